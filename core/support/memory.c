@@ -1,0 +1,155 @@
+#include "support/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "support/job_state.h"
+
+enum {
+    CACHE_LINE = 64,
+    MEGABYTE = 1 << 20,
+    HUGE_PAGE = 2 * MEGABYTE,
+    FIRST_ARENA_CHUNK = 4096,
+};
+
+/* Stands just before the memory that it describes. */
+typedef struct Allocation {
+    struct Allocation *older, *newer;
+    void *block;
+    size_t size;
+    uint64_t age;
+} Allocation;
+
+static Allocation *header_of(void *memory)
+{
+    return (Allocation *)memory - 1;
+}
+
+static char *align_up(char *address, size_t alignment)
+{
+    return address + (-(uintptr_t)address & (alignment - 1));
+}
+
+/* Faulting in small pages costs more than most passes over a large array. */
+static void prefer_huge_pages(char *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    if (size < 2 * (size_t)HUGE_PAGE)
+        return;
+    char *first = align_up(memory, HUGE_PAGE);
+    madvise(first, (size - (size_t)(first - memory)) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
+static Allocation *obtain(SmoteJob *job, size_t count, size_t item_size)
+{
+    size_t size;
+    size_t limit = job->runtime.memory_limit ? job->runtime.memory_limit : SIZE_MAX / 2;
+    if (__builtin_mul_overflow(count, item_size, &size) || size > limit - job->bytes_held)
+        smote_fail(job, SMOTE_NO_MEMORY,
+                   "the call needs more than the memory limit of %zu MB while %s" SMOTE_REMEDY
+                   "Use fewer rows or columns, or raise smote's memory_limit setting.",
+                   limit / MEGABYTE, job->progress.phase);
+    char *block = calloc(1, sizeof(Allocation) + CACHE_LINE + size);
+    if (!block)
+        smote_fail(job, SMOTE_NO_MEMORY, "out of memory" SMOTE_REMEDY "Use fewer rows or columns.");
+
+    char *memory = align_up(block + sizeof(Allocation), CACHE_LINE);
+    prefer_huge_pages(memory, size);
+    job->bytes_held += size;
+    *header_of(memory) = (Allocation){.block = block, .size = size};
+    return header_of(memory);
+}
+
+static void link_between(SmoteJob *job, Allocation *allocation, Allocation *older,
+                         Allocation *newer)
+{
+    allocation->older = older;
+    allocation->newer = newer;
+    if (older)
+        older->newer = allocation;
+    *(newer ? &newer->older : &job->newest) = allocation;
+}
+
+void *smote_alloc(SmoteJob *job, size_t count, size_t size)
+{
+    Allocation *allocation = obtain(job, count, size);
+    allocation->age = ++job->allocations_made;
+    link_between(job, allocation, job->newest, NULL);
+    return allocation + 1;
+}
+
+void smote_free(SmoteJob *job, void *memory)
+{
+    if (!memory)
+        return;
+    Allocation *allocation = header_of(memory);
+    if (allocation->older)
+        allocation->older->newer = allocation->newer;
+    *(allocation->newer ? &allocation->newer->older : &job->newest) = allocation->older;
+    job->bytes_held -= allocation->size;
+    free(allocation->block);
+}
+
+void *smote_reserve(SmoteJob *job, void *array, size_t count, size_t size)
+{
+    if (!array)
+        return smote_alloc(job, count, size);
+    Allocation *old = header_of(array);
+    size_t needed;
+    if (!__builtin_mul_overflow(count, size, &needed) && needed <= old->size)
+        return array;
+
+    Allocation *grown = obtain(job, SMOTE_MAX(count, old->size / size * 2), size);
+    grown->age = old->age;
+    link_between(job, grown, old, old->newer);
+    memcpy(grown + 1, array, old->size);
+    smote_free(job, array);
+    return grown + 1;
+}
+
+SmoteMark smote_mark(const SmoteJob *job)
+{
+    return job->allocations_made;
+}
+
+void smote_release(SmoteJob *job, SmoteMark mark)
+{
+    while (job->newest && job->newest->age > mark)
+        smote_free(job, job->newest + 1);
+}
+
+char *smote_arena_copy(SmoteJob *job, SmoteArena *arena, const void *bytes, size_t size)
+{
+    if (size >= arena->room) {
+        arena->chunk_size = SMOTE_MIN(arena->chunk_size * 2 + FIRST_ARENA_CHUNK, (size_t)MEGABYTE);
+        arena->room = SMOTE_MAX(arena->chunk_size, size + 1);
+        arena->next = smote_alloc(job, arena->room, 1);
+    }
+    char *copy = memcpy(arena->next, bytes, size);
+    arena->next += size + 1;
+    arena->room -= size + 1;
+    return copy;
+}
+
+/* SIZE_MAX where the file is absent or says "max". */
+static size_t read_byte_limit(const char *path)
+{
+    char line[32] = "";
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return SIZE_MAX;
+    size_t limit = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
+    fclose(file);
+    return limit ? limit : SIZE_MAX;
+}
+
+size_t smote_default_memory_limit(void)
+{
+    size_t machine = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t group = read_byte_limit("/sys/fs/cgroup/memory.max");
+    return SMOTE_MIN(machine, group) / 2;
+}

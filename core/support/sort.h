@@ -1,0 +1,21 @@
+/* Sorting that notices a cancel, as qsort() over millions of rows would not. */
+#ifndef SMOTE_SORT_H
+#define SMOTE_SORT_H
+
+#include <string.h>
+
+#include "support/job.h"
+
+/* Orders `items` by their `keys`, moving both. Equal keys keep their order. */
+void sort_by_key(SmoteJob *job, uint64_t *keys, uint32_t *items, size_t count);
+
+/* A key that orders as `real` does. */
+static inline uint64_t sort_key_of(double real)
+{
+    uint64_t bits;
+    real += 0.0; /* -0 becomes 0 */
+    memcpy(&bits, &real, sizeof bits);
+    return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
+}
+
+#endif

@@ -1,0 +1,130 @@
+#include "support/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/job_state.h"
+#include "support/memory.h"
+
+enum {
+    FIRST_CAPACITY = 128,
+    LONGEST_QUOTE = 80
+};
+
+SmoteText smote_text(SmoteJob *job)
+{
+    return (SmoteText){job, SMOTE_NEW(job, char, FIRST_CAPACITY), 0, FIRST_CAPACITY};
+}
+
+static void make_room(SmoteText *text, size_t extra)
+{
+    if (text->size + extra < text->capacity)
+        return;
+    size_t capacity = SMOTE_MAX(text->size + extra + 1, text->capacity * 2);
+    SMOTE_RESERVE(text->job, text->bytes, capacity);
+    text->capacity = capacity;
+}
+
+void smote_append_bytes(SmoteText *text, const void *bytes, size_t size)
+{
+    make_room(text, size);
+    memcpy(text->bytes + text->size, bytes, size);
+    text->size += size;
+    text->bytes[text->size] = '\0';
+}
+
+void smote_append(SmoteText *text, const char *string)
+{
+    smote_append_bytes(text, string, strlen(string));
+}
+
+/* Returns the length that the whole result has, whether or not it fitted. */
+static size_t format_at_end(SmoteText *text, const char *format, va_list arguments)
+{
+    va_list copy;
+    va_copy(copy, arguments);
+    locale_t previous = uselocale(text->job->c_locale);
+    int length = vsnprintf(text->bytes + text->size, text->capacity - text->size, format, copy);
+    uselocale(previous);
+    va_end(copy);
+    return (size_t)SMOTE_MAX(length, 0);
+}
+
+static void append_formatted(SmoteText *text, const char *format, va_list arguments)
+{
+    size_t length = format_at_end(text, format, arguments);
+    if (text->size + length >= text->capacity) {
+        make_room(text, length);
+        format_at_end(text, format, arguments);
+    }
+    text->size += length;
+}
+
+void smote_append_format(SmoteText *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    append_formatted(text, format, arguments);
+    va_end(arguments);
+}
+
+char *smote_format(SmoteJob *job, const char *format, ...)
+{
+    SmoteText text = smote_text(job);
+    va_list arguments;
+    va_start(arguments, format);
+    append_formatted(&text, format, arguments);
+    va_end(arguments);
+    return text.bytes;
+}
+
+const char *smote_quote(SmoteJob *job, const char *bytes, size_t size)
+{
+    if (size <= LONGEST_QUOTE)
+        return smote_format(job, "\"%.*s\"", (int)size, bytes);
+    int kept = LONGEST_QUOTE;
+    while (kept > 0 && (bytes[kept] & 0xC0) == 0x80) /* the middle of a UTF-8 character */
+        kept--;
+    return smote_format(job, "\"%.*s...\"", kept, bytes);
+}
+
+size_t smote_print_integer(int64_t integer, char text[SMOTE_NUMBER_CAPACITY])
+{
+    return (size_t)snprintf(text, SMOTE_NUMBER_CAPACITY, "%lld", (long long)integer);
+}
+
+/*
+ * Seventeen digits always read back, but show 71.2833 as 71.283299999999997. Dividing two exact
+ * doubles rounds just as reading a decimal does, so this finds the numbers that need only fifteen.
+ */
+static int digits_needed(double real)
+{
+    double magnitude = fabs(real), scale = 1;
+    while (scale < 1e22 && magnitude * scale < 1e14)
+        scale *= 10;
+    return magnitude < 1e15 && rint(magnitude * scale) / scale == magnitude ? 15 : 17;
+}
+
+size_t smote_print_real(const SmoteJob *job, double real, char text[SMOTE_NUMBER_CAPACITY])
+{
+    locale_t previous = uselocale(job->c_locale);
+    int length = snprintf(text, SMOTE_NUMBER_CAPACITY, "%.*g", digits_needed(real), real);
+    uselocale(previous);
+    return (size_t)length;
+}
+
+double smote_parse_real(const SmoteJob *job, const char *text)
+{
+    return strtod_l(text, NULL, job->c_locale);
+}
+
+bool smote_same_word(const char *bytes, size_t size, const char *word)
+{
+    for (size_t i = 0; i < size; i++)
+        if (!word[i] || smote_lower(bytes[i]) != smote_lower(word[i]))
+            return false;
+    return !word[size];
+}

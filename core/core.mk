@@ -1,9 +1,9 @@
 # How to compile the core, for every Makefile that does.
-VERSION := $(file < VERSION)
+SMOTE_VERSION := $(file < $(dir $(lastword $(MAKEFILE_LIST)))../VERSION)
 CORE_SOURCES := $(wildcard core/*.c core/*/*.c)
 
 # Fused multiply-adds round differently, and every CPU must give the same rows.
-CORE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DSMOTE_VERSION='"$(VERSION)"' -Icore -pthread -fPIC \
+CORE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DSMOTE_VERSION='"$(SMOTE_VERSION)"' -Icore -pthread -fPIC \
 	-fvisibility=hidden -ffp-contract=off -fno-math-errno \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wvla -Wno-unused-parameter
 CORE_LIBS := -pthread -lm

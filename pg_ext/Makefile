@@ -1,0 +1,34 @@
+# The top Makefile runs this in a build directory, with CORE naming the core's archive:
+# use `make pg` or `make install-pg` there.
+ROOT := $(abspath $(dir $(firstword $(MAKEFILE_LIST)))..)
+include $(ROOT)/core/core.mk
+
+MODULE_big = smote
+OBJS = $(notdir $(patsubst %.c,%.o,$(wildcard $(ROOT)/pg_ext/*.c)))
+MODULEDIR = extension
+DATA_built = smote.control smote--$(SMOTE_VERSION).sql
+
+PG_CPPFLAGS = -I$(ROOT)/core
+PG_CFLAGS = $(filter-out -fvisibility=% -Wshadow,$(CORE_FLAGS)) -Wno-declaration-after-statement
+SHLIB_LINK = $(CORE) $(CORE_LIBS) -Wl,--version-script=exports.map
+
+# The work is in the core, where the JIT has nothing to inline.
+override with_llvm = no
+override autodepend = yes
+
+PG_CONFIG ?= pg_config
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+include $(PGXS)
+
+$(shlib): $(CORE) exports.map
+
+# Before version 16, PostgreSQL's headers do not mark what a module must export.
+exports.map: $(OBJS)
+	{ echo '{ global: Pg_magic_func; _PG_init; pg_finfo_*;'; \
+		nm --defined-only $^ | sed -n 's/.* T pg_finfo_\(.*\)/\1;/p'; echo 'local: *; };'; } > $@
+
+smote.control: smote.control.in $(ROOT)/VERSION
+	sed 's/@VERSION@/$(SMOTE_VERSION)/' $< > $@
+
+smote--$(SMOTE_VERSION).sql: $(ROOT)/sql/smote.sql
+	cp $< $@

@@ -1,0 +1,37 @@
+"""What Python tests import; docs/testing.md is the guide."""
+
+from .data import SHARED_LABELS, load_shared, read_shared, shared_path
+from .hosts import Connection, HostError, Postgres, SQLite, connect
+from .server import Server, shared_server
+from .settings import BUILD, EXTENSION, HOSTS, ROOT, Skip
+from .shells import psql, sqlite_shell
+from .tap import add_test, equal, main, on_both, on_postgres, on_sqlite, raises, test
+
+__all__ = [
+    "BUILD",
+    "EXTENSION",
+    "HOSTS",
+    "ROOT",
+    "SHARED_LABELS",
+    "Connection",
+    "HostError",
+    "Postgres",
+    "SQLite",
+    "Server",
+    "Skip",
+    "add_test",
+    "connect",
+    "equal",
+    "load_shared",
+    "main",
+    "on_both",
+    "on_postgres",
+    "on_sqlite",
+    "psql",
+    "raises",
+    "read_shared",
+    "shared_path",
+    "shared_server",
+    "sqlite_shell",
+    "test",
+]

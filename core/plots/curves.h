@@ -1,0 +1,19 @@
+/* ROC curves in one plot. */
+#ifndef SMOTE_CURVES_H
+#define SMOTE_CURVES_H
+
+#include "models/metrics.h"
+
+typedef struct Curve {
+    const char *name;
+    Roc roc;
+} Curve;
+
+/* Drops the points that would not show, so that a curve of any length takes a few kilobytes. */
+void curve_thin(Roc *roc);
+
+/* `notes` are lines for the foot of the picture. */
+char *curves_draw(SmoteJob *job, const char *title, const Curve *curves, size_t count,
+                  const char *const *notes, size_t note_count);
+
+#endif

@@ -1,0 +1,219 @@
+#include "plots/scatter.h"
+
+#include <math.h>
+
+#include "plots/svg.h"
+#include "support/memory.h"
+
+enum {
+    /* Classes beyond the colours share the last series. */
+    MAX_SERIES = SVG_COLOURS + 1,
+    /* A dot takes under 30 bytes, which keeps the picture well under a megabyte. */
+    MAX_DOTS = 24000,
+    MAX_CLOUD_DOTS = 1500,
+    CHART_WIDTH = 270,
+    CHART_HEIGHT = 250,
+    TITLE_HEIGHT = 22,
+    GUTTER = 14
+};
+
+/* The real, or the synthetic, rows of one series in one panel. */
+typedef struct Cloud {
+    size_t rows, placed, kept; /* all; those with coordinates; those to draw */
+    size_t credit;
+    Dot *dots;
+} Cloud;
+
+typedef struct Panel {
+    const char *title;
+    Cloud real[MAX_SERIES], synthetic[MAX_SERIES];
+} Panel;
+
+struct Scatter {
+    SmoteJob *job;
+    const char *names[MAX_SERIES];
+    size_t series, cloud_capacity;
+    Panel *panels;
+    size_t panel_count;
+    Dot low, high;
+    bool thinned, any_unplaced;
+};
+
+Scatter *scatter_new(SmoteJob *job, size_t panels, const char *const *class_names,
+                     size_t class_count)
+{
+    Scatter *scatter = SMOTE_NEW(job, Scatter, 1);
+    size_t series = SMOTE_MIN(class_count, (size_t)MAX_SERIES);
+    size_t capacity = MAX_DOTS / (2 * panels * SMOTE_MAX(series, 1));
+    *scatter = (Scatter){.job = job,
+                         .series = series,
+                         .cloud_capacity = SMOTE_MIN(capacity, (size_t)MAX_CLOUD_DOTS),
+                         .panels = SMOTE_NEW(job, Panel, panels),
+                         .low = {.x = INFINITY, .y = INFINITY},
+                         .high = {.x = -INFINITY, .y = -INFINITY}};
+    for (size_t s = 0; s < series; s++) {
+        scatter->names[s] = class_names[s];
+        for (size_t p = 0; p < panels; p++) {
+            scatter->panels[p].real[s].dots = SMOTE_NEW(job, Dot, scatter->cloud_capacity);
+            scatter->panels[p].synthetic[s].dots = SMOTE_NEW(job, Dot, scatter->cloud_capacity);
+        }
+    }
+    if (class_count > MAX_SERIES)
+        scatter->names[SVG_COLOURS] = smote_format(job, "%zu others", class_count - SVG_COLOURS);
+    return scatter;
+}
+
+static Cloud *cloud_of(Panel *panel, const Dot *dot)
+{
+    size_t series = SMOTE_MIN(dot->class_number, (uint32_t)SVG_COLOURS);
+    return dot->synthetic ? &panel->synthetic[series] : &panel->real[series];
+}
+
+static bool has_place(const Dot *dot)
+{
+    return isfinite(dot->x) && isfinite(dot->y);
+}
+
+static void offer(Scatter *scatter, Cloud *cloud, const Dot *dot)
+{
+    cloud->credit += scatter->cloud_capacity;
+    if (cloud->credit < cloud->placed) {
+        scatter->thinned = true;
+        return;
+    }
+    cloud->credit -= cloud->placed;
+    cloud->dots[cloud->kept++] = *dot;
+    scatter->low = (Dot){.x = fmin(scatter->low.x, dot->x), .y = fmin(scatter->low.y, dot->y)};
+    scatter->high = (Dot){.x = fmax(scatter->high.x, dot->x), .y = fmax(scatter->high.y, dot->y)};
+}
+
+void scatter_add(Scatter *scatter, const char *title, const Dot *dots, size_t count)
+{
+    Panel *panel = &scatter->panels[scatter->panel_count++];
+    panel->title = title;
+    for (size_t i = 0; i < count; i++) {
+        smote_check_step(scatter->job, i);
+        Cloud *cloud = cloud_of(panel, &dots[i]);
+        cloud->rows++;
+        cloud->placed += has_place(&dots[i]);
+        scatter->any_unplaced |= !has_place(&dots[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        smote_check_step(scatter->job, i);
+        if (has_place(&dots[i]))
+            offer(scatter, cloud_of(panel, &dots[i]), &dots[i]);
+    }
+}
+
+/* Marks are strokes of one path: a real row is a round dot, and a synthetic one a cross. */
+static void begin_marks(SmoteText *svg, const char *colour, bool synthetic, double opacity)
+{
+    smote_append_format(
+        svg, "<path fill=\"none\" stroke=\"%s\" stroke-opacity=\"%g\" %s d=\"", colour, opacity,
+        synthetic ? "stroke-width=\"1\"" : "stroke-width=\"4.5\" stroke-linecap=\"round\"");
+}
+
+static void add_mark(SmoteText *svg, double x, double y, bool synthetic)
+{
+    if (synthetic)
+        smote_append_format(svg, "M%.1f %.1fl4 4m0-4l-4 4", x - 2, y - 2);
+    else
+        smote_append_format(svg, "M%.1f %.1fh.1", x, y);
+}
+
+static void end_marks(SmoteText *svg)
+{
+    smote_append(svg, "\"/>\n");
+}
+
+static void draw_cloud(SmoteText *svg, const Chart *chart, const Cloud *cloud, size_t series)
+{
+    if (!cloud->kept)
+        return;
+    smote_check(svg->job);
+    bool synthetic = cloud->dots[0].synthetic;
+    begin_marks(svg, svg_colour(series), synthetic, series == 0 || synthetic ? 0.6 : 0.9);
+    for (const Dot *dot = cloud->dots; dot < cloud->dots + cloud->kept; dot++)
+        add_mark(svg, chart_x(chart, dot->x), chart_y(chart, dot->y), synthetic);
+    end_marks(svg);
+}
+
+/* A mark and its meaning, on the line of text at `y`. */
+static void draw_key(SmoteText *svg, double x, double y, size_t series, bool synthetic,
+                     const char *text)
+{
+    begin_marks(svg, svg_colour(series), synthetic, 1);
+    add_mark(svg, x + 3, y - 4, synthetic);
+    end_marks(svg);
+    svg_text(svg, x + 10, y, TEXT_PLAIN, text, INFINITY);
+}
+
+static void draw_legend(SmoteText *svg, const Scatter *scatter, const Panel *panel,
+                        const Chart *chart)
+{
+    const double most_name_room = 90;
+    double name_room = 0, real_room = 0;
+    const char *real_counts[MAX_SERIES];
+    for (size_t s = 0; s < scatter->series; s++) {
+        real_counts[s] = smote_format(svg->job, "%zu real", panel->real[s].rows);
+        name_room = fmax(name_room, fmin(svg_text_width(scatter->names[s]), most_name_room));
+        real_room = fmax(real_room, svg_text_width(real_counts[s]));
+    }
+    double y = chart->top + chart->height + CHART_BOTTOM_MARGIN;
+    double left = chart->left - SVG_LINE, x = left + name_room + 8;
+    for (size_t s = 0; s < scatter->series; s++) {
+        y += SVG_LINE;
+        svg_text(svg, left, y - 4, TEXT_PLAIN, scatter->names[s], name_room);
+        draw_key(svg, x, y - 4, s, false, real_counts[s]);
+        if (panel->synthetic[s].rows)
+            draw_key(svg, x + real_room + 12, y - 4, s, true,
+                     smote_format(svg->job, "%zu synthetic", panel->synthetic[s].rows));
+    }
+}
+
+static void draw_panel(SmoteText *svg, const Scatter *scatter, const Panel *panel,
+                       const Chart *chart)
+{
+    svg_text(svg, chart->left, chart->top - 8, TEXT_HEADING, panel->title, chart->width * 0.95);
+    chart_draw_axes(svg, chart);
+    for (size_t s = 0; s < scatter->series; s++) {
+        draw_cloud(svg, chart, &panel->synthetic[s], s);
+        draw_cloud(svg, chart, &panel->real[s], s);
+    }
+    draw_legend(svg, scatter, panel, chart);
+}
+
+char *scatter_draw(const Scatter *scatter, const char *x_title, const char *y_title)
+{
+    SmoteText svg = smote_text(scatter->job);
+    bool empty = scatter->low.x > scatter->high.x;
+    Dot low = empty ? (Dot){0} : scatter->low, high = empty ? (Dot){0} : scatter->high;
+    Chart chart = {.width = CHART_WIDTH,
+                   .height = CHART_HEIGHT,
+                   .x = axis_around(x_title, low.x, high.x),
+                   .y = axis_around(y_title, low.y, high.y)};
+    double margin = chart_left_margin(scatter->job, &chart.y);
+    double cell_width = margin + CHART_WIDTH + GUTTER;
+    double cell_height = TITLE_HEIGHT + CHART_HEIGHT + CHART_BOTTOM_MARGIN + GUTTER +
+                         SVG_LINE * (double)scatter->series;
+    size_t rows = (scatter->panel_count + 2) / 3;
+    size_t columns = (scatter->panel_count + rows - 1) / rows;
+    for (size_t p = 0; p < scatter->panel_count; p++) {
+        size_t row = p / columns, column = p % columns;
+        chart.left = SVG_MARGIN + cell_width * (double)column + margin;
+        chart.top = SVG_MARGIN + cell_height * (double)row + TITLE_HEIGHT;
+        draw_panel(&svg, scatter, &scatter->panels[p], &chart);
+    }
+
+    double width = SVG_MARGIN * 2 + cell_width * (double)columns;
+    double y = SVG_MARGIN + cell_height * (double)rows - GUTTER;
+    if (scatter->thinned)
+        svg_text(&svg, SVG_MARGIN, y += SVG_LINE, TEXT_NOTE,
+                 smote_format(svg.job, "At most %zu rows of each kind are drawn.",
+                              scatter->cloud_capacity),
+                 width);
+    if (scatter->any_unplaced)
+        svg_text(&svg, SVG_MARGIN, y += SVG_LINE, TEXT_NOTE,
+                 "Rows that lack either value are not drawn.", width);
+    return svg_document(&svg, width, y + SVG_MARGIN, "Rows by class, before and after resampling");
+}

@@ -1,0 +1,175 @@
+#include "plots/svg.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_TICKS = 8
+};
+
+static const double LETTER_WIDTH = 7;
+
+const char *svg_colour(size_t number)
+{
+    /* Seven of Okabe and Ito's colours, then three of Paul Tol's. */
+    static const char *const COLOURS[SVG_COLOURS] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                                     "#000000", "#e69f00", "#56b4e9", "#882255",
+                                                     "#999933", "#332288"};
+    return number < SVG_COLOURS ? COLOURS[number] : "#999999";
+}
+
+char *svg_document(const SmoteText *body, double width, double height, const char *title)
+{
+    return smote_format(
+        body->job,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
+        "viewBox=\"0 0 %.0f %.0f\" role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" "
+        "font-size=\"12\" fill=\"#24292f\">\n<title>%s</title>\n"
+        "<rect width=\"100%%\" height=\"100%%\" rx=\"8\" fill=\"#ffffff\"/>\n%s</svg>",
+        width, height, width, height, title, body->bytes);
+}
+
+static bool continues_letter(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+/* Letters of three bytes or more are mostly the wide ones of East Asian scripts. */
+static double width_of(char byte)
+{
+    return continues_letter(byte) ? 0 : LETTER_WIDTH * ((unsigned char)byte >= 0xE0 ? 2 : 1);
+}
+
+double svg_text_width(const char *text)
+{
+    double width = 0;
+    for (; *text; text++)
+        width += width_of(*text);
+    return width;
+}
+
+static void append_escaped(SmoteText *svg, const char *text, double room)
+{
+    bool cut = svg_text_width(text) > room;
+    for (room -= cut ? LETTER_WIDTH : 0; *text && (room -= width_of(*text)) >= 0; text++) {
+        if (strchr("<>&", *text))
+            smote_append_format(svg, "&#%d;", *text);
+        else /* XML has no way to write most control characters. */
+            smote_append_bytes(svg, (unsigned char)*text < ' ' ? " " : text, 1);
+    }
+    if (cut)
+        smote_append(svg, "&#8230;");
+}
+
+void svg_text(SmoteText *svg, double x, double y, TextStyle style, const char *text, double room)
+{
+    static const char *const ATTRIBUTES[] = {
+        [TEXT_PLAIN] = "",
+        [TEXT_HEADING] = " font-size=\"13\" font-weight=\"bold\"",
+        [TEXT_NOTE] = " fill=\"#57606a\"",
+        [TEXT_CENTRED] = " text-anchor=\"middle\"",
+        [TEXT_RIGHT] = " text-anchor=\"end\"",
+        [TEXT_UPWARD] = " text-anchor=\"middle\" transform=\"rotate(-90)\""};
+    bool upward = style == TEXT_UPWARD;
+    smote_append_format(svg, "<text x=\"%.1f\" y=\"%.1f\"%s>", upward ? -y : x, upward ? x : y,
+                        ATTRIBUTES[style]);
+    append_escaped(svg, text, room);
+    smote_append(svg, "</text>\n");
+}
+
+/* Halved, because the whole of it may overflow. */
+static double half_span(const Axis *axis)
+{
+    return axis->high / 2 - axis->low / 2;
+}
+
+Axis axis_around(const char *title, double low, double high)
+{
+    Axis axis = {title, low, high};
+    double room = low < high ? half_span(&axis) / 12 : fabs(low) / 10 + 1;
+    room = fmax(room, fmax(fabs(low) * 1e-13, 1e-300)); /* ticks must be different numbers */
+    return (Axis){title, fmax(low - room, -DBL_MAX), fmin(high + room, DBL_MAX)};
+}
+
+static double share_along(const Axis *axis, double value)
+{
+    return (value / 2 - axis->low / 2) / half_span(axis);
+}
+
+double chart_x(const Chart *chart, double x)
+{
+    return chart->left + chart->width * share_along(&chart->x, x);
+}
+
+double chart_y(const Chart *chart, double y)
+{
+    return chart->top + chart->height * (1 - share_along(&chart->y, y));
+}
+
+typedef struct Ticks {
+    size_t count;
+    double values[MAX_TICKS];
+    const char *labels[MAX_TICKS];
+    double widest;
+} Ticks;
+
+/* Multiples of 1, 2 or 5 times a power of ten, with as many digits as tell them apart. */
+static Ticks choose_ticks(SmoteJob *job, const Axis *axis)
+{
+    double least_step = half_span(axis) / 3.25;
+    double exponent = floor(log10(least_step)), unit = pow(10, exponent);
+    double step = unit * (least_step <= 2 * unit ? 2 : least_step <= 5 * unit ? 5 : 10);
+    double magnitude = floor(log10(fmax(fabs(axis->low), fabs(axis->high))));
+    int digits = (int)fmax(magnitude < 7 ? magnitude + 1 : 1, magnitude - exponent + 1);
+
+    Ticks ticks = {0};
+    double first = ceil(axis->low / step);
+    for (; ticks.count < MAX_TICKS; ticks.count++) {
+        double value = (first + (double)ticks.count) * step;
+        if (value > axis->high)
+            break;
+        ticks.values[ticks.count] = value;
+        ticks.labels[ticks.count] = smote_format(job, "%.*g", digits, value);
+        ticks.widest = fmax(ticks.widest, svg_text_width(ticks.labels[ticks.count]));
+    }
+    return ticks;
+}
+
+double chart_left_margin(SmoteJob *job, const Axis *y)
+{
+    return choose_ticks(job, y).widest + SVG_LINE + 8;
+}
+
+static void draw_grid_line(SmoteText *svg, double x, double y, char direction, double length)
+{
+    smote_append_format(svg, "<path d=\"M%.1f %.1f%c%.0f\" stroke=\"#e8ebef\"/>\n", x, y, direction,
+                        length);
+}
+
+void chart_draw_axes(SmoteText *svg, const Chart *chart)
+{
+    double bottom = chart->top + chart->height, free_from = -INFINITY;
+    Ticks across = choose_ticks(svg->job, &chart->x), up = choose_ticks(svg->job, &chart->y);
+    for (size_t i = 0; i < across.count; i++) {
+        double x = chart_x(chart, across.values[i]);
+        draw_grid_line(svg, x, chart->top, 'v', chart->height);
+        if (x < free_from)
+            continue;
+        svg_text(svg, x, bottom + 15, TEXT_CENTRED, across.labels[i], INFINITY);
+        free_from = x + across.widest + LETTER_WIDTH;
+    }
+    for (size_t i = 0; i < up.count; i++) {
+        double y = chart_y(chart, up.values[i]);
+        draw_grid_line(svg, chart->left, y, 'h', chart->width);
+        svg_text(svg, chart->left - 5, y + 4, TEXT_RIGHT, up.labels[i], INFINITY);
+    }
+    smote_append_format(svg,
+                        "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.0f\" height=\"%.0f\" fill=\"none\" "
+                        "stroke=\"#8c959f\"/>\n",
+                        chart->left, chart->top, chart->width, chart->height);
+    svg_text(svg, chart->left + chart->width / 2, bottom + 32, TEXT_CENTRED, chart->x.title,
+             chart->width);
+    svg_text(svg, chart->left - up.widest - 12, chart->top + chart->height / 2, TEXT_UPWARD,
+             chart->y.title, chart->height);
+}

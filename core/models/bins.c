@@ -96,8 +96,9 @@ static void bin_rows(void *context, size_t task, int worker)
     size_t first = task * TASK_ROWS, end = SMOTE_MIN(first + TASK_ROWS, inputs->points.count);
     uint8_t *next = binner->bins + first * (inputs->numbers + inputs->categories);
     for (size_t i = first; i < end; i++) {
+        const double *numbers = inputs_numbers_in_turn(inputs, i);
         for (size_t j = 0; j < inputs->numbers; j++)
-            *next++ = bin_of(binner->binning->cuts[j], inputs_numbers(inputs, i)[j]);
+            *next++ = bin_of(binner->binning->cuts[j], numbers[j]);
         for (size_t j = 0; j < inputs->categories; j++) {
             const Levels *levels = &binner->binning->levels[j];
             uint32_t level = level_of(levels, inputs_code(inputs, i, j));

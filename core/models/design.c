@@ -19,50 +19,50 @@ typedef struct Standard {
     double shrink, mean, stretch;
 } Standard;
 
-/* Powers of two, so exact, that bring each number within [-1, 1]. */
-static double *learn_shrinks(SmoteJob *job, const Inputs *train)
-{
-    double *largest = SMOTE_NEW(job, double, train->numbers);
-    for (size_t i = 0; i < train->points.count; i++) {
-        smote_check_step(job, i);
-        const double *row = inputs_numbers(train, i);
-        for (size_t j = 0; j < train->numbers; j++)
-            largest[j] = SMOTE_MAX(fabs(row[j]), largest[j]);
-    }
-    for (size_t j = 0; j < train->numbers; j++)
-        largest[j] = ldexp(0.5, -ilogb(SMOTE_MAX(largest[j], DBL_MIN)));
-    return largest;
-}
-
 static Standard standard_of(double shrink, double mean, double variance)
 {
     return (Standard){shrink, mean, variance > 0 ? 1 / sqrt(variance) : 0};
 }
 
-/* Sums are taken about the first row, so that a large mean cannot swamp the variance. */
+/* Sums of shrunken values, about the first so that a large mean cannot swamp the variance. */
+typedef struct Moments {
+    double shrink; /* a power of two, so exact, that keeps every value so far within [-1, 1] */
+    double origin, sum, squares;
+} Moments;
+
+static void shrink_to_fit(Moments *moments, double value)
+{
+    int exponent = -1 - ilogb(value) - ilogb(moments->shrink);
+    *moments = (Moments){ldexp(moments->shrink, exponent), ldexp(moments->origin, exponent),
+                         ldexp(moments->sum, exponent), ldexp(moments->squares, 2 * exponent)};
+}
+
 static void learn_numbers(SmoteJob *job, const Inputs *train, Standard *standards)
 {
-    SmoteMark mark = smote_mark(job);
-    const double *shrinks = learn_shrinks(job, train);
-    const double *first = inputs_numbers(train, 0);
-    double *sums = SMOTE_NEW(job, double, train->numbers);
-    double *squares = SMOTE_NEW(job, double, train->numbers);
+    Moments *all = SMOTE_NEW(job, Moments, train->numbers);
+    for (size_t j = 0; j < train->numbers; j++) {
+        double first = inputs_numbers(train, 0)[j];
+        all[j].shrink = ldexp(0.5, -ilogb(SMOTE_MAX(fabs(first), DBL_MIN)));
+        all[j].origin = first * all[j].shrink;
+    }
     for (size_t i = 0; i < train->points.count; i++) {
         smote_check_step(job, i);
-        const double *row = inputs_numbers(train, i);
+        const double *row = inputs_numbers_in_turn(train, i);
         for (size_t j = 0; j < train->numbers; j++) {
-            double offset = row[j] * shrinks[j] - first[j] * shrinks[j];
-            sums[j] += offset;
-            squares[j] += offset * offset;
+            if (fabs(row[j] * all[j].shrink) > 1)
+                shrink_to_fit(&all[j], row[j]);
+            double offset = row[j] * all[j].shrink - all[j].origin;
+            all[j].sum += offset;
+            all[j].squares += offset * offset;
         }
     }
     double count = (double)train->points.count;
     for (size_t j = 0; j < train->numbers; j++) {
-        double offset = sums[j] / count;
-        standards[j] = standard_of(shrinks[j], first[j] * shrinks[j] + offset,
-                                   squares[j] / count - offset * offset);
+        double offset = all[j].sum / count;
+        standards[j] = standard_of(all[j].shrink, all[j].origin + offset,
+                                   all[j].squares / count - offset * offset);
     }
-    smote_release(job, mark);
+    smote_free(job, all);
 }
 
 static bool is_wide(const Levels *levels)
@@ -152,10 +152,11 @@ static void encode_block(void *context, size_t block, int worker)
     const Standard *standards = encoder->design->encoding->standards;
     float *values = block_values(encoder->design, block);
     for (size_t row = 0; row < design_block_size(encoder->design, block); row++) {
-        const double *numbers = inputs_numbers(encoder->inputs, block * BLOCK_ROWS + row);
+        const double *numbers = inputs_numbers_in_turn(encoder->inputs, block * BLOCK_ROWS + row);
         for (size_t j = 0; j < encoder->inputs->numbers; j++)
             values[j * BLOCK_ROWS + row] = standardise(&standards[j], numbers[j]);
-        encode_categories(encoder, block, row);
+        if (encoder->inputs->categories)
+            encode_categories(encoder, block, row);
     }
 }
 

@@ -20,7 +20,7 @@ enum {
 };
 
 /* On the gradient of the mean loss. scikit-learn stops at 1e-4. */
-static const double TOLERANCE = 1e-6;
+static const double TOLERANCE = 1e-5;
 static const double REHEARSAL_TOLERANCE = 1e-4;
 
 typedef struct Fit {
@@ -103,11 +103,15 @@ static double add_block(const Fit *fit, size_t block, BlockColumn *columns, doub
     BlockColumn totals;
     softmax(fit->class_count, columns, totals);
     /* One logarithm serves many rows. A total is at most 2^8, so neither product overflows. */
-    double products[2] = {1, 1};
-    for (size_t row = 0; row < size; row++) {
-        products[row % 2] *= totals[row];
-        columns[classes[row]][row] -= 1;
+    double low_product = 1, high_product = 1;
+    for (size_t row = size; row < BLOCK_ROWS; row++)
+        totals[row] = 1;
+    for (size_t row = 0; row < BLOCK_ROWS / 2; row++) {
+        low_product *= totals[row];
+        high_product *= totals[row + BLOCK_ROWS / 2];
     }
+    for (size_t row = 0; row < size; row++)
+        columns[classes[row]][row] -= 1;
     for (size_t c = fit->first_weighted; c < fit->class_count; c++, gradient += fit->width) {
         design_accumulate(fit->design, block, columns[c], gradient);
         double sum = 0;
@@ -115,7 +119,7 @@ static double add_block(const Fit *fit, size_t block, BlockColumn *columns, doub
             sum += columns[c][row];
         gradient[fit->width - 1] += sum;
     }
-    return loss + log(products[0]) + log(products[1]);
+    return loss + log(low_product) + log(high_product);
 }
 
 static size_t blocks_in_use(const Fit *fit)

@@ -42,6 +42,19 @@ static inline const double *inputs_numbers(const Inputs *inputs, size_t position
     return inputs->points.numbers + inputs->points.rows[position] * inputs->numbers;
 }
 
+/* For a walk over every position. Rows are scattered in memory, so it fetches a later one too. */
+static inline const double *inputs_numbers_in_turn(const Inputs *inputs, size_t position)
+{
+    const size_t lead = 16;
+    if (position + lead < inputs->points.count && inputs->numbers) {
+        const double *later = inputs_numbers(inputs, position + lead);
+        __builtin_prefetch(later);
+        __builtin_prefetch(later + inputs->numbers / 2);
+        __builtin_prefetch(later + inputs->numbers - 1);
+    }
+    return inputs_numbers(inputs, position);
+}
+
 static inline uint32_t inputs_code(const Inputs *inputs, size_t position, size_t category)
 {
     return inputs->points.codes[inputs->points.rows[position] * inputs->categories + category];

@@ -3,12 +3,13 @@
 #define SMOTE_LEVELS_H
 
 #include "models/model.h"
+#include "support/hash_index.h"
 
 typedef struct Levels {
     uint32_t count;
     uint32_t *sizes; /* rows, by level */
-    struct LevelSlot *slots;
-    int slot_bits;
+    HashIndex codes;
+    uint32_t *of_code; /* by a code's number in `codes` */
 } Levels;
 
 /* One for each category. Levels of equal size are in order of first appearance. */

@@ -37,7 +37,7 @@ sqlite-headers:
 $(BUILD)/%.o: %.c core/core.mk VERSION | core-headers
 	@mkdir -p $(@D)
 	@echo "  CC  $@"
-	@$(CC) $(CPPFLAGS) $(CFLAGS) $(CORE_FLAGS) $(OBJECT_FLAGS) -MMD -MP -c $< -o $@
+	@$(CC) $(CPPFLAGS) $(CFLAGS) $(CORE_FLAGS) $(OBJECT_FLAGS) $(COPT) -MMD -MP -c $< -o $@
 
 $(SQLITE_OBJECTS): | sqlite-headers
 
@@ -78,6 +78,6 @@ sql: $(BUILD)/smote.sql
 clean:
 	rm -rf $(BUILD)
 
-include tests/harness/tests.mk
+include tests/harness/tests.mk tests/harness/checks.mk
 
 -include $(wildcard $(foreach top,core sqlite_ext pg_ext tests,$(BUILD)/$(top)/*.d $(BUILD)/$(top)/*/*.d))

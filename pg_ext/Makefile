@@ -3,6 +3,8 @@
 ROOT := $(abspath $(dir $(firstword $(MAKEFILE_LIST)))..)
 include $(ROOT)/core/core.mk
 
+VPATH = $(ROOT)/pg_ext
+
 MODULE_big = smote
 OBJS = $(notdir $(patsubst %.c,%.o,$(wildcard $(ROOT)/pg_ext/*.c)))
 MODULEDIR = extension

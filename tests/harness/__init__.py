@@ -3,7 +3,7 @@
 from .data import SHARED_LABELS, load_shared, read_shared, shared_path
 from .hosts import Connection, HostError, Postgres, SQLite, connect
 from .server import Server, shared_server
-from .settings import BUILD, EXTENSION, HOSTS, ROOT, Skip
+from .settings import BUILD, EXTENSION, HOSTS, ROOT, SANITIZED, Skip
 from .shells import psql, sqlite_shell
 from .tap import add_test, equal, main, on_both, on_postgres, on_sqlite, raises, test
 
@@ -12,6 +12,7 @@ __all__ = [
     "EXTENSION",
     "HOSTS",
     "ROOT",
+    "SANITIZED",
     "SHARED_LABELS",
     "Connection",
     "HostError",

@@ -24,6 +24,7 @@ from .settings import PG_CONFIG, STAGE, require_host
 
 SUPERUSER = "postgres"
 SETTINGS = {"listen_addresses": "", "fsync": "off", "timezone": "UTC", "max_connections": "60"}
+EXTENSION_DIRECTORIES = "sharedir", "pkglibdir"
 STOP_SIGNALS = {"fast": signal.SIGINT, "immediate": signal.SIGQUIT}
 
 
@@ -107,14 +108,24 @@ class Server(ServerAddress, contextlib.AbstractContextManager):
     def _install(self, stage):
         if stage:
             shutil.copytree(stage, self.directory / "root")
-        self.installed("bindir").mkdir(parents=True, exist_ok=True)
-        shutil.copy(pg_path("bindir") / "postgres", self.installed("bindir"))
+        self._copy_binary()
         (self.installed("sharedir") / "extension").mkdir(parents=True, exist_ok=True)
         if account := _account():
             for path in [self.directory, *self.directory.rglob("*")]:
                 os.chown(path, account["user"], account["group"])
-        for kind in "sharedir", "pkglibdir":
+        for kind in EXTENSION_DIRECTORIES:
             _link_missing(pg_path(kind), self.installed(kind))
+
+    def _copy_binary(self):
+        # conda's builds ignore where they are. They pad their built-in paths, to be overwritten.
+        binary = (pg_path("bindir") / "postgres").read_bytes()
+        for kind in EXTENSION_DIRECTORIES:
+            path = bytes(self.installed(kind)) + b"\0"
+            binary = binary.replace(bytes(pg_path(kind)).ljust(len(path), b"\0"), path)
+        copy = self.installed("bindir") / "postgres"
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(binary)
+        copy.chmod(0o755)
 
     def _make_cluster(self, primary):
         if primary:

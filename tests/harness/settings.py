@@ -11,6 +11,7 @@ HOSTS = os.environ.get("SMOTE_HOSTS", "sqlite postgres").split()
 PG_CONFIG = os.environ.get("SMOTE_PG_CONFIG", "pg_config")
 SQLITE_PREFIX = os.environ.get("SMOTE_SQLITE")
 SQLITE_SHELL = f"{SQLITE_PREFIX}/bin/sqlite3" if SQLITE_PREFIX else "sqlite3"
+SANITIZED = bool(os.environ.get("SMOTE_PRELOAD"))  # ASan is in this process
 IN_CI = os.environ.get("CI") == "true"
 
 # The caller's libpq settings must not steer a test toward a real server.

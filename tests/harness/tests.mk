@@ -5,9 +5,11 @@ PYTHON ?= /usr/bin/python3
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/smote
 CORES := $(shell nproc)
 
-TESTS ?= $(wildcard tests/core/*_test.c tests/sql/*.sql tests/hosts/*_test.py \
-	tests/sqlite/*.sql tests/sqlite/*_test.c tests/sqlite/*_test.py \
-	tests/pg/*.sql tests/pg/*_test.py tests/harness/*_test.py)
+CORE_TESTS := $(wildcard tests/core/*_test.c)
+HOST_TESTS := $(wildcard tests/hosts/*_test.py tests/pg/*_test.py tests/sqlite/*_test.py \
+	tests/sqlite/*_test.c tests/sqlite/*.sql tests/sql/*.sql tests/pg/*.sql)
+PROJECT_TESTS := $(wildcard tests/project/*_test.py)
+TESTS ?= $(CORE_TESTS) $(HOST_TESTS) $(PROJECT_TESTS)
 
 # A run is FILE or FILE@VARIANT. The variants of the search run kernels that this CPU may lack.
 KERNEL_VARIANTS ?= $(if $(filter x86_64,$(shell uname -m)),avx512 arm64)
@@ -43,7 +45,8 @@ test:
 		$(if $(VERBOSE),--verbose) $(RUNS)
 
 test-programs: $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(RUNS))) \
-	$(addprefix host-,$(USED_HOSTS)) $(addprefix variant-,$(USED_VARIANTS))
+	$(addprefix host-,$(USED_HOSTS)) $(addprefix variant-,$(USED_VARIANTS)) \
+	$(if $(filter %/libraries_test.py,$(RUNS)),$(BUILD)/smote.sql)
 	@:
 
 host-sqlite: $(BUILD)/smote.so

@@ -1,45 +1,48 @@
+/* Chooses how to search. docs/search.md describes the methods and proves that they agree. */
 #include "knn/knn.h"
 
+#include "knn/method.h"
+#include "knn/rotation.h"
 #include "support/memory.h"
 
-double knn_distance(const Metric *metric, const Points *a, size_t a_position, const Points *b,
-                    size_t b_position)
+enum {
+    /* Building a tree costs about as much as this many plain queries. */
+    FEW_QUERIES = 16,
+    FEW_REFERENCES = 24,
+};
+
+static Method choose_method(const Search *search)
 {
-    size_t a_row = a->rows[a_position], b_row = b->rows[b_position], mismatches = 0;
-    double sum = 0;
-    for (size_t i = 0; i < metric->numbers; i++) {
-        double gap =
-            (a->numbers[a_row * metric->numbers + i] - b->numbers[b_row * metric->numbers + i]) *
-            metric->weights[i];
-        sum += gap * gap;
+    size_t references = search->references.count, queries = search->queries.count;
+    if (queries <= FEW_QUERIES || references <= FEW_REFERENCES || references / 2 <= search->k)
+        return METHOD_PLAIN;
+    size_t width = search->metric->numbers + search->metric->categories;
+    return rotation_is_affordable(width, references, queries) ? METHOD_ROTATED_TREE : METHOD_TREE;
+}
+
+void knn_search_by(SmoteJob *job, const Search *search, Method method)
+{
+    const Kernel *kernel = kernel_choose(job);
+    smote_phase(job, "searching for neighbours", (int64_t)search->queries.count);
+    Search bounded = *search;
+    bounded.k = SMOTE_MIN(search->k, search->references.count);
+    if (bounded.k == 0 || search->queries.count == 0) {
+        for (size_t query = 0; query < search->queries.count; query++) {
+            smote_check_step(job, query);
+            search->visit(search->context, query, &(Neighbor){0}, 0);
+        }
+        return;
     }
-    for (size_t i = 0; i < metric->categories; i++)
-        mismatches +=
-            a->codes[a_row * metric->categories + i] != b->codes[b_row * metric->categories + i];
-    return mismatches ? sum + (double)mismatches * metric->mismatch : sum;
+
+    SmoteMark mark = smote_mark(job);
+    if (method == METHOD_PLAIN)
+        search_plainly(job, &bounded);
+    else
+        search_tree(job, &bounded, kernel, method == METHOD_ROTATED_TREE);
+    smote_release(job, mark);
 }
 
 void knn_search(SmoteJob *job, const Search *search)
 {
-    const Points *queries = &search->queries, *references = &search->references;
-    bool shared = queries->numbers == references->numbers && queries->codes == references->codes;
-    Neighbor *best = SMOTE_NEW(job, Neighbor, search->k + 1);
-    for (size_t query = 0; query < queries->count; query++) {
-        size_t count = 0;
-        smote_check(job);
-        for (uint32_t position = 0; position < references->count; position++) {
-            if (shared && references->rows[position] == queries->rows[query])
-                continue;
-            double distance = knn_distance(search->metric, queries, query, references, position);
-            size_t i = count;
-            for (; i > 0 && (search->farthest ? distance > best[i - 1].distance
-                                              : distance < best[i - 1].distance);
-                 i--)
-                best[i] = best[i - 1];
-            best[i] = (Neighbor){distance, position};
-            count += count < search->k;
-        }
-        search->visit(search->context, query, best, count);
-    }
-    smote_free(job, best);
+    knn_search_by(job, search, choose_method(search));
 }

@@ -1,0 +1,234 @@
+#include "knn/embedding.h"
+
+#include <string.h>
+
+#include "knn/exact.h"
+#include "knn/rotation.h"
+#include "support/memory.h"
+#include "support/threads.h"
+
+enum {
+    CENTRE_SAMPLE = 15,
+    CATEGORY_SAMPLE = 256,
+    COORDINATES_PER_TASK = 1 << 15,
+    LOOK_AHEAD = 8,
+};
+
+/* The corners of a regular tetrahedron. The first coordinate alone parts odd from even. */
+static const float CORNERS[4][3] = {{1, 1, 1}, {-1, 1, -1}, {1, -1, -1}, {-1, -1, 1}};
+
+/* Codes that share a corner seem equal, which only lowers the bound. */
+static unsigned corner_of(uint32_t code)
+{
+    return code % 251 % 4;
+}
+
+static size_t sample_row(const Points *points, size_t index, size_t sample_size)
+{
+    return points->rows[index * points->count / sample_size];
+}
+
+static double median(double *values, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        for (size_t j = i; j > 0; j--) {
+            double low = SMOTE_MIN(values[j - 1], values[j]);
+            values[j] = SMOTE_MAX(values[j - 1], values[j]);
+            values[j - 1] = low;
+        }
+    return values[count / 2];
+}
+
+/* Medians, so that outliers do not cost the other points their precision. */
+static void fit_numbers(Embedding *embedding)
+{
+    const Metric *metric = embedding->search->metric;
+    const Points *references = &embedding->search->references;
+    double values[CENTRE_SAMPLE], extents[CENTRE_SAMPLE] = {0};
+    const double *rows[CENTRE_SAMPLE];
+    for (size_t i = 0; i < CENTRE_SAMPLE && metric->numbers; i++)
+        rows[i] = references->numbers + sample_row(references, i, CENTRE_SAMPLE) * metric->numbers;
+    for (size_t column = 0; column < metric->numbers; column++) {
+        for (size_t i = 0; i < CENTRE_SAMPLE; i++)
+            values[i] = rows[i][column];
+        double centre = embedding->centre[column] = median(values, CENTRE_SAMPLE);
+        for (size_t i = 0; i < CENTRE_SAMPLE; i++) {
+            double extent = fabs((rows[i][column] - centre) * metric->weights[column]);
+            extents[i] = SMOTE_MAX(extents[i], extent);
+        }
+    }
+
+    size_t count = 0;
+    for (size_t i = 0; i < CENTRE_SAMPLE; i++)
+        if (extents[i] > 0)
+            extents[count++] = extents[i];
+    double typical = count ? median(extents, count) : 0;
+    if (typical == 0)
+        typical = metric->categories ? sqrt(metric->mismatch) : 1;
+    embedding->scale = 1 / SMOTE_MAX(0x1p-500, SMOTE_MIN(typical, 0x1p500));
+}
+
+/* Returns the coordinates that the categories take. */
+static size_t fit_categories(SmoteJob *job, Embedding *embedding)
+{
+    const Points *references = &embedding->search->references;
+    size_t categories = embedding->search->metric->categories, axes = 0;
+    size_t sample_size = SMOTE_MIN(references->count, CATEGORY_SAMPLE);
+    for (size_t column = 0; column < categories; column++) {
+        smote_check_step(job, column + 1);
+        unsigned seen = 0;
+        for (size_t i = 0; i < sample_size; i++) {
+            size_t row = sample_row(references, i, sample_size);
+            seen |= 1U << corner_of(references->codes[row * categories + column]);
+        }
+        bool parity_suffices = !(seen & seen >> 2);
+        axes += embedding->category_axes[column] = parity_suffices ? 1 : 3;
+    }
+    return axes;
+}
+
+static float clamp(double coordinate)
+{
+    coordinate = SMOTE_MIN(coordinate, MOST_COORDINATE);
+    return (float)SMOTE_MAX(coordinate, -MOST_COORDINATE);
+}
+
+static void embed_numbers(const Embedding *embedding, const double *numbers, float *point)
+{
+    const Metric *metric = embedding->search->metric;
+    const double *centre = embedding->centre, *weights = metric->weights;
+    double scale = embedding->scale;
+    for (size_t i = 0; i < metric->numbers; i++)
+        point[i] = clamp((numbers[i] - centre[i]) * weights[i] * scale) + 0.0F; /* no -0 */
+}
+
+/* Different corners are one mismatch apart. */
+static void embed_codes(const Embedding *embedding, const uint32_t *codes, float *point)
+{
+    const Metric *metric = embedding->search->metric;
+    double edge = sqrt(metric->mismatch) * embedding->scale;
+    float on_line = clamp(edge / 2), on_tetrahedron = clamp(edge / sqrt(8));
+    for (size_t i = 0; i < metric->categories; i++) {
+        size_t axes = embedding->category_axes[i];
+        const float *corner = CORNERS[corner_of(codes[i])];
+        for (size_t axis = 0; axis < axes; axis++)
+            *point++ = corner[axis] * (axes == 1 ? on_line : on_tetrahedron);
+    }
+}
+
+static void embed_row(const Embedding *embedding, const Points *points, size_t row, float *point)
+{
+    const Metric *metric = embedding->search->metric;
+    *(Float4 *)(point + embedding->width - 4) = (Float4){0};
+    if (metric->numbers)
+        embed_numbers(embedding, points->numbers + row * metric->numbers, point);
+    if (metric->categories)
+        embed_codes(embedding, points->codes + row * metric->categories, point + metric->numbers);
+}
+
+static void fit_rotation(SmoteJob *job, Embedding *embedding)
+{
+    const Points *references = &embedding->search->references;
+    size_t count = SMOTE_MIN(references->count, ROTATION_SAMPLE), width = embedding->width;
+    float *sample = SMOTE_NEW(job, float, count *width);
+    for (size_t i = 0; i < count; i++)
+        embed_row(embedding, references, sample_row(references, i, count), sample + i * width);
+    embedding->rotation = rotation_fit(job, sample, count, width);
+    if (embedding->rotation)
+        embedding->error *= (double)(width + 4) * sqrt((double)width);
+    smote_free(job, sample);
+}
+
+Embedding embedding_fit(SmoteJob *job, const Search *search, const Kernel *kernel, bool may_rotate)
+{
+    const Metric *metric = search->metric;
+    Embedding embedding = {.search = search,
+                           .kernel = kernel,
+                           .centre = SMOTE_NEW(job, double, metric->numbers),
+                           .category_axes = SMOTE_NEW(job, uint8_t, metric->categories),
+                           .error = 0x1p-23};
+    fit_numbers(&embedding);
+    /* Corners give no upper bound, so a search for the farthest assumes that all codes differ. */
+    size_t width = metric->numbers + (search->farthest ? 0 : fit_categories(job, &embedding));
+    embedding.width = SMOTE_MAX(4, (width + 3) / 4 * 4);
+    embedding.rounding = (double)(embedding.width + 16) * 0x1p-23;
+    if (may_rotate && embedding.width <= MOST_ROTATED_WIDTH)
+        fit_rotation(job, &embedding);
+    return embedding;
+}
+
+float embedding_norm(const Embedding *embedding, const float *point)
+{
+    Float4 sums = {0};
+    for (size_t i = 0; i < embedding->width; i += 4)
+        sums += *(const Float4 *)(point + i) * *(const Float4 *)(point + i);
+    return (float)(sqrtf(sum4(sums)) * (1 + 2 * (embedding->error + embedding->rounding)));
+}
+
+Cloud cloud_new(SmoteJob *job, const Embedding *embedding, size_t capacity)
+{
+    capacity = (capacity + BLOCK - 1) / BLOCK * BLOCK;
+    return (Cloud){.coordinates = SMOTE_NEW(job, float, capacity * embedding->width),
+                   .positions = SMOTE_NEW(job, uint32_t, capacity),
+                   .width = embedding->width};
+}
+
+typedef struct Filling {
+    const Embedding *embedding;
+    const Points *points;
+    size_t first, points_per_task;
+    Cloud *cloud;
+    float *unrotated; /* a block for each worker */
+} Filling;
+
+static void rotate_block(const Embedding *embedding, const float *block, float *result)
+{
+    size_t width = embedding->width;
+    float rotated[BLOCK][PANEL];
+    for (size_t axis = 0; axis < width; axis += PANEL) {
+        embedding->kernel->rotate(block, BLOCK, width, embedding->rotation + axis * width, rotated);
+        for (size_t point = 0; point < BLOCK; point++)
+            for (size_t i = 0; i < PANEL && axis + i < width; i += 4)
+                *(Float4 *)(result + point * width + axis + i) = *(Float4 *)(rotated[point] + i);
+    }
+}
+
+static void fill_part(void *context, size_t task, int worker)
+{
+    const Filling *filling = context;
+    const Embedding *embedding = filling->embedding;
+    const Cloud *cloud = filling->cloud;
+    const uint32_t *rows = filling->points->rows + filling->first;
+    size_t width = cloud->width, start = task * filling->points_per_task;
+    size_t end = SMOTE_MIN(start + filling->points_per_task, cloud->count);
+    for (; start < end; start += BLOCK) {
+        float *result = cloud->coordinates + start * width;
+        float *block =
+            embedding->rotation ? filling->unrotated + (size_t)worker * BLOCK * width : result;
+        for (size_t i = start; i < SMOTE_MIN(start + BLOCK, end); i++) {
+            if (i + LOOK_AHEAD < end)
+                prefetch_row(embedding->search->metric, filling->points, rows[i + LOOK_AHEAD]);
+            embed_row(embedding, filling->points, rows[i], block + (i - start) * width);
+            cloud->positions[i] = (uint32_t)(filling->first + i);
+        }
+        if (embedding->rotation)
+            rotate_block(embedding, block, result);
+    }
+}
+
+void embed(SmoteJob *job, const Embedding *embedding, const Points *points, size_t first,
+           size_t count, Cloud *cloud)
+{
+    size_t width = embedding->width;
+    int workers = smote_workers(job, (double)(count * width) * 2);
+    Filling filling = {.embedding = embedding,
+                       .points = points,
+                       .first = first,
+                       .points_per_task = (COORDINATES_PER_TASK / width / BLOCK + 1) * BLOCK,
+                       .cloud = cloud};
+    if (embedding->rotation)
+        filling.unrotated = SMOTE_NEW(job, float, (size_t)workers *BLOCK *width);
+    cloud->count = count;
+    smote_parallel(job, workers, (count - 1) / filling.points_per_task + 1, fill_part, &filling);
+    smote_free(job, filling.unrotated);
+}

@@ -1,0 +1,64 @@
+/* Maps points to floats, whose Euclidean distances bound the metric's. */
+#ifndef SMOTE_KNN_EMBEDDING_H
+#define SMOTE_KNN_EMBEDDING_H
+
+#include <float.h>
+#include <math.h>
+
+#include "knn/kernel.h"
+#include "knn/knn.h"
+
+/* Embedded points, in any order. */
+typedef struct Cloud {
+    float *coordinates;
+    uint32_t *positions;
+    size_t count, width;
+} Cloud;
+
+typedef struct Embedding {
+    const Search *search;
+    const Kernel *kernel;
+    size_t width;           /* a positive multiple of 4 */
+    double *centre;         /* of each number */
+    double scale;           /* brings a typical point to about 1 */
+    uint8_t *category_axes; /* the coordinates that each category takes: 0, 1 or 3 */
+    const float *rotation;  /* or NULL */
+    double error;           /* of an embedded point, relative to its norm */
+    double rounding;        /* of a sum of squares in floats, relative to the sum */
+} Embedding;
+
+/* Coordinates are clamped to this, so that their squares can be summed in floats. */
+static const double MOST_COORDINATE = 0x1p40;
+
+Embedding embedding_fit(SmoteJob *job, const Search *search, const Kernel *kernel, bool may_rotate);
+
+/* Has room for `capacity` points, rounded up to whole blocks. */
+Cloud cloud_new(SmoteJob *job, const Embedding *embedding, size_t capacity);
+/* Fills the cloud with `count` points, from position `first` on. */
+void embed(SmoteJob *job, const Embedding *embedding, const Points *points, size_t first,
+           size_t count, Cloud *cloud);
+
+/* At least the norm that an embedded point would have without rounding. */
+float embedding_norm(const Embedding *embedding, const float *point);
+
+/*
+ * Any reference whose key is `key` or better is embedded within this distance of a query that
+ * has this norm. In a search for the farthest it is embedded at least minus this distance away.
+ */
+static inline float embedding_reach(const Embedding *embedding, double key, float norm)
+{
+    const Metric *metric = embedding->search->metric;
+    double stretch = embedding->error + embedding->rounding;
+    double slack = 2 * embedding->error * norm + 0x1p-50;
+    if (!embedding->search->farthest) {
+        double reach = sqrt(key + 0x1p-1000) * embedding->scale * (1 + stretch) + slack;
+        return reach < 0x1p60 ? (float)reach : INFINITY;
+    }
+    double numbers = SMOTE_MIN(-key, DBL_MAX) * (1 - stretch) - 0x1p-1000 -
+                     (double)metric->categories * metric->mismatch;
+    double reach = numbers > 0 ? sqrt(numbers) * embedding->scale : 0;
+    reach = SMOTE_MIN(reach, MOST_COORDINATE - norm) * (1 - stretch) - slack;
+    return reach > 0 ? (float)-reach : 0;
+}
+
+#endif

@@ -1,0 +1,93 @@
+/* The loops that gain from an instruction set. They only nominate; exact.h decides. */
+#ifndef SMOTE_KNN_KERNEL_H
+#define SMOTE_KNN_KERNEL_H
+
+#include "support/job.h"
+
+enum {
+    BLOCK = 64,          /* references scored at once */
+    GROUP = 32,          /* queries that share a block while it is in the cache */
+    MOST_BLOCKS = 8,     /* in a leaf */
+    PANEL = 16,          /* columns of a rotation that are stored together */
+    ROTATED_AT_ONCE = 4, /* points */
+};
+
+/* Two quantised coordinates, which most instruction sets multiply and add in one step. */
+typedef int32_t __attribute__((may_alias)) Pair;
+typedef int16_t __attribute__((may_alias)) Quantum;
+
+/* A stage is a run of coordinates, after which a block that is already too far is dropped. */
+static inline size_t stage_end(size_t start, size_t width)
+{
+    size_t end = start + (start < 128 ? 32 : 128);
+    return end + 16 > width ? width : end;
+}
+
+/* What a group of queries has reached at the end of one stage. */
+typedef struct Checkpoint {
+    float norms[GROUP];    /* squared, of the quantised coordinates so far */
+    int32_t limits[GROUP]; /* a higher score rules a reference out */
+} Checkpoint;
+
+typedef int32_t BlockScores[GROUP][BLOCK];
+
+/* Queries, quantised on the grid of one leaf. */
+typedef struct Group {
+    size_t width, count;
+    Quantum *coordinates;
+    Checkpoint *checkpoints;
+    /* A distant query takes steps of 2^shift cells, so that it too fits in 16 bits. */
+    int32_t shifts[GROUP];
+    float steps[GROUP];
+} Group;
+
+/* One stage of one block. A score is (norm >> shift) + the products, + the earlier stages. */
+typedef struct Stage {
+    const Pair *norms; /* BLOCK of them, then BLOCK of each pair of coordinates */
+    size_t start, end;
+    const int32_t *limits;
+    BlockScores *scores;
+} Stage;
+
+/* Queries as floats. A box holds `width` centres and then as many half-widths. */
+typedef struct Batch {
+    const float *coordinates;
+    float *reaches; /* see embedding_reach() */
+    size_t width;
+    bool farthest;
+} Batch;
+
+typedef struct Kernel {
+    const char *name;
+    bool (*runnable)(void);
+
+    /* Of the queries whose bits are in `live`, returns those with a score within their limit,
+     * and stores their scores. */
+    uint32_t (*sift)(const Stage *stage, const Group *group, uint32_t live);
+    /* A bit for each score that is within the limit. */
+    uint64_t (*within)(const int32_t scores[BLOCK], int32_t limit);
+
+    /* Copies to `kept` the queries that reach the box, and counts them. */
+    size_t (*reach_box)(const Batch *batch, const float *box, const uint16_t *queries, size_t count,
+                        uint16_t *kept);
+    void (*quantise)(const Batch *batch, const uint16_t *queries, const float *centre, float scale,
+                     Group *group);
+    /* A limit that admits `wanted` of a query's scores, at most BLOCK, and not many more. */
+    int32_t (*cut)(BlockScores *scores, size_t blocks, size_t query, size_t wanted);
+    /* Multiplies points by one panel of a rotation. `count` is a multiple of ROTATED_AT_ONCE. */
+    void (*rotate)(const float *points, size_t count, size_t width, const float *panel,
+                   float (*rotated)[PANEL]);
+} Kernel;
+
+#if defined(__x86_64__) || defined(SMOTE_EMULATE_AVX512)
+#define HAVE_AVX512_KERNEL
+extern const Kernel avx512_kernel;
+#endif
+extern const Kernel avx2_kernel, neon_kernel, portable_kernel;
+
+/* NULL unless this CPU can run a kernel of that name. An empty name gives the fastest. */
+const Kernel *kernel_named(const char *name);
+/* The one that SMOTE_KERNEL names, or else the fastest. */
+const Kernel *kernel_choose(SmoteJob *job);
+
+#endif

@@ -1,0 +1,66 @@
+#include "knn/kernel.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define TARGET __attribute__((target("avx2")))
+#include "knn/kernel_loops.h"
+
+enum {
+    VECTORS = BLOCK / 8
+};
+
+/* This also asks whether the operating system saves the registers. */
+static bool runnable(void)
+{
+    return __builtin_cpu_supports("avx2");
+}
+
+INLINE bool score(const Stage *stage, const Group *group, int query)
+{
+    const __m256i *block = (const __m256i *)stage->norms;
+    __m256i *scores = (__m256i *)(*stage->scores)[query], sums[VECTORS];
+    UNROLLED
+    for (int i = 0; i < VECTORS; i++)
+        sums[i] = _mm256_srav_epi32(block[i], _mm256_set1_epi32(group->shifts[query]));
+    if (stage->start) {
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++)
+            sums[i] = _mm256_add_epi32(sums[i], scores[i]);
+    }
+
+    const Pair *pair = query_pairs(group, query, stage);
+    for (size_t left = stage->end - stage->start; left; left -= 2) {
+        __m256i both = _mm256_set1_epi32(*pair++);
+        block += VECTORS;
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++)
+            sums[i] = _mm256_add_epi32(sums[i], _mm256_madd_epi16(both, block[i]));
+    }
+
+    __m256i least = sums[0];
+    UNROLLED
+    for (int i = 1; i < VECTORS; i++)
+        least = _mm256_min_epi32(least, sums[i]);
+    __m256i over = _mm256_cmpgt_epi32(least, _mm256_set1_epi32(stage->limits[query]));
+    if (_mm256_movemask_epi8(over) == -1)
+        return false;
+    UNROLLED
+    for (int i = 0; i < VECTORS; i++)
+        scores[i] = sums[i];
+    return true;
+}
+
+TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
+{
+    uint64_t over = 0;
+    UNROLLED
+    for (int i = 0; i < VECTORS; i++) {
+        __m256i lanes = _mm256_cmpgt_epi32(((const __m256i *)scores)[i], _mm256_set1_epi32(limit));
+        over |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(lanes)) << 8 * i;
+    }
+    return ~over;
+}
+
+const Kernel avx2_kernel = KERNEL_NAMED("avx2");
+#endif

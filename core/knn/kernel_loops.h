@@ -1,0 +1,181 @@
+/*
+ * The loops that every kernel shares. A kernel's file defines TARGET and includes this, so that
+ * the compiler builds them for its instruction set.
+ */
+#ifndef SMOTE_KNN_KERNEL_LOOPS_H
+#define SMOTE_KNN_KERNEL_LOOPS_H
+
+#include <math.h>
+
+#include "knn/kernel.h"
+#include "knn/vector.h"
+
+#define INLINE TARGET __attribute__((always_inline)) static inline
+#define UNROLLED _Pragma("GCC unroll 16")
+#define KERNEL_NAMED(name) \
+    { \
+        name, runnable, sift, within, reach_box, quantise, cut, rotate \
+    }
+
+/* Macros, because passing a Float8 depends on the instruction set. */
+#define ABSOLUTE8(values) ((Float8)((Int8)(values)&INT32_MAX))
+#define FOLD8(values) \
+    (__builtin_shufflevector(values, values, 0, 1, 2, 3) + \
+     __builtin_shufflevector(values, values, 4, 5, 6, 7))
+
+/* Just under INT16_MAX squared. */
+static const float MOST_QUERY_NORM = 1e9F;
+
+INLINE const Pair *query_pairs(const Group *group, int query, const Stage *stage)
+{
+    return (const Pair *)(group->coordinates + (size_t)query * group->width + stage->start);
+}
+
+/* The kernel's own: whether a score is within the query's limit. If so, it stores the scores. */
+INLINE bool score(const Stage *stage, const Group *group, int query);
+
+TARGET static uint32_t sift(const Stage *stage, const Group *group, uint32_t live)
+{
+    uint32_t survivors = 0;
+    for (; live; live &= live - 1)
+        if (score(stage, group, __builtin_ctz(live)))
+            survivors |= live & -live;
+    return survivors;
+}
+
+/* Four times the squared distance to the box's nearest point, or with `side` 1 its farthest. */
+INLINE float box_distance(const float *point, const float *box, size_t width, float side)
+{
+    const float *halves = box + width;
+    Float8 wide = {0};
+    size_t i = 0;
+    for (; i + 8 <= width; i += 8) {
+        Float8 gaps = ABSOLUTE8(*(const Float8 *)(point + i) - *(const Float8 *)(box + i)) +
+                      side * *(const Float8 *)(halves + i);
+        gaps += ABSOLUTE8(gaps);
+        wide += gaps * gaps;
+    }
+    Float4 sums = FOLD8(wide);
+    if (i < width) {
+        Float4 gaps = absolute4(*(const Float4 *)(point + i) - *(const Float4 *)(box + i)) +
+                      side * *(const Float4 *)(halves + i);
+        gaps += absolute4(gaps);
+        sums += gaps * gaps;
+    }
+    return sum4(sums);
+}
+
+TARGET static size_t reach_box(const Batch *batch, const float *box, const uint16_t *queries,
+                               size_t count, uint16_t *kept)
+{
+    size_t width = batch->width, reached = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint16_t query = queries[i];
+        const float *point = batch->coordinates + query * width;
+        float reach = 2 * batch->reaches[query];
+        float key = batch->farthest ? -box_distance(point, box, width, 1)
+                                    : box_distance(point, box, width, -1);
+        kept[reached] = query;
+        reached += key <= reach * fabsf(reach);
+    }
+    return reached;
+}
+
+/* Returns the squared norm. The coordinates are garbage if it is over MOST_QUERY_NORM. */
+INLINE float quantise_query(const float *point, const float *centre, float scale, Group *group,
+                            size_t query)
+{
+    size_t width = group->width;
+    Quantum *quanta = group->coordinates + query * width;
+    Checkpoint *checkpoint = group->checkpoints;
+    Float8 wide = {0};
+    float norm = 0;
+    for (size_t i = 0; i < width; checkpoint++) {
+        size_t end = stage_end(i, width);
+        for (; i + 8 <= end; i += 8) {
+            Float8 cells = (*(const Float8 *)(point + i) - *(const Float8 *)(centre + i)) * scale;
+            cells += ROUNDER;
+            *(Short8 *)(quanta + i) = __builtin_convertvector((Int8)cells, Short8);
+            wide += (cells - ROUNDER) * (cells - ROUNDER);
+        }
+        Float4 sums = FOLD8(wide);
+        if (i < end) {
+            Float4 cells = (*(const Float4 *)(point + i) - *(const Float4 *)(centre + i)) * scale;
+            cells += ROUNDER;
+            *(Short4 *)(quanta + i) = __builtin_convertvector((Int4)cells, Short4);
+            sums += (cells - ROUNDER) * (cells - ROUNDER);
+            i = end;
+        }
+        checkpoint->norms[query] = norm = sum4(sums);
+    }
+    return norm;
+}
+
+TARGET static void quantise(const Batch *batch, const uint16_t *queries, const float *centre,
+                            float scale, Group *group)
+{
+    for (size_t i = 0; i < group->count; i++) {
+        const float *point = batch->coordinates + queries[i] * batch->width;
+        int32_t shift = 0;
+        float step = 1, scaled = scale;
+        while (quantise_query(point, centre, scaled, group, i) > MOST_QUERY_NORM) {
+            shift += 2;
+            step *= 4;
+            scaled /= 4;
+        }
+        group->shifts[i] = SMOTE_MIN(shift, 31);
+        group->steps[i] = step;
+    }
+}
+
+/* Deals the scores into `lanes` piles, and returns the `wanted`th lowest of the piles' minima. */
+INLINE int32_t cut_in_lanes(BlockScores *scores, size_t blocks, size_t query, int32_t wanted,
+                            size_t lanes)
+{
+    int32_t minima[BLOCK], lower[BLOCK], limit = INT32_MIN;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        minima[lane] = INT32_MAX;
+        lower[lane] = 0;
+    }
+    for (size_t block = 0; block < blocks; block++)
+        for (size_t first = 0; first < BLOCK; first += lanes)
+            for (size_t lane = 0; lane < lanes; lane++)
+                minima[lane] = SMOTE_MIN(minima[lane], scores[block][query][first + lane]);
+    for (size_t other = 0; other < lanes; other++)
+        for (size_t lane = 0; lane < lanes; lane++)
+            lower[lane] += minima[other] < minima[lane];
+    for (size_t lane = 0; lane < lanes; lane++)
+        minima[lane] = lower[lane] < wanted ? minima[lane] : INT32_MIN;
+    for (size_t lane = 0; lane < lanes; lane++)
+        limit = SMOTE_MAX(limit, minima[lane]);
+    return limit;
+}
+
+TARGET static int32_t cut(BlockScores *scores, size_t blocks, size_t query, size_t wanted)
+{
+    return wanted <= 8 ? cut_in_lanes(scores, blocks, query, (int32_t)wanted, 16)
+                       : cut_in_lanes(scores, blocks, query, (int32_t)wanted, BLOCK);
+}
+
+TARGET static void rotate(const float *points, size_t count, size_t width, const float *panel,
+                          float (*rotated)[PANEL])
+{
+    const Float8 *columns = (const Float8 *)panel;
+    for (size_t first = 0; first < count; first += ROTATED_AT_ONCE) {
+        Float8 low[ROTATED_AT_ONCE] = {{0}}, high[ROTATED_AT_ONCE] = {{0}};
+        for (size_t i = 0; i < width; i++) {
+            UNROLLED
+            for (size_t point = 0; point < ROTATED_AT_ONCE; point++) {
+                low[point] += columns[2 * i] * points[(first + point) * width + i];
+                high[point] += columns[2 * i + 1] * points[(first + point) * width + i];
+            }
+        }
+        UNROLLED
+        for (size_t point = 0; point < ROTATED_AT_ONCE; point++) {
+            *(Float8 *)rotated[first + point] = low[point];
+            *(Float8 *)(rotated[first + point] + 8) = high[point];
+        }
+    }
+}
+
+#endif

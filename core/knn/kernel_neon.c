@@ -1,0 +1,68 @@
+#include "knn/kernel.h"
+
+#ifdef __aarch64__
+#include <arm_neon.h>
+
+#define TARGET
+#include "knn/kernel_loops.h"
+
+enum {
+    VECTORS = BLOCK / 4
+};
+
+static bool runnable(void)
+{
+    return true;
+}
+
+INLINE bool score(const Stage *stage, const Group *group, int query)
+{
+    const Pair *block = stage->norms;
+    int32x4_t *scores = (int32x4_t *)(*stage->scores)[query], sums[VECTORS];
+    UNROLLED
+    for (int i = 0; i < VECTORS; i++) {
+        sums[i] = vshlq_s32(vld1q_s32(block + 4 * i), vdupq_n_s32(-group->shifts[query]));
+        if (stage->start)
+            sums[i] = vaddq_s32(sums[i], scores[i]);
+    }
+
+    const Quantum *pair = (const Quantum *)query_pairs(group, query, stage);
+    for (size_t left = stage->end - stage->start; left; left -= 2, pair += 2) {
+        int16x8_t first = vdupq_n_s16(pair[0]), second = vdupq_n_s16(pair[1]);
+        block += BLOCK;
+        UNROLLED
+        for (int i = 0; i < VECTORS; i += 2) {
+            int16x8x2_t parts = vld2q_s16((const Quantum *)(block + 4 * i));
+            sums[i] = vmlal_s16(sums[i], vget_low_s16(parts.val[0]), vget_low_s16(first));
+            sums[i] = vmlal_s16(sums[i], vget_low_s16(parts.val[1]), vget_low_s16(second));
+            sums[i + 1] = vmlal_high_s16(sums[i + 1], parts.val[0], first);
+            sums[i + 1] = vmlal_high_s16(sums[i + 1], parts.val[1], second);
+        }
+    }
+
+    int32x4_t least = sums[0];
+    UNROLLED
+    for (int i = 1; i < VECTORS; i++)
+        least = vminq_s32(least, sums[i]);
+    if (vminvq_s32(least) > stage->limits[query])
+        return false;
+    UNROLLED
+    for (int i = 0; i < VECTORS; i++)
+        scores[i] = sums[i];
+    return true;
+}
+
+TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
+{
+    const uint32x4_t lane_bits = {1, 2, 4, 8};
+    uint64_t bits = 0;
+    UNROLLED
+    for (int i = 0; i < VECTORS; i++) {
+        uint32x4_t lanes = vcleq_s32(vld1q_s32(scores + 4 * i), vdupq_n_s32(limit));
+        bits |= (uint64_t)vaddvq_u32(vandq_u32(lanes, lane_bits)) << 4 * i;
+    }
+    return bits;
+}
+
+const Kernel neon_kernel = KERNEL_NAMED("neon");
+#endif

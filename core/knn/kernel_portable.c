@@ -1,0 +1,43 @@
+/* Plain C, which also says what the other kernels compute. */
+#include <string.h>
+
+#define TARGET
+#include "knn/kernel_loops.h"
+
+static bool runnable(void)
+{
+    return true;
+}
+
+INLINE bool score(const Stage *stage, const Group *group, int query)
+{
+    int32_t *scores = (*stage->scores)[query], sums[BLOCK], least = INT32_MAX;
+    if (!stage->start)
+        memset(scores, 0, sizeof sums);
+    for (size_t i = 0; i < BLOCK; i++)
+        sums[i] = (stage->norms[i] >> group->shifts[query]) + scores[i];
+
+    const Pair *block = stage->norms;
+    const Quantum *pair = (const Quantum *)query_pairs(group, query, stage);
+    for (size_t left = stage->end - stage->start; left; left -= 2, pair += 2) {
+        block += BLOCK;
+        const Quantum *quanta = (const Quantum *)block;
+        for (size_t i = 0; i < BLOCK; i++)
+            sums[i] += pair[0] * quanta[2 * i] + pair[1] * quanta[2 * i + 1];
+    }
+
+    for (size_t i = 0; i < BLOCK; i++)
+        least = SMOTE_MIN(least, sums[i]);
+    memcpy(scores, sums, sizeof sums);
+    return least <= stage->limits[query];
+}
+
+static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
+{
+    uint64_t bits = 0;
+    for (size_t i = 0; i < BLOCK; i++)
+        bits |= (uint64_t)(scores[i] <= limit) << i;
+    return bits;
+}
+
+const Kernel portable_kernel = KERNEL_NAMED("portable");

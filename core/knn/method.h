@@ -1,0 +1,20 @@
+/* The ways to search. knn_search() picks one by the job's size; tests try each. */
+#ifndef SMOTE_KNN_METHOD_H
+#define SMOTE_KNN_METHOD_H
+
+#include "knn/kernel.h"
+#include "knn/knn.h"
+
+typedef enum Method {
+    METHOD_PLAIN,
+    METHOD_TREE,
+    METHOD_ROTATED_TREE, /* rotates only if the columns are correlated */
+} Method;
+
+void knn_search_by(SmoteJob *job, const Search *search, Method method);
+
+/* These need a query, a reference and k above 0, and leave their memory to the caller. */
+void search_plainly(SmoteJob *job, const Search *search);
+void search_tree(SmoteJob *job, const Search *search, const Kernel *kernel, bool may_rotate);
+
+#endif

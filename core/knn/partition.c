@@ -1,0 +1,174 @@
+/* Boxes are measured afterwards, so a poor split costs time but never an answer. */
+#include "knn/partition.h"
+
+#include "knn/pace.h"
+#include "knn/vector.h"
+#include "support/memory.h"
+
+enum {
+    AXIS_SAMPLE = 32,
+    MOST_PIVOT_SAMPLE = 63,
+    MOST_PASSES = 24,
+    RUN = 64,
+    SUBTREES_PER_WORKER = 4,
+};
+
+typedef struct Range {
+    size_t start, end;
+} Range;
+
+/* Points on the wrong side of a pivot, in the order in which they were met. */
+typedef struct Strays {
+    uint32_t places[RUN];
+    size_t next, count;
+} Strays;
+
+typedef struct Splitting {
+    SmoteJob *job;
+    const Partition *partition;
+    int level;
+    bool to_the_leaves;
+} Splitting;
+
+static const float *sample_point(const Cloud *cloud, Range range, size_t index, size_t count)
+{
+    size_t place = range.start + (2 * index + 1) * (range.end - range.start) / (2 * count);
+    return cloud->coordinates + place * cloud->width;
+}
+
+/* By mean absolute deviation, which heavy tails sway less than they do a variance. */
+static uint32_t widest_axis(const Cloud *cloud, Range range)
+{
+    const float *sample[AXIS_SAMPLE];
+    for (size_t i = 0; i < AXIS_SAMPLE; i++)
+        sample[i] = sample_point(cloud, range, i, AXIS_SAMPLE);
+    uint32_t widest = 0;
+    float most = 0;
+    for (uint32_t axis = 0; axis < cloud->width; axis += 4) {
+        Float4 mean = {0}, spread = {0};
+        for (size_t i = 0; i < AXIS_SAMPLE; i++)
+            mean += *(const Float4 *)(sample[i] + axis) * (1.0F / AXIS_SAMPLE);
+        for (size_t i = 0; i < AXIS_SAMPLE; i++)
+            spread += absolute4(*(const Float4 *)(sample[i] + axis) - mean);
+        for (uint32_t lane = 0; lane < 4; lane++)
+            if (spread[lane] > most) {
+                most = spread[lane];
+                widest = axis + lane;
+            }
+    }
+    return widest;
+}
+
+/* Estimates the value that belongs at `target`, erring inwards so that little is left to do. */
+static float choose_pivot(const Cloud *cloud, Range range, size_t axis, size_t target)
+{
+    size_t size = range.end - range.start, count = SMOTE_MIN(size / 32 + 3, MOST_PIVOT_SAMPLE);
+    float values[MOST_PIVOT_SAMPLE], carried = 0;
+    for (size_t i = 0; i < count; i++) {
+        carried = sample_point(cloud, range, i, count)[axis];
+        for (size_t j = 0; j < i; j++) {
+            float low = SMOTE_MIN(values[j], carried);
+            carried = SMOTE_MAX(values[j], carried);
+            values[j] = low;
+        }
+        values[i] = carried;
+    }
+    size_t margin = count / 16;
+    return values[margin + (target - range.start) * (count - 2 * margin) / size];
+}
+
+static inline void swap_points(Cloud cloud, size_t a, size_t b)
+{
+    Float4 *first = (Float4 *)(cloud.coordinates + a * cloud.width);
+    Float4 *second = (Float4 *)(cloud.coordinates + b * cloud.width);
+    for (size_t i = 0; i < cloud.width / 4; i++) {
+        Float4 coordinates = first[i];
+        first[i] = second[i];
+        second[i] = coordinates;
+    }
+    uint32_t position = cloud.positions[a];
+    cloud.positions[a] = cloud.positions[b];
+    cloud.positions[b] = position;
+}
+
+/*
+ * Moves values under the pivot before the place returned, and those over it after; equal ones go
+ * either way. Listing strays avoids branches (Edelkamp and Weiss, BlockQuicksort, 2016).
+ */
+static size_t divide(Cloud cloud, Range range, size_t axis, float pivot, Pace *pace)
+{
+    const float *values = cloud.coordinates + axis;
+    size_t low = range.start, high = range.end;
+    Strays left, right;
+    left.next = left.count = right.next = right.count = 0;
+    while (low < high && !pace_stopping(pace, RUN * cloud.width)) {
+        size_t run = SMOTE_MIN(RUN, high - low), found = 0;
+        if (left.next == left.count) {
+            for (; run > 0; run--, low++) {
+                left.places[found] = (uint32_t)low;
+                found += values[low * cloud.width] >= pivot;
+            }
+            left.next = 0;
+            left.count = found;
+        } else {
+            for (; run > 0; run--) {
+                right.places[found] = (uint32_t)--high;
+                found += values[high * cloud.width] <= pivot;
+            }
+            right.next = 0;
+            right.count = found;
+        }
+        for (size_t i = SMOTE_MIN(left.count - left.next, right.count - right.next); i > 0; i--)
+            swap_points(cloud, left.places[left.next++], right.places[right.next++]);
+    }
+    while (left.count > left.next)
+        swap_points(cloud, left.places[--left.count], --low);
+    while (right.count > right.next)
+        swap_points(cloud, right.places[--right.count], low++);
+    return low;
+}
+
+static void split(const Splitting *splitting, size_t node, int level, Pace *pace)
+{
+    const Partition *partition = splitting->partition;
+    const Cloud *cloud = &partition->cloud;
+    if (level == partition->depth || pace_stopping(pace, AXIS_SAMPLE * cloud->width))
+        return;
+    size_t leaves = partition->leaves >> level, first = node * leaves - partition->leaves;
+    Range range = {leaf_start(partition, first), leaf_start(partition, first + leaves)};
+    size_t middle = leaf_start(partition, first + leaves / 2);
+    size_t axis = partition->axes[node] = widest_axis(cloud, range);
+
+    for (int pass = 0; pass < MOST_PASSES && range.start < middle && middle < range.end; pass++) {
+        size_t place = divide(*cloud, range, axis, choose_pivot(cloud, range, axis, middle), pace);
+        *(place < middle ? &range.start : &range.end) = place;
+    }
+    if (splitting->to_the_leaves) {
+        split(splitting, 2 * node, level + 1, pace);
+        split(splitting, 2 * node + 1, level + 1, pace);
+    }
+}
+
+static void split_node(void *context, size_t task, int worker)
+{
+    const Splitting *splitting = context;
+    Pace pace = {.job = splitting->job, .worker = worker};
+    split(splitting, ((size_t)1 << splitting->level) + task, splitting->level, &pace);
+}
+
+Partition partition_cloud(SmoteJob *job, Cloud cloud, size_t unit, size_t most_units)
+{
+    Partition partition = {.cloud = cloud, .unit = unit, .leaves = 1};
+    for (; partition.leaves * most_units * unit < cloud.count; partition.depth++)
+        partition.leaves *= 2;
+    partition.axes = SMOTE_NEW(job, uint32_t, partition.leaves);
+
+    int workers = smote_workers(job, (double)(cloud.count * cloud.width) * partition.depth / 2);
+    Splitting splitting = {.job = job, .partition = &partition};
+    for (; splitting.level < partition.depth && !splitting.to_the_leaves; splitting.level++) {
+        size_t nodes = (size_t)1 << splitting.level;
+        splitting.to_the_leaves = nodes >= (size_t)workers * SUBTREES_PER_WORKER;
+        smote_parallel(job, workers, nodes, split_node, &splitting);
+    }
+    return partition;
+}

@@ -1,0 +1,28 @@
+/*
+ * Orders a cloud as the leaves of a complete k-d tree. Node 1 is the root, and node n has the
+ * children 2n and 2n + 1.
+ */
+#ifndef SMOTE_KNN_PARTITION_H
+#define SMOTE_KNN_PARTITION_H
+
+#include "knn/embedding.h"
+
+typedef struct Partition {
+    Cloud cloud;
+    size_t unit; /* every leaf starts at a multiple of this */
+    int depth;
+    size_t leaves;  /* 2^depth, which is also the first leaf's node */
+    uint32_t *axes; /* along which each inner node is split */
+} Partition;
+
+/* No leaf gets more than `most_units`, which is at least 2, and none is empty. */
+Partition partition_cloud(SmoteJob *job, Cloud cloud, size_t unit, size_t most_units);
+
+/* The first point of a leaf, counting leaves from 0, which is also the end of the one before. */
+static inline size_t leaf_start(const Partition *partition, size_t leaf)
+{
+    size_t units = (partition->cloud.count + partition->unit - 1) / partition->unit;
+    return SMOTE_MIN((leaf * units >> partition->depth) * partition->unit, partition->cloud.count);
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* Scores a leaf in 16-bit integers, and offers the references that may rank to the rankings. */
+#ifndef SMOTE_KNN_SCAN_H
+#define SMOTE_KNN_SCAN_H
+
+#include "knn/pace.h"
+#include "knn/tree.h"
+
+enum {
+    MOST_NOMINEES = 512
+};
+
+typedef struct Nominee {
+    uint32_t query, position;
+} Nominee;
+
+/* One worker's state. Queries are numbered from 0 within its batch. */
+typedef struct Scanner {
+    const Tree *tree;
+    Pace pace;
+
+    Batch batch;
+    const uint32_t *positions;
+    uint32_t *rows;
+    float *norms;
+    Neighbor *rankings;
+
+    Group group;
+    BlockScores *scores;
+    Nominee nominees[MOST_NOMINEES];
+    size_t nominee_count;
+} Scanner;
+
+Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int worker);
+/* Takes `count` queries from the cloud as its batch. */
+void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t count);
+void scan_leaf(Scanner *scanner, size_t leaf, const uint16_t *queries, size_t count);
+/* Reports the batch's neighbours, unless the job was cancelled. */
+void scanner_finish(Scanner *scanner, size_t count);
+
+#endif

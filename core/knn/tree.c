@@ -1,0 +1,164 @@
+#include "knn/tree.h"
+
+#include <string.h>
+
+#include "knn/copies.h"
+#include "knn/pace.h"
+#include "knn/vector.h"
+#include "support/memory.h"
+
+enum {
+    COORDINATES_PER_TASK = 1 << 16,
+    /* Keeps the unused end of the last block from looking near. */
+    PADDING_NORM = 1 << 29,
+};
+
+typedef struct Packing {
+    SmoteJob *job;
+    const Tree *tree;
+    size_t leaves_per_task, block_size;
+    Pair *blocks; /* one for each worker */
+} Packing;
+
+/* The margin covers the rounding of a point's distance from the centre. */
+static void set_extent(float *box, size_t width, size_t axis, double low, double high)
+{
+    box[axis] = (float)((low + high) / 2);
+    box[width + axis] = (float)(SMOTE_MAX(high - box[axis], box[axis] - low) * (1 + 0x1p-20));
+}
+
+static void measure_box(const float *points, size_t count, size_t width, float *box)
+{
+    Float4 *lows = (Float4 *)box, *highs = (Float4 *)(box + width);
+    memcpy(lows, points, width * sizeof *box);
+    memcpy(highs, points, width * sizeof *box);
+    for (size_t point = 0; point < count; point += 2) {
+        const Float4 *a = (const Float4 *)(points + point * width);
+        const Float4 *b = (const Float4 *)(points + SMOTE_MIN(point + 1, count - 1) * width);
+        for (size_t i = 0; i < width / 4; i++) {
+            lows[i] = least4(lows[i], least4(a[i], b[i]));
+            highs[i] = greatest4(highs[i], greatest4(a[i], b[i]));
+        }
+    }
+    for (size_t axis = 0; axis < width; axis++)
+        set_extent(box, width, axis, box[axis], box[width + axis]);
+}
+
+static void merge_boxes(const Tree *tree, size_t node)
+{
+    size_t width = tree->embedding->width;
+    const float *a = tree_box(tree, 2 * node), *b = tree_box(tree, 2 * node + 1);
+    for (size_t i = 0; i < width; i++)
+        set_extent(tree_box(tree, node), width, i,
+                   SMOTE_MIN((double)a[i] - a[width + i], (double)b[i] - b[width + i]),
+                   SMOTE_MAX((double)a[i] + a[width + i], (double)b[i] + b[width + i]));
+}
+
+/* Wide points need a finer grid; narrow ones leave more room for queries outside the leaf. */
+static float grid_scale(const float *points, size_t count, size_t width, const float *centre)
+{
+    float most = 0x1p-100F;
+    for (const float *point = points; point < points + count * width; point += width) {
+        Float4 sums = {0};
+        for (size_t i = 0; i < width; i += 4) {
+            Float4 gaps = *(const Float4 *)(point + i) - *(const Float4 *)(centre + i);
+            sums += gaps * gaps;
+        }
+        most = SMOTE_MAX(most, sum4(sums));
+    }
+    return (width <= 32 ? 0x1p12F : width <= 256 ? 0x1p13F : 0x1p14F) / sqrtf(most);
+}
+
+/* Writes one lane of a block, with the signs that make the best score the lowest. */
+static void pack_point(const Embedding *embedding, const float *point, const float *centre,
+                       float scale, Pair *lane)
+{
+    bool farthest = embedding->search->farthest;
+    scale = farthest ? scale : -scale;
+    for (size_t i = 0, width = embedding->width; i < width;) {
+        Pair *norm = lane;
+        Int4 squares = {0};
+        lane += BLOCK;
+        for (size_t end = stage_end(i, width); i < end; i += 4, lane += (size_t)2 * BLOCK) {
+            Float4 cells = (*(const Float4 *)(point + i) - *(const Float4 *)(centre + i)) * scale;
+            Int4 rounded = __builtin_convertvector(cells + ROUNDER - ROUNDER, Int4);
+            Short4 quanta = __builtin_convertvector(rounded, Short4);
+            lane[0] = ((const Pair *)&quanta)[0];
+            lane[BLOCK] = ((const Pair *)&quanta)[1];
+            squares += rounded * rounded;
+        }
+        int32_t sum = squares[0] + squares[1] + squares[2] + squares[3];
+        *norm = (farthest ? -sum : sum) >> 1;
+    }
+}
+
+static void pack_leaf(const Packing *packing, size_t leaf, Pair *block, Pace *pace)
+{
+    const Tree *tree = packing->tree;
+    const Partition *partition = &tree->partition;
+    size_t width = partition->cloud.width, start = leaf_start(partition, leaf);
+    size_t count = leaf_start(partition, leaf + 1) - start;
+    float *points = partition->cloud.coordinates + start * width;
+    float *box = tree_box(tree, partition->leaves + leaf);
+    measure_box(points, count, width, box);
+    float scale = tree->scales[leaf] = grid_scale(points, count, width, box);
+
+    Pair *packed = (Pair *)points;
+    for (size_t first = 0; first < count && !pace_stopping(pace, BLOCK * width); first += BLOCK) {
+        for (size_t lane = 0; lane < BLOCK; lane++) {
+            bool used = first + lane < count;
+            pack_point(tree->embedding, used ? points + (first + lane) * width : box, box, scale,
+                       block + lane);
+            if (!used)
+                block[lane] = PADDING_NORM;
+        }
+        memcpy(packed, block, packing->block_size * sizeof *block);
+        packed += packing->block_size;
+    }
+}
+
+static void pack_leaves(void *context, size_t task, int worker)
+{
+    const Packing *packing = context;
+    Pace pace = {.job = packing->job, .worker = worker};
+    size_t first = task * packing->leaves_per_task;
+    size_t end = SMOTE_MIN(first + packing->leaves_per_task, packing->tree->partition.leaves);
+    for (size_t leaf = first; leaf < end; leaf++)
+        pack_leaf(packing, leaf, packing->blocks + (size_t)worker * packing->block_size, &pace);
+}
+
+static void pack(SmoteJob *job, Tree *tree)
+{
+    size_t width = tree->embedding->width, leaves = tree->partition.leaves;
+    Packing packing = {.job = job, .tree = tree};
+    packing.leaves_per_task = COORDINATES_PER_TASK / (tree->leaf_blocks * BLOCK * width) + 1;
+    for (size_t start = 0; start < width; start = stage_end(start, width), tree->stages++)
+        packing.block_size += stage_size(start, stage_end(start, width));
+    int workers = smote_workers(job, (double)(tree->partition.cloud.count * width) * 2);
+    packing.blocks = SMOTE_NEW(job, Pair, (size_t)workers * packing.block_size);
+    smote_parallel(job, workers, (leaves - 1) / packing.leaves_per_task + 1, pack_leaves, &packing);
+    smote_free(job, packing.blocks);
+}
+
+Tree tree_build(SmoteJob *job, const Embedding *embedding)
+{
+    const Points *references = &embedding->search->references;
+    Cloud cloud = cloud_new(job, embedding, references->count);
+    embed(job, embedding, references, 0, references->count, &cloud);
+    drop_surplus_copies(job, embedding->search, &cloud);
+
+    Tree tree = {.embedding = embedding};
+    /* Small leaves pay where boxes rule out most of them. */
+    size_t most_blocks = cloud.width <= 8 ? MOST_BLOCKS / 2 : MOST_BLOCKS;
+    tree.leaf_blocks = SMOTE_MIN(most_blocks, (cloud.count - 1) / BLOCK + 1);
+    tree.partition = partition_cloud(job, cloud, BLOCK, most_blocks);
+    size_t leaves = tree.partition.leaves;
+    tree.boxes = SMOTE_NEW(job, float, 2 * leaves * 2 * cloud.width);
+    tree.scales = SMOTE_NEW(job, float, leaves);
+    pack(job, &tree);
+    for (size_t node = leaves - 1; node > 0; node--) {
+        smote_check(job);
+        merge_boxes(&tree, node);
+    }
+    return tree;
+}

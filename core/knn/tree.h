@@ -1,0 +1,29 @@
+/* The references as a k-d tree, each of whose leaves is quantised on a grid of its own. */
+#ifndef SMOTE_KNN_TREE_H
+#define SMOTE_KNN_TREE_H
+
+#include "knn/partition.h"
+
+typedef struct Tree {
+    const Embedding *embedding;
+    /* A leaf's blocks overwrite its floats. Each is a run of stages, as kernel.h lays them out. */
+    Partition partition;
+    size_t stages, leaf_blocks; /* the most that any leaf has */
+    float *boxes;               /* of every node; a leaf's grid is centred on its box */
+    float *scales;              /* each leaf's cells per unit of distance */
+} Tree;
+
+Tree tree_build(SmoteJob *job, const Embedding *embedding);
+
+static inline float *tree_box(const Tree *tree, size_t node)
+{
+    return tree->boxes + node * 2 * tree->embedding->width;
+}
+
+/* The Pairs that one stage of a block takes. */
+static inline size_t stage_size(size_t start, size_t end)
+{
+    return BLOCK * (1 + (end - start) / 2);
+}
+
+#endif

@@ -1,0 +1,403 @@
+/* Every method and every kernel that this CPU can run must give what sorting all pairs gives. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "knn/copies.h"
+#include "knn/method.h"
+#include "support/memory.h"
+#include "support/random.h"
+
+static const char *const KERNEL_NAMES[] = {"avx512", "avx2", "neon", "portable"};
+
+typedef enum Shape {
+    CLUSTERS,
+    CORRELATED,
+    LATTICE,      /* ties everywhere */
+    NEAR_LATTICE, /* ties that only doubles can break */
+    ADJACENT_COPIES,
+    SCATTERED_COPIES,
+    HEAVY_TAILS,
+    OUTLIERS,
+    FAR_CLUSTERS,
+    ALL_MAGNITUDES,
+    SHAPES
+} Shape;
+
+typedef struct Case {
+    Shape shape;
+    size_t references, queries, numbers, categories, k;
+    uint32_t levels;
+    double magnitude, weight; /* 0 means 1 */
+    double query_stretch;     /* if not 0, the queries have matrices of their own */
+    bool farthest, odd_rows;
+    int threads;
+    uint64_t seed;
+} Case;
+
+typedef struct Trial {
+    Search search;
+    Method method;
+    Neighbor *found;
+    size_t *counts;
+    atomic_size_t visits;
+    const char *phase_to_cancel;
+} Trial;
+
+static double noise(uint64_t seed, size_t row, size_t column)
+{
+    return random_unit(random_draw(random_draw(seed, row), column)) * 2 - 1;
+}
+
+static double value_of(Shape shape, uint64_t seed, size_t row, size_t column)
+{
+    double own = noise(seed, row, column), centre = noise(1, row % 3, column);
+    switch (shape) {
+    case CORRELATED:
+        return round(noise(seed, row, column % 3) * 4) * noise(2, 0, column) + own * 1e-9;
+    case LATTICE:
+        return round(own * 2) / 3;
+    case NEAR_LATTICE:
+        return round(own * 2) / 3 + noise(seed + 1, row, column) * 1e-13;
+    case ADJACENT_COPIES:
+        return noise(seed, row / 70, column);
+    case SCATTERED_COPIES:
+        return row % 10 ? centre : own;
+    case HEAVY_TAILS:
+        return own / pow(noise(seed + 1, row, column), 3);
+    case OUTLIERS:
+        return row % 97 == 5 ? own * pow(10, (double)(row % 7) * 25) : own;
+    case FAR_CLUSTERS:
+        return 1e9 + centre * pow(100, (double)(seed % 5)) + own * 1e-3;
+    case ALL_MAGNITUDES:
+        return own * pow(10, round(noise(seed + 1, row, 0) * 6) * 50);
+    default:
+        return centre + own;
+    }
+}
+
+static double or_one(double value)
+{
+    return value == 0 ? 1 : value;
+}
+
+static Points make_points(SmoteJob *job, const Case *test, size_t count, uint64_t seed,
+                          double scale)
+{
+    double *numbers = SMOTE_NEW(job, double, count * test->numbers);
+    uint32_t *codes = SMOTE_NEW(job, uint32_t, count * test->categories);
+    uint32_t *rows = SMOTE_NEW(job, uint32_t, count);
+    for (size_t row = 0; row < count; row++) {
+        for (size_t i = 0; i < test->numbers; i++)
+            numbers[row * test->numbers + i] = value_of(test->shape, seed, row, i) * scale;
+        /* The first column's rare third level escapes any sample. */
+        for (size_t i = 0; i < test->categories; i++)
+            codes[row * test->categories + i] =
+                i == 0 ? (row == 1 ? UINT32_MAX : row % 2)
+                       : (uint32_t)random_below(random_draw(seed + i, row), test->levels);
+        /* Odd rows are a subset, out of order, with some listed several times. */
+        rows[row] =
+            test->odd_rows ? random_below(random_draw(seed, row / 3 + row / 5), count) : row;
+    }
+    return (Points){test->numbers ? numbers : NULL, test->categories ? codes : NULL, rows, count};
+}
+
+static void keep(void *context, size_t query, const Neighbor *neighbors, size_t count)
+{
+    Trial *trial = context;
+    memcpy(trial->found + query * trial->search.k, neighbors, count * sizeof *neighbors);
+    trial->counts[query] = count;
+    trial->visits++;
+}
+
+static void prepare(SmoteJob *job, const Case *test, Trial *trial)
+{
+    double *weights = SMOTE_NEW(job, double, test->numbers);
+    for (size_t i = 0; i < test->numbers; i++)
+        weights[i] = or_one(test->weight) * (i == 5 ? 0 : i == 2 ? 0.5 : 1);
+    Metric *metric = SMOTE_NEW(job, Metric, 1);
+    *metric = (Metric){test->numbers, test->categories, weights, 1.0 / 9};
+
+    double scale = or_one(test->magnitude);
+    Points references =
+        make_points(job, test, SMOTE_MAX(test->references, test->queries), test->seed, scale);
+    Points queries = references;
+    if (test->query_stretch != 0)
+        queries =
+            make_points(job, test, test->queries, test->seed + 5, scale * test->query_stretch);
+    references.count = test->references;
+    queries.count = test->queries;
+    trial->search = (Search){metric, references, queries, test->k, test->farthest, keep, trial};
+    trial->found = SMOTE_NEW(job, Neighbor, test->queries * test->k);
+    trial->counts = SMOTE_NEW(job, size_t, test->queries);
+}
+
+/* An insertion sort that forgets all past the kth. `best` has room for one more. */
+static size_t brute_force(const Search *search, size_t query, Neighbor *best)
+{
+    const Points *queries = &search->queries, *references = &search->references;
+    bool shared = queries->numbers == references->numbers && queries->codes == references->codes;
+    size_t count = 0;
+    for (uint32_t position = 0; position < references->count; position++) {
+        if (shared && references->rows[position] == queries->rows[query])
+            continue;
+        double distance = knn_distance(search->metric, queries, query, references, position);
+        size_t i = count;
+        for (; i > 0 && (search->farthest ? distance > best[i - 1].distance
+                                          : distance < best[i - 1].distance);
+             i--)
+            best[i] = best[i - 1];
+        best[i] = (Neighbor){distance, position};
+        count += count < search->k;
+    }
+    return count;
+}
+
+static void run(SmoteJob *job, void *argument)
+{
+    Trial *trial = argument;
+    trial->visits = 0;
+    memset(trial->counts, 0xff, trial->search.queries.count * sizeof *trial->counts);
+    knn_search_by(job, &trial->search, trial->method);
+}
+
+static bool agrees(SmoteJob *job, Trial *trial, const Neighbor *expected, const size_t *counts)
+{
+    size_t k = trial->search.k, queries = trial->search.queries.count;
+    assert_null(smote_try(job, run, trial));
+    assert_int_equal(trial->visits, queries);
+    assert_memory_equal(trial->counts, counts, queries * sizeof *counts);
+    for (size_t query = 0; query < queries; query++)
+        for (size_t i = query * k; i < query * k + counts[query]; i++)
+            if (trial->found[i].position != expected[i].position ||
+                trial->found[i].distance != expected[i].distance)
+                return false;
+    return true;
+}
+
+static void check(Case test)
+{
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = SMOTE_MAX(test.threads, 1)}, NULL);
+    Trial trial = {0};
+    prepare(job, &test, &trial);
+    Neighbor *expected = SMOTE_NEW(job, Neighbor, test.queries * test.k + 1);
+    size_t *counts = SMOTE_NEW(job, size_t, test.queries);
+    for (size_t query = 0; query < test.queries; query++)
+        counts[query] = brute_force(&trial.search, query, expected + query * test.k);
+
+    assert_true(agrees(job, &trial, expected, counts));
+    /* Fitting a rotation is cubic in the width. */
+    Method last = test.numbers + test.categories <= 70 ? METHOD_ROTATED_TREE : METHOD_TREE;
+    for (size_t i = 0; i < SMOTE_COUNT_OF(KERNEL_NAMES); i++) {
+        if (!kernel_named(KERNEL_NAMES[i]))
+            continue;
+        setenv("SMOTE_KERNEL", KERNEL_NAMES[i], 1);
+        for (trial.method = METHOD_TREE; trial.method <= last; trial.method++)
+            if (!agrees(job, &trial, expected, counts))
+                fail_msg("%s, method %d: shape %d, %zu numbers, %zu categories, k %zu, seed %d",
+                         KERNEL_NAMES[i], trial.method, test.shape, test.numbers, test.categories,
+                         test.k, (int)test.seed);
+    }
+    unsetenv("SMOTE_KERNEL");
+    smote_job_free(job);
+}
+
+static void check_both_ends(Case test)
+{
+    check(test);
+    test.farthest = true;
+    check(test);
+}
+
+static void distance_matches_a_worked_example(void **state)
+{
+    const double numbers[] = {1, 2, 3, 4, 5, 0, 4, 6, 1e300, 1}, weights[] = {1, 2, 3, 0, 0.5};
+    const uint32_t codes[] = {1, 2, 3, 4, 5, 1, 0, 3, 0, 0}, rows[] = {1, 0};
+    Metric metric = {5, 5, weights, 0.25};
+    Points points = {numbers, codes, rows, 2};
+    assert_true(knn_distance(&metric, &points, 0, &points, 1) == 1 + 16 + 81 + 0 + 4 + 0.75);
+    assert_true(knn_distance(&metric, &points, 1, &points, 1) == 0);
+}
+
+static void every_shape_of_data(void **state)
+{
+    const size_t widths[] = {2, 11, 52};
+    for (Shape shape = 0; shape < SHAPES; shape++)
+        for (size_t i = 0; i < SMOTE_COUNT_OF(widths); i++)
+            check_both_ends((Case){shape, 1100, 24, widths[i], .k = 5, .seed = i + 2});
+}
+
+static void every_width(void **state)
+{
+    const size_t widths[] = {0, 1, 3, 4, 5, 8, 16, 33, 47, 64, 130, 300};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(widths); i++)
+        check_both_ends((Case){NEAR_LATTICE, 200, 20, widths[i], .k = 3});
+    check((Case){CLUSTERS, 20, 3, 16001, .k = 2});
+}
+
+static void every_k_and_too_few_rows(void **state)
+{
+    const size_t ks[] = {0, 1, 7, 8, 63, 64, 100, 1000}, counts[] = {0, 1, 2, 64, 65};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(ks); i++)
+        check_both_ends((Case){LATTICE, 1100, 5, 4, .k = ks[i]});
+    for (size_t i = 0; i < SMOTE_COUNT_OF(counts); i++) {
+        check_both_ends((Case){CLUSTERS, counts[i], 3, 3, .k = 64});
+        check((Case){CLUSTERS, 30, counts[i], 3, .k = 2});
+    }
+}
+
+static void extreme_magnitudes(void **state)
+{
+    /* Some distances are ordinary, some subnormal or 0, and some at or past overflow. */
+    const double pairs[][2] = {{1e300, 1e-300}, {1e-300, 1e300}, {1e-300, 1},    {3e-162, 1},
+                               {1e154, 1},      {1e300, 1e300},  {1e-310, 1e300}};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(pairs); i++)
+        check_both_ends(
+            (Case){CLUSTERS, 600, 20, 3, .k = 4, .magnitude = pairs[i][0], .weight = pairs[i][1]});
+}
+
+static void queries_from_elsewhere(void **state)
+{
+    const double stretches[] = {1, 10, 1e3, 1e7, 1e13, 1e200};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(stretches); i++)
+        check_both_ends((Case){NEAR_LATTICE, 700, 20, 7, .k = 3, .query_stretch = stretches[i]});
+}
+
+static void categories_with_and_without_numbers(void **state)
+{
+    const uint32_t levels[] = {1, 2, 5, 1000000};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(levels); i++) {
+        check_both_ends((Case){LATTICE, 700, 20, 0, 6, .k = 5, .levels = levels[i]});
+        check_both_ends((Case){LATTICE, 700, 20, 3, 18, .k = 5, .levels = levels[i]});
+    }
+}
+
+static void random_mixtures(void **state)
+{
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        uint64_t draws[9];
+        for (size_t i = 0; i < SMOTE_COUNT_OF(draws); i++)
+            draws[i] = random_draw(seed, i);
+        check((Case){.shape = (Shape)(seed % SHAPES),
+                     .references = draws[0] % 1500,
+                     .queries = draws[1] % 70,
+                     .numbers = draws[2] % 14,
+                     .categories = draws[3] % 3 ? 0 : draws[3] % 7,
+                     .k = 1 + draws[4] % 12,
+                     .levels = 1 + draws[5] % 9,
+                     .query_stretch = draws[6] % 3 ? 0 : 1.5,
+                     .farthest = draws[7] % 4 == 0,
+                     .odd_rows = draws[8] % 2,
+                     .seed = seed});
+    }
+}
+
+static void several_threads_and_waves(void **state)
+{
+    check((Case){CLUSTERS, 2000, 1500, 4, .k = 20, .threads = 3});
+    check((Case){CORRELATED, 90000, 4, 12, .k = 3, .threads = 4});
+    check((Case){CLUSTERS, 2, 1100, 1000, .k = 1, .threads = 2});
+}
+
+static void surplus_copies_are_dropped(void **state)
+{
+    const Shape shapes[] = {ADJACENT_COPIES, SCATTERED_COPIES};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(shapes); i++) {
+        SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+        Trial trial = {0};
+        prepare(job, &(Case){shapes[i], 7000, 1, 6, .k = 2}, &trial);
+        Embedding embedding = embedding_fit(job, &trial.search, &portable_kernel, false);
+        Cloud cloud = cloud_new(job, &embedding, 7000);
+        embed(job, &embedding, &trial.search.references, 0, 7000, &cloud);
+        drop_surplus_copies(job, &trial.search, &cloud);
+        assert_in_range(cloud.count, 400, 750);
+        smote_job_free(job);
+    }
+}
+
+static void only_correlated_columns_are_rotated(void **state)
+{
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+    Trial trial = {0};
+    prepare(job, &(Case){CORRELATED, 1000, 1, 20, .k = 1}, &trial);
+    assert_non_null(embedding_fit(job, &trial.search, &portable_kernel, true).rotation);
+    prepare(job, &(Case){LATTICE, 1000, 1, 20, .k = 1}, &trial);
+    assert_null(embedding_fit(job, &trial.search, &portable_kernel, true).rotation);
+    smote_job_free(job);
+}
+
+static bool cancel_in_phase(SmoteJob *job, const SmoteProgress *progress)
+{
+    const Trial *trial = smote_job_owner(job);
+    return strstr(progress->phase, trial->phase_to_cancel) && progress->done > 0;
+}
+
+static void check_cancel(Method method, const char *phase)
+{
+    Trial trial = {.method = method, .phase_to_cancel = phase};
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 2, .poll = cancel_in_phase}, &trial);
+    prepare(job, &(Case){LATTICE, 300000, 300000, 8, .k = 1}, &trial);
+    const SmoteError *error = smote_try(job, run, &trial);
+    assert_non_null(error);
+    assert_int_equal(error->status, SMOTE_INTERRUPTED);
+    assert_true(trial.visits < trial.search.queries.count);
+    smote_job_free(job);
+}
+
+static void a_cancel_stops_every_phase(void **state)
+{
+    check_cancel(METHOD_TREE, "indexing");
+    check_cancel(METHOD_TREE, "searching");
+}
+
+static void an_unknown_kernel_is_refused(void **state)
+{
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+    Trial trial = {0};
+    prepare(job, &(Case){CLUSTERS, 3, 3, 1, .k = 1}, &trial);
+    setenv("SMOTE_KERNEL", kernel_named("neon") ? "avx2" : "neon", 1);
+    const SmoteError *error = smote_try(job, run, &trial);
+    unsetenv("SMOTE_KERNEL");
+    assert_non_null(error);
+    assert_non_null(strstr(error->message, "SMOTE_KERNEL"));
+    assert_non_null(strstr(error->remedy, "portable"));
+    smote_job_free(job);
+}
+
+static void the_kernel_of_this_build_runs(void **state)
+{
+#if defined(SMOTE_EMULATE_AVX512)
+    assert_non_null(kernel_named("avx512"));
+#elif defined(__aarch64__)
+    assert_non_null(kernel_named("neon"));
+#endif
+    assert_non_null(kernel_named("portable"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_kernel_of_this_build_runs),
+        cmocka_unit_test(an_unknown_kernel_is_refused),
+        cmocka_unit_test(distance_matches_a_worked_example),
+        cmocka_unit_test(every_shape_of_data),
+        cmocka_unit_test(every_width),
+        cmocka_unit_test(every_k_and_too_few_rows),
+        cmocka_unit_test(extreme_magnitudes),
+        cmocka_unit_test(queries_from_elsewhere),
+        cmocka_unit_test(categories_with_and_without_numbers),
+        cmocka_unit_test(random_mixtures),
+        cmocka_unit_test(several_threads_and_waves),
+        cmocka_unit_test(surplus_copies_are_dropped),
+        cmocka_unit_test(only_correlated_columns_are_rotated),
+        cmocka_unit_test(a_cancel_stops_every_phase),
+    };
+    cmocka_set_message_output(CM_OUTPUT_TAP);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,6 +1,6 @@
 # The checks beyond `make test`; docs/testing.md lists them.
 
-.PHONY: parity matrix sanitize sanitize-address sanitize-thread fuzz \
+.PHONY: bench parity matrix sanitize sanitize-address sanitize-thread fuzz \
 	lint lint-format lint-warnings lint-scripts
 
 # $(call conda_create,PACKAGES) makes the environment $@.
@@ -116,3 +116,14 @@ lint-warnings:
 %.c.tidy:
 	@clang-tidy --quiet $*.c -- $(CORE_FLAGS) -I. -Isqlite_ext -fno-caret-diagnostics \
 		$(if $(filter pg_ext/%,$*),-isystem $(shell $(PG_CONFIG) --includedir-server))
+
+# Benchmarks
+
+$(BUILD)/bench_search.so: $(call objects,tests/bench/search.c) $(BUILD)/libcore.a
+	@$(LINK) -shared
+
+bench: | $(PEER)
+	@$(NEED) $(foreach host,$(HOSTS),$(PACKAGES_$(host)))
+	+@$(PARALLEL_MAKE) -s $(addprefix host-,$(HOSTS)) $(BUILD)/bench_search.so >&2
+	@$(HARNESS_ENV) SMOTE_HOSTS='$(HOSTS)' SMOTE_BENCH_SCALE=$(SCALE) \
+		$(PEER)/bin/python -m bench $(ONLY)

@@ -1,0 +1,62 @@
+"""Table to balanced table."""
+
+from .kit import (
+    SAMPLERS,
+    Report,
+    clusters,
+    databases,
+    scaled,
+    time_ours,
+    time_peer,
+    time_statement,
+    with_trip,
+)
+
+SHAPES = (284_807, 30, 492 / 284_807), (1_000_000, 4, 0.1), (500_000, 16, 0.05), (100_000, 128, 0.1)
+GOALS = {"sqlite": 5, "postgres": 2}
+SMOTE = SAMPLERS["smote"]
+JSON_PAIRS = 60  # SQLite 3.40 allows a function 127 arguments
+
+
+def hosts_json(db, table):
+    if db.host == "postgres":
+        return "row_to_json(balanced)"
+    pairs = [f"'{name}', {name}" for name in table.types]
+    groups = (pairs[start : start + JSON_PAIRS] for start in range(0, len(pairs), JSON_PAIRS))
+    return ", ".join(f"json_object({', '.join(group)})" for group in groups)
+
+
+def compare_forms(report, db, table, peer):
+    def row(form, ours, other, other_timing, goal):
+        report.ratio([table.name, db.host, form, other], ours, other_timing, goal)
+
+    trip = with_trip(db, table, peer)
+    row("`smote_into`", time_ours(db, table, SMOTE), "peer and its trip", trip, GOALS[db.host])
+
+    db.execute("ALTER TABLE result RENAME TO balanced")
+    copy = time_statement(db, "CREATE TABLE result AS SELECT * FROM balanced")
+    typed = time_ours(db, table, SMOTE, "typed")
+    row("own columns", typed, "plain copy", copy, 0.5)
+
+    as_json = f"CREATE TABLE result AS SELECT {hosts_json(db, table)} FROM balanced"
+    both = typed + time_statement(db, as_json)
+    row("JSON rows", time_ours(db, table, SMOTE, "json"), "own columns and host's JSON", both, 1)
+
+
+def run():
+    report = Report.of_ratios(
+        "`smote` in each form, into a new table.", "Table", "Host", "Form", "Against", peer="That"
+    )
+    for rows, width, minority in SHAPES:
+        table = clusters(scaled(rows), width, minority)
+        peer = time_peer(table, SMOTE)
+        for db in databases(table):
+            with report.case(table.name, db.host):
+                compare_forms(report, db, table, peer)
+
+    report = Report.of_ratios("A small job.", "Table", "Host", peer="Peer in memory")
+    table = clusters(1000, 8)
+    peer = time_peer(table, SMOTE)
+    for db in databases(table):
+        with report.case(table.name, db.host):
+            report.ratio([table.name, db.host], time_ours(db, table, SMOTE), peer, 1)

@@ -1,6 +1,6 @@
 # sqlite      build/smote.so, for SQLite; needs no PostgreSQL
 # demo        balance a table in SQLite; CSV=file LABEL=column uses your own
-# install     the SQLite library, under PREFIX
+# install     the SQLite library, under PREFIX; given PG_CONFIG, the same as install-pg
 # install-pg  the PostgreSQL extension, where PG_CONFIG says
 # test        see docs/testing.md, which also has lint, parity, fuzz, matrix and bench
 # dist        packages, in build/dist
@@ -8,6 +8,10 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+
+# PGXN's client runs `make all install` with PG_CONFIG set.
+DEFAULT_HOST := $(if $(PG_CONFIG),pg,sqlite)
 PG_CONFIG ?= pg_config
 
 MAKEFLAGS += --no-print-directory
@@ -21,17 +25,23 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$1)
 SQLITE_OBJECTS := $(call objects,$(wildcard sqlite_ext/*.c))
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) $(CORE_LIBS) -o $@
 
+# Builds on every core, unless the caller chose a number of jobs.
+PARALLEL_MAKE = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
 # $(call need_header,HEADER,PACKAGE) leaves the package alone if the header came another way.
 need_header = $(CC) $(CPPFLAGS) -E -include $1 -x c /dev/null >/dev/null 2>&1 || $(NEED) $2
 
-.PHONY: sqlite pg install install-pg sql clean core-headers sqlite-headers
+.PHONY: sqlite pg all install install-sqlite install-pg sql demo clean core-headers sqlite-headers
 
 sqlite: $(BUILD)/smote.so
+all: $(DEFAULT_HOST)
+install: install-$(DEFAULT_HOST)
 
 core-headers:
+	@$(call need_header,stdlib.h,gcc libc6-dev)
 	@$(call need_header,xxhash.h,libxxhash-dev)
 
-sqlite-headers:
+sqlite-headers: core-headers
 	@$(call need_header,sqlite3ext.h,libsqlite3-dev)
 
 $(BUILD)/%.o: %.c core/core.mk VERSION | core-headers
@@ -48,8 +58,8 @@ $(BUILD)/smote.so: $(SQLITE_OBJECTS) $(BUILD)/libcore.a
 	@echo "  LD  $@"
 	@$(LINK) -shared
 
-install: $(BUILD)/smote.so
-	install -D $< '$(DESTDIR)$(PREFIX)/lib/smote.so'
+install-sqlite: $(BUILD)/smote.so
+	install -D $< '$(DESTDIR)$(LIBDIR)/smote.so'
 
 # Each PostgreSQL installation gets a directory of its own, since their objects do not mix.
 PG_BUILD = $(BUILD)/pg-$(firstword $(shell $(PG_CONFIG) | cksum))
@@ -75,9 +85,22 @@ $(BUILD)/smote.sql: $(BUILD)/declare
 sql: $(BUILD)/smote.sql
 	cp $< sql/smote.sql
 
+# Names travel in the environment, so that neither make nor the shell reads anything into them.
+unexport CSV LABEL
+demo: export DEMO_CSV = $(or $(value CSV),/dev/null)
+demo: export DEMO_PARAMETERS = INSERT INTO temp.sqlite_parameters VALUES \
+	(':label', '$(subst ','',$(or $(value LABEL),fraud))'), (':picture', '$(BUILD)/demo.svg')
+demo: DEMO_TABLE = $(if $(value CSV),.import --csv /dev/stdin training,.read sql/examples/demo_table.sql)
+demo:
+	$(if $(value CSV),$(if $(value LABEL),,$(error Name the class column too: LABEL=column)))
+	@$(NEED) sqlite3
+	+@$(PARALLEL_MAKE) -s sqlite
+	@sqlite3 -bail -init /dev/null :memory: '.load $(BUILD)/smote' '$(DEMO_TABLE)' \
+		'.parameter init' "$$DEMO_PARAMETERS" '.read sql/examples/demo.sql' < "$$DEMO_CSV"
+
 clean:
 	rm -rf $(BUILD)
 
-include tests/harness/tests.mk tests/harness/checks.mk
+include tests/harness/tests.mk tests/harness/checks.mk packaging/dist.mk
 
 -include $(wildcard $(foreach top,core sqlite_ext pg_ext tests,$(BUILD)/$(top)/*.d $(BUILD)/$(top)/*/*.d))

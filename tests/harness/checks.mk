@@ -94,7 +94,7 @@ PG_FILES = $(filter $(wildcard pg_ext/*.c),$(C_FILES))
 
 lint: | $(PEER)
 	@$(NEED) clang-format clang-tidy shellcheck libcmocka-dev libsqlite3-dev libxxhash-dev \
-		$(PACKAGES_postgres)
+		$(PACKAGES_server)
 	+@$(PARALLEL_MAKE) -k -Otarget lint-format lint-scripts lint-warnings $(C_FILES:%=%.tidy)
 
 # $(call on_files,PATTERNS,COMMAND)

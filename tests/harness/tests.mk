@@ -3,7 +3,6 @@
 HOSTS ?= sqlite postgres
 PYTHON ?= /usr/bin/python3
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/smote
-CORES := $(shell nproc)
 
 CORE_TESTS := $(wildcard tests/core/*_test.c)
 HOST_TESTS := $(wildcard tests/hosts/*_test.py tests/pg/*_test.py tests/sqlite/*_test.py \
@@ -25,15 +24,14 @@ USED_HOSTS := $(filter $(HOSTS), \
 	$(if $(filter-out tests/core/% tests/sqlite/% %@sqlite,$(RUNS)),postgres))
 
 PACKAGES_sqlite := sqlite3
-PACKAGES_postgres := $(if $(filter pg_config,$(PG_CONFIG)),postgresql postgresql-server-dev-all) pgtap
+PACKAGES_server := $(if $(filter pg_config,$(PG_CONFIG)),postgresql postgresql-server-dev-all)
+PACKAGES_postgres := $(PACKAGES_server) pgtap
 PACKAGES_avx512 := libsimde-dev
 PACKAGES_arm64 := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 
 HARNESS_ENV = PYTHONPATH=$(CURDIR)/tests PYTHONDONTWRITEBYTECODE=1 \
 	SMOTE_BUILD=$(abspath $(BUILD)) SMOTE_PG_CONFIG='$(PG_CONFIG)' \
 	SMOTE_SQLITE='$(SQLITE_PREFIX)' SMOTE_PRELOAD='$(PRELOAD)'
-# Builds on every core, unless the caller chose a number of jobs.
-PARALLEL_MAKE = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
 
 .PHONY: test test-programs host-sqlite host-postgres variant-avx512 variant-arm64
 

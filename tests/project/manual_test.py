@@ -71,6 +71,7 @@ for host in HOSTS:
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
         add_page(page, host)
     for example in sorted(ROOT.glob("sql/examples/*.sql")):
-        add_test(f"{example.name} ({host})", run_in_shell, host, example.read_text("utf-8"))
+        if example.name != "demo.sql":  # it takes parameters, and demo_test.py runs it
+            add_test(f"{example.name} ({host})", run_in_shell, host, example.read_text("utf-8"))
 
 main()

@@ -1,0 +1,30 @@
+-- `make demo` runs this in the sqlite3 shell, with a table named training, the name of its class
+-- column in :label, and a file name in :picture.
+.mode box
+
+.print "\nThe classes before:"
+SELECT * FROM smote_classes('training', :label);
+
+.print "\nsmote_into writes a balanced table:"
+SELECT smote_into('balanced', 'training', :label) AS rows_written;
+
+.print "\nThe classes after:"
+SELECT * FROM smote_classes('balanced', :label);
+
+.print "\nA few of the new rows:"
+.once /dev/null
+SELECT smote_into('new_rows', 'training', :label, 'smote', '{"emit": "synthetic"}');
+SELECT * FROM new_rows LIMIT 5;
+
+.print "\nDid it help? Logistic regression, scored on rows that were never resampled:"
+SELECT method,
+       round(balanced_accuracy, 3) AS balanced_accuracy,
+       round("precision", 3) AS "precision",
+       round(recall, 3) AS recall,
+       round(roc_auc, 3) AS roc_auc
+FROM smote_compare('training', :label);
+
+.mode list
+.headers off
+SELECT char(10) || 'The picture of each method is in ' || :picture
+WHERE writefile(:picture, smote_plot('training', :label)) > 0;

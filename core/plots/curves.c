@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "plots/svg.h"
+#include "support/memory.h"
 
 enum {
     CHART_SIZE = 360,
@@ -11,18 +12,22 @@ enum {
     MOST_NAME_ROOM = 280
 };
 
-void curve_thin(Roc *roc)
+Curve curve_new(SmoteJob *job, const char *name, Roc roc)
 {
     const double least_step = 0.5 / CHART_SIZE;
-    size_t kept = 1;
-    for (size_t i = 1; i < roc->count; i++) {
-        /* Both rates only rise, and a point stays if skipping it would cut a visible corner. */
-        const RocPoint *last = &roc->points[kept - 1], *next = &roc->points[i + 1];
-        if (i + 1 == roc->count ||
-            next->false_rate - last->false_rate + next->true_rate - last->true_rate > least_step)
-            roc->points[kept++] = roc->points[i];
+    Roc kept = {SMOTE_NEW(job, RocPoint, 1), 1, roc.area};
+    for (size_t i = 1; i < roc.count; i++) {
+        smote_check_step(job, i);
+        /* Both rates only rise, and a point stays if skipping it could cut a visible corner. */
+        const RocPoint *last = &kept.points[kept.count - 1], *next = &roc.points[i + 1];
+        if (i + 1 < roc.count &&
+            next->false_rate - last->false_rate + next->true_rate - last->true_rate <= least_step)
+            continue;
+        SMOTE_RESERVE(job, kept.points, kept.count + 1);
+        kept.points[kept.count++] = roc.points[i];
     }
-    roc->count = kept;
+    smote_free(job, roc.points);
+    return (Curve){name, kept};
 }
 
 /* Curves often overlap, so they differ in their dashes as well as their colour. */

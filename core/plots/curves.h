@@ -9,8 +9,8 @@ typedef struct Curve {
     Roc roc;
 } Curve;
 
-/* Drops the points that would not show, so that a curve of any length takes a few kilobytes. */
-void curve_thin(Roc *roc);
+/* Keeps the few kilobytes of `roc` that will show, and frees its points. */
+Curve curve_new(SmoteJob *job, const char *name, Roc roc);
 
 /* `notes` are lines for the foot of the picture. */
 char *curves_draw(SmoteJob *job, const char *title, const Curve *curves, size_t count,

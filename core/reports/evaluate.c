@@ -1,0 +1,83 @@
+/* smote_evaluate and smote_roc: a model learns from one table and is scored on another. */
+#include "reports/trial.h"
+#include "result/report.h"
+#include "table/targets.h"
+
+static const SmoteField EVALUATE_FIELDS[] = {
+    {"train_rows", SMOTE_GIVES_INTEGER}, MEASURE_FIELDS(""), {0}};
+static const SmoteField ROC_FIELDS[] = {
+    {"threshold", SMOTE_GIVES_REAL}, {"fpr", SMOTE_GIVES_REAL}, {"tpr", SMOTE_GIVES_REAL}, {0}};
+
+typedef struct Split {
+    Sample *train, *test;
+} Split;
+
+static Split read_split(SmoteJob *job, const SmoteOptions *options)
+{
+    const Table *train = table_read(job, options->train, options);
+    require_examples(train);
+    const Table *test = table_read_like(train, options->test, options);
+    require_examples(test);
+    positive_class(test, options); /* a misspelt one is refused before the work */
+    return (Split){sample_new(train), sample_new(test)};
+}
+
+static SmoteResult *evaluate(SmoteJob *job, const SmoteOptions *options)
+{
+    Split split = read_split(job, options);
+    Trial trial = trial_run(split.train, split.test, options);
+    double measures[MEASURE_COUNT];
+    metrics_measure(job, &trial.predictions, measured_class(&trial, split.test->table, options),
+                    measures);
+
+    SmoteValue row[1 + MEASURE_COUNT] = {smote_integer((int64_t)trial.train_rows)};
+    for (int i = 0; i < MEASURE_COUNT; i++)
+        row[1 + i] = isnan(measures[i]) ? smote_null() : smote_real(measures[i]);
+    SmoteResult *report = report_new(job, EVALUATE_FIELDS);
+    report_add(report, row);
+    return report;
+}
+
+static SmoteResult *roc(SmoteJob *job, const SmoteOptions *options)
+{
+    Split split = read_split(job, options);
+    const Table *test = split.test->table;
+    require_several_classes(test, split.test->class_sizes, false);
+    Trial trial = trial_run(split.train, split.test, options);
+    Roc curve =
+        metrics_roc(job, &trial.predictions, trial.class_numbers[positive_class(test, options)]);
+
+    SmoteResult *report = report_new(job, ROC_FIELDS);
+    for (size_t i = 0; i < curve.count; i++) {
+        smote_check_step(job, i);
+        RocPoint point = curve.points[i];
+        REPORT_ADD(report, smote_real(point.threshold), smote_real(point.false_rate),
+                   smote_real(point.true_rate));
+    }
+    return report;
+}
+
+static const SmoteParameter TRAIN = PARAMETER(train, TEXT, .required = true);
+static const SmoteParameter TEST = PARAMETER(test, TEXT, .required = true);
+
+#define SPLIT_PARAMETERS \
+    &TRAIN, &TEST, &OPTION_LABEL_COLUMN, &OPTION_MODEL, &OPTION_POSITIVE, &OPTION_SEED, \
+        ROLES_AND_FILTER
+
+const SmoteFunction EVALUATE_FUNCTION = {
+    .name = "smote_evaluate",
+    .summary = "Trains a model on one table and measures it on another",
+    .shape = SMOTE_REPORT,
+    .parameters = {SPLIT_PARAMETERS},
+    .fields = EVALUATE_FIELDS,
+    .run = evaluate,
+};
+
+const SmoteFunction ROC_FUNCTION = {
+    .name = "smote_roc",
+    .summary = "Trains a model on one table and gives its ROC curve on another",
+    .shape = SMOTE_REPORT,
+    .parameters = {SPLIT_PARAMETERS},
+    .fields = ROC_FIELDS,
+    .run = roc,
+};

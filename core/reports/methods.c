@@ -1,0 +1,103 @@
+#include "reports/methods.h"
+
+#define EXAMPLE "[\"none\", \"smote\", {\"method\": \"adasyn\", \"k\": 3}]"
+
+const SmoteParameter OPTION_METHODS =
+    PARAMETER(methods, TEXT,
+              .default_text =
+                  "[\"none\", \"random_oversample\", \"smote\", \"adasyn\", \"borderline_smote\"]");
+
+static bool is_word(const char *text, const char *word)
+{
+    return smote_same_word(text, strlen(text), word);
+}
+
+static _Noreturn void refuse(SmoteJob *job, const char *cause)
+{
+    smote_fail(job, SMOTE_BAD_ARGUMENT, "%s" SMOTE_REMEDY "Write it like '%s'.", cause, EXAMPLE);
+}
+
+/* These would change the table, or which rows are shown, rather than how it is resampled. */
+static void refuse_shared_option(SmoteJob *job, const char *name)
+{
+    static const char *const SHARED[] = {"source", "label_column", "roles", "filter", "emit"};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(SHARED); i++)
+        if (is_word(name, SHARED[i]))
+            smote_fail(job, SMOTE_BAD_ARGUMENT,
+                       "an entry of methods cannot set %s" SMOTE_REMEDY
+                       "All methods work on the same rows. Give roles and filter to the call "
+                       "itself.",
+                       SHARED[i]);
+}
+
+static void inherit(SmoteArguments *arguments, const char *name, SmoteValue value)
+{
+    for (size_t i = 0; arguments->function->parameters[i]; i++)
+        if (is_word(arguments->function->parameters[i]->name, name) &&
+            arguments->values[i].type == SMOTE_NULL)
+            arguments->values[i] = value;
+}
+
+/* `given` holds its options, and perhaps `name` itself, which is passed over. */
+static Method make_method(SmoteJob *job, const SmoteOptions *call, const JsonMember *name,
+                          JsonMembers given)
+{
+    const char *sampler = argument_text(job, name->value);
+    if (is_word(sampler, "none")) {
+        if (given.count > 1)
+            refuse(job, "methods gives options to \"none\", which takes no options");
+        return (Method){.name = "none"};
+    }
+    SmoteArguments arguments = {.function = smote_find_sampler(job, sampler)};
+    SmoteText listed = smote_text(job);
+    for (size_t i = 0; i < given.count; i++) {
+        const JsonMember *option = &given.members[i];
+        if (option == name)
+            continue;
+        refuse_shared_option(job, option->key);
+        smote_name_argument(job, &arguments, option->key, option->value);
+        smote_append_format(&listed, "%s%s=%s", listed.size ? ", " : "", option->key,
+                            argument_text(job, option->value));
+    }
+    inherit(&arguments, "source", smote_string(call->source));
+    inherit(&arguments, "label_column", smote_string(call->label_column));
+    inherit(&arguments, "seed", smote_integer(call->seed));
+    inherit(&arguments, "scale", smote_string(OPTION_SCALE.choices[call->scale]));
+    sampler = arguments.function->name;
+    return (Method){listed.size ? smote_format(job, "%s (%s)", sampler, listed.bytes) : sampler,
+                    arguments.function, smote_check_arguments(job, &arguments)};
+}
+
+static Method read_method(SmoteJob *job, const SmoteOptions *call, const JsonMember *entry)
+{
+    const char *text = argument_text(job, entry->value);
+    if (text[0] != '{')
+        return make_method(job, call, entry, (JsonMembers){0});
+    JsonMembers given = json_read_object(job, text, "an entry of methods", EXAMPLE);
+    for (size_t i = 0; i < given.count; i++)
+        if (is_word(given.members[i].key, "method"))
+            return make_method(job, call, &given.members[i], given);
+    refuse(job, "an object in methods has no \"method\"");
+}
+
+Methods methods_read(SmoteJob *job, const SmoteOptions *options)
+{
+    JsonMembers entries = json_read_array(job, options->methods, "methods", EXAMPLE);
+    if (entries.count == 0)
+        refuse(job, "methods is empty");
+    if (entries.count > MAX_METHODS)
+        smote_fail(job, SMOTE_OVER_LIMIT,
+                   "methods has %zu entries, past the limit of %d" SMOTE_REMEDY
+                   "Spread them over several calls.",
+                   entries.count, MAX_METHODS);
+    Methods methods = {.count = entries.count};
+    for (size_t i = 0; i < entries.count; i++)
+        methods.items[i] = read_method(job, options, &entries.members[i]);
+    return methods;
+}
+
+void method_apply(const Method *method, Sample *sample)
+{
+    if (method->sampler)
+        method->sampler->resample(sample, method->options);
+}

@@ -1,0 +1,173 @@
+/* smote_plot. Every panel shares the axes that the original rows decide. */
+#include "models/components.h"
+#include "plots/scatter.h"
+#include "reports/methods.h"
+#include "reports/trial.h"
+#include "result/report.h"
+#include "support/sort.h"
+#include "table/space.h"
+
+static const double MICROSECONDS_PER_HOUR = 3600e6;
+static const SmoteField FIELDS[] = {{"svg", SMOTE_GIVES_TEXT}, {0}};
+
+/* A column's coordinate is offset + factor × its feature. */
+typedef struct Coordinate {
+    const char *title;
+    size_t feature;
+    double offset, factor;
+} Coordinate;
+
+typedef struct View {
+    Frame *original;
+    Space space;
+    bool projected; /* onto `components`; then the coordinates have only titles */
+    Components components;
+    Coordinate coordinates[2];
+    uint32_t *ranks; /* of each class, by falling size */
+} View;
+
+static Coordinate column_coordinate(const View *view, const char *name, const char *option)
+{
+    const Table *table = view->original->sample->table;
+    size_t index = table_find_column(table, name, option);
+    const Column *column = &table->columns[index];
+    if (column->width != 1)
+        smote_fail(table->job, SMOTE_BAD_ARGUMENT,
+                   "%s names column %s, which %s" SMOTE_REMEDY "Name a column of single numbers or "
+                   "times, change its role with roles, or leave out x and y.",
+                   option, table_quote_column(table, index),
+                   column->width
+                       ? "holds arrays"
+                       : smote_format(table->job, "has the role %s", ROLE_NAMES[column->role]));
+    if (column->role != ROLE_TIME) {
+        Shift shift = view->original->shifts[column->feature];
+        double unit = column->declared->unit > 0 ? column->declared->unit : 1;
+        return (Coordinate){column->declared->name, column->feature, (double)shift.origin * unit,
+                            shift.quartered ? 4 : 1};
+    }
+    /* This suits dates, times of day and intervals alike. */
+    Spread spread = view->space.spreads[column->feature];
+    bool in_days = spread.most - spread.least > 72 * MICROSECONDS_PER_HOUR;
+    double factor = 1 / (MICROSECONDS_PER_HOUR * (in_days ? 24 : 1));
+    return (Coordinate){smote_format(table->job, "%s (%s from the first)", column->declared->name,
+                                     in_days ? "days" : "hours"),
+                        column->feature, -spread.least * factor, factor};
+}
+
+static View choose_view(const Table *table, const SmoteOptions *options)
+{
+    View view = {.original = frame_load(sample_new(table), NULL), .projected = !options->x};
+    Inputs inputs = frame_inputs(view.original);
+    view.space = space_learn(view.original, &inputs.points, SCALE_STANDARD);
+    if (view.projected) {
+        view.components = components_learn(table->job, &inputs);
+        for (int i = 0; i < 2; i++)
+            view.coordinates[i].title =
+                smote_format(table->job, "Component %d (%.0f%% of variance)", i + 1,
+                             100 * view.components.shares[i]);
+    } else {
+        view.coordinates[0] = column_coordinate(&view, options->x, "x");
+        view.coordinates[1] = column_coordinate(&view, options->y, "y");
+    }
+    frame_free_features(view.original);
+    return view;
+}
+
+/* Returns the classes' names, by rank. */
+static const char **rank_classes(View *view, const Table *table)
+{
+    SmoteJob *job = table->job;
+    uint64_t *rarities = SMOTE_NEW(job, uint64_t, table->class_count);
+    uint32_t *classes = SMOTE_NEW(job, uint32_t, table->class_count);
+    for (uint32_t i = 0; i < table->class_count; i++) {
+        rarities[i] = table->row_count - table->classes[i].rows;
+        classes[i] = i;
+    }
+    sort_by_key(job, rarities, classes, table->class_count);
+    const char **names = SMOTE_NEW(job, const char *, table->class_count);
+    view->ranks = SMOTE_NEW(job, uint32_t, table->class_count);
+    for (uint32_t rank = 0; rank < table->class_count; rank++) {
+        view->ranks[classes[rank]] = rank;
+        names[rank] = table->classes[classes[rank]].name;
+    }
+    return names;
+}
+
+/* Two coordinates for each position. */
+static const double *place_points(const View *view, Frame *frame)
+{
+    SmoteJob *job = frame->sample->table->job;
+    Inputs inputs = frame_inputs(frame);
+    if (view->projected) {
+        space_fill_missing(&view->space, frame, &inputs.points);
+        return components_project(job, &view->components, &inputs);
+    }
+    double *places = SMOTE_NEW(job, double, 2 * frame->count);
+    for (size_t i = 0; i < 2 * frame->count; i++) {
+        smote_check_step(job, i);
+        const Coordinate *coordinate = &view->coordinates[i % 2];
+        places[i] = coordinate->offset +
+                    coordinate->factor * inputs_numbers(&inputs, i / 2)[coordinate->feature];
+    }
+    return places;
+}
+
+static void add_panel(Scatter *scatter, const View *view, const Method *method)
+{
+    const Table *table = view->original->sample->table;
+    SmoteMark mark = smote_mark(table->job);
+    Sample *sample = sample_new(table);
+    method_apply(method, sample);
+    Frame *frame = frame_load_like(view->original, sample);
+    const double *places = place_points(view, frame);
+    Dot *dots = SMOTE_NEW(table->job, Dot, frame->count);
+    for (size_t i = 0; i < frame->count; i++) {
+        smote_check_step(table->job, i);
+        uint32_t point = frame->order[i];
+        dots[i] = (Dot){places[2 * i], places[2 * i + 1], view->ranks[frame->classes[point]],
+                        frame->rows[point] >= table->row_count};
+    }
+    scatter_add(scatter, method->name, dots, frame->count);
+    smote_release(table->job, mark);
+}
+
+static SmoteResult *plot(SmoteJob *job, const SmoteOptions *options)
+{
+    if (!options->x != !options->y)
+        smote_fail(job, SMOTE_BAD_ARGUMENT,
+                   "%s is missing or NULL" SMOTE_REMEDY
+                   "Give both x and y, or neither for the first two principal components.",
+                   options->x ? "y" : "x");
+    Methods methods = methods_read(job, options);
+    Method panels[1 + MAX_METHODS] = {{.name = "original"}};
+    size_t panel_count = 1;
+    for (size_t i = 0; i < methods.count; i++)
+        if (methods.items[i].sampler)
+            panels[panel_count++] = methods.items[i];
+
+    const Table *table = table_read(job, options->source, options);
+    require_examples(table);
+    View view = choose_view(table, options);
+    Scatter *scatter =
+        scatter_new(job, panel_count, rank_classes(&view, table), table->class_count);
+    for (size_t i = 0; i < panel_count; i++)
+        add_panel(scatter, &view, &panels[i]);
+
+    const char *svg = scatter_draw(scatter, view.coordinates[0].title, view.coordinates[1].title);
+    SmoteResult *report = report_new(job, FIELDS);
+    REPORT_ADD(report, smote_string(svg));
+    return report;
+}
+
+static const SmoteParameter X = PARAMETER(x, TEXT);
+static const SmoteParameter Y = PARAMETER(y, TEXT);
+
+const SmoteFunction PLOT_FUNCTION = {
+    .name = "smote_plot",
+    .summary = "An SVG picture of the rows beside what each method makes of them",
+    .shape = SMOTE_SCALAR,
+    .parameters = {SOURCE_AND_LABEL, &X, &Y, &OPTION_METHODS, &OPTION_SEED, &OPTION_SCALE,
+                   ROLES_AND_FILTER},
+    .fields = FIELDS,
+    .run = plot,
+};

@@ -24,6 +24,7 @@ typedef enum SmoteStatus {
     SMOTE_AMBIGUOUS_COLUMN,
     SMOTE_BAD_DATA,
     SMOTE_OVER_LIMIT,
+    SMOTE_OVER_MEMORY_LIMIT,
     SMOTE_NO_MEMORY,
     SMOTE_INTERRUPTED,
     SMOTE_HOST_ERROR,
@@ -40,6 +41,13 @@ typedef struct SmoteProgress {
     int64_t done, total; /* total is 0 when unknown */
     double seconds;      /* since the job began */
 } SmoteProgress;
+
+enum {
+    SMOTE_PROGRESS_CAPACITY = 96
+};
+
+/* Writes, and returns, a line such as "smote: searching for neighbours, 42%". Never fails. */
+const char *smote_progress_text(const SmoteProgress *progress, char text[SMOTE_PROGRESS_CAPACITY]);
 
 /* What a job needs from its surroundings. Callbacks run on the calling thread and may be NULL. */
 typedef struct SmoteRuntime {

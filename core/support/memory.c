@@ -49,7 +49,7 @@ static Allocation *obtain(SmoteJob *job, size_t count, size_t item_size)
     size_t size;
     size_t limit = job->runtime.memory_limit ? job->runtime.memory_limit : SIZE_MAX / 2;
     if (__builtin_mul_overflow(count, item_size, &size) || size > limit - job->bytes_held)
-        smote_fail(job, SMOTE_NO_MEMORY,
+        smote_fail(job, SMOTE_OVER_MEMORY_LIMIT,
                    "the call needs more than the memory limit of %zu MB while %s" SMOTE_REMEDY
                    "Use fewer rows or columns, or raise smote's memory_limit setting.",
                    limit / MEGABYTE, job->progress.phase);

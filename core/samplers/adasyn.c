@@ -1,0 +1,44 @@
+/* ADASYN: He, Bai, Garcia and Li (2008). */
+#include "samplers/border.h"
+#include "samplers/growth.h"
+
+static const size_t *adasyn_targets(const Sample *sample, const SmoteOptions *options)
+{
+    const size_t *sizes = sample->class_sizes;
+    if (isnan(options->beta) || options->counts)
+        return targets_for_growth(sample->table, sizes, options);
+    size_t *targets = targets_for_growth(sample->table, sizes, &(SmoteOptions){.ratio = 1});
+    for (size_t i = 0; i < sample->table->class_count; i++)
+        targets[i] = sizes[i] + (size_t)round(options->beta * (double)(targets[i] - sizes[i]));
+    return targets;
+}
+
+static void adasyn(Sample *sample, const SmoteOptions *options)
+{
+    const Table *table = sample->table;
+    size_t k = (size_t)options->k;
+    Growths growths =
+        growths_begin(sample, adasyn_targets(sample, options), SCOPE_WHOLE_TABLE, options);
+    if (!growths.frame)
+        return;
+    const uint16_t *hardness =
+        count_other_class_neighbors(growths.frame, &growths.first->metric, growths.grown, k);
+    for (Growth *growth = growths.first; growth < growths.end; growth++) {
+        if (!growth_choose_bases(&growths, growth, hardness))
+            smote_notice(table->job,
+                         "no row of class %s has a neighbour in another class, so all of its rows "
+                         "serve evenly as bases",
+                         table_quote_class(table, growth->class_id));
+        growth_choose_partners(&growths, growth, &growth->members, k);
+    }
+    growths_finish(&growths);
+}
+
+static const SmoteParameter BETA = PARAMETER(beta, REAL, .most = 1);
+
+const SmoteFunction ADASYN_FUNCTION = {
+    .name = "adasyn",
+    .summary = "Like smote, with most new rows where other classes are close",
+    .parameters = {SOURCE_AND_LABEL, &OPTION_K5, &BETA, INTERPOLATION_OPTIONS},
+    SAMPLER(adasyn),
+};

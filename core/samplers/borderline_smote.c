@@ -1,0 +1,41 @@
+/* Borderline-SMOTE: Han, Wang and Mao (2005). */
+#include "samplers/border.h"
+#include "samplers/growth.h"
+
+static void borderline_smote(Sample *sample, const SmoteOptions *options)
+{
+    const Table *table = sample->table;
+    const size_t *targets = targets_for_growth(table, sample->class_sizes, options);
+    Growths growths = growths_begin(sample, targets, SCOPE_WHOLE_TABLE, options);
+    const Frame *frame = growths.frame;
+    if (!frame)
+        return;
+    size_t m = (size_t)options->m;
+    uint16_t *in_danger =
+        count_other_class_neighbors(frame, &growths.first->metric, growths.grown, m);
+    for (size_t point = 0; point < frame->count; point++)
+        in_danger[point] = border_of(frame, in_danger[point], m) == BORDER_DANGER;
+
+    Points everyone = frame_points(frame);
+    for (Growth *growth = growths.first; growth < growths.end; growth++) {
+        bool has_border = growth_choose_bases(&growths, growth, in_danger);
+        if (!has_border)
+            smote_notice(
+                table->job,
+                "no row of class %s is in danger, so all of its rows serve evenly as bases",
+                table_quote_class(table, growth->class_id));
+        const Points *candidates = options->kind == 2 && has_border ? &everyone : &growth->members;
+        growth_choose_partners(&growths, growth, candidates, (size_t)options->k);
+    }
+    growths_finish(&growths);
+}
+
+static const SmoteParameter KIND =
+    PARAMETER(kind, INTEGER, .default_text = "1", .least = 1, .most = 2);
+
+const SmoteFunction BORDERLINE_SMOTE_FUNCTION = {
+    .name = "borderline_smote",
+    .summary = "Like smote, from only the rows on the border with other classes",
+    .parameters = {SOURCE_AND_LABEL, &OPTION_K5, &OPTION_M, &KIND, INTERPOLATION_OPTIONS},
+    SAMPLER(borderline_smote),
+};

@@ -1,0 +1,236 @@
+#include "samplers/growth.h"
+
+#include "support/random.h"
+#include "support/sort.h"
+#include "table/interpolate.h"
+
+/* Each class has a stream of random numbers for each of these. */
+enum {
+    STREAM_QUOTAS,
+    STREAM_PARTNERS,
+    STREAM_GAPS
+};
+
+static size_t list_growths(Growths *growths, const size_t *targets, Scope scope, int64_t seed)
+{
+    const Sample *sample = growths->sample;
+    const Table *table = sample->table;
+    double rows_made = 0;
+    for (size_t i = 0; i < table->class_count; i++) {
+        size_t size = sample->class_sizes[i];
+        if (targets[i] <= size)
+            continue;
+        if (size == 1 && scope != SCOPE_COPIES)
+            smote_fail(table->job, SMOTE_BAD_DATA,
+                       "class %s has only one row, and interpolation needs two" SMOTE_REMEDY
+                       "Copy it with random_oversample, leave it out with filter, or name only "
+                       "the other classes in counts.",
+                       table_quote_class(table, (ClassId)i));
+        growths->grown[i] = true;
+        *growths->end++ = (Growth){.class_id = (ClassId)i,
+                                   .wanted = targets[i] - size,
+                                   .stream = random_draw((uint64_t)seed, table->classes[i].hash)};
+        rows_made += (double)(targets[i] - size);
+    }
+    targets_check_rows_made(table->job, rows_made);
+    return (size_t)(growths->end - growths->first);
+}
+
+Growths growths_begin(Sample *sample, const size_t *targets, Scope scope,
+                      const SmoteOptions *options)
+{
+    const Table *table = sample->table;
+    Growths growths = {.sample = sample,
+                       .grown = SMOTE_NEW(table->job, bool, table->class_count),
+                       .first = SMOTE_NEW(table->job, Growth, table->class_count)};
+    growths.end = growths.first;
+    if (list_growths(&growths, targets, scope, options->seed) == 0)
+        return growths;
+
+    Frame *frame = frame_load(sample, scope == SCOPE_WHOLE_TABLE ? NULL : growths.grown);
+    Points all = frame_points(frame);
+    const Points *members = frame_points_by_class(frame);
+    Metric metric = {0};
+    if (scope == SCOPE_WHOLE_TABLE)
+        metric = space_learn(frame, &all, options->scale).metric;
+    for (Growth *growth = growths.first; growth < growths.end; growth++) {
+        growth->members = members[growth->class_id];
+        if (scope == SCOPE_OWN_CLASS)
+            metric = space_learn(frame, &growth->members, options->scale).metric;
+        growth->metric = metric;
+    }
+    growths.frame = frame;
+    return growths;
+}
+
+/* Fills `quotas`, one for each member. Equal remainders are settled by lot. */
+static void apportion(SmoteJob *job, const Growth *growth, const uint16_t *weights, uint64_t total,
+                      uint32_t *quotas)
+{
+    SmoteMark mark = smote_mark(job);
+    size_t count = growth->members.count, left = growth->wanted;
+    uint32_t *claimants = SMOTE_NEW(job, uint32_t, count);
+    uint64_t *shortfalls = SMOTE_NEW(job, uint64_t, count);
+    for (size_t i = 0; i < count; i++)
+        claimants[i] = (uint32_t)i;
+    random_shuffle(job, random_draw(growth->stream, STREAM_QUOTAS), claimants, count, count);
+
+    for (size_t i = 0; i < count; i++) {
+        smote_check_step(job, i);
+        uint32_t member = claimants[i];
+        uint64_t share = growth->wanted * (weights ? weights[growth->members.rows[member]] : 1);
+        quotas[member] = (uint32_t)(share / total);
+        shortfalls[i] = total - share % total;
+        left -= quotas[member];
+    }
+    sort_by_key(job, shortfalls, claimants, count);
+    for (size_t i = 0; i < left; i++)
+        quotas[claimants[i]]++;
+    smote_release(job, mark);
+}
+
+bool growth_choose_bases(const Growths *growths, Growth *growth, const uint16_t *weights)
+{
+    SmoteJob *job = growths->sample->table->job;
+    const Points *members = &growth->members;
+    uint64_t total = 0;
+    for (size_t i = 0; weights && i < members->count; i++)
+        total += weights[members->rows[i]];
+
+    uint32_t *quotas = SMOTE_NEW(job, uint32_t, members->count);
+    apportion(job, growth, total ? weights : NULL, total ? total : members->count, quotas);
+
+    uint32_t *bases = SMOTE_NEW(job, uint32_t, members->count), made = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < members->count; i++) {
+        if (quotas[i] == 0)
+            continue;
+        made += quotas[i];
+        quotas[count] = made;
+        bases[count++] = members->rows[i];
+    }
+    growth->bases = (Points){members->numbers, members->codes, bases, count};
+    growth->quota_ends = quotas;
+    return total > 0;
+}
+
+typedef struct PartnerSearch {
+    Growth *growth;
+    const uint32_t *candidates;
+} PartnerSearch;
+
+static void keep_partners(void *context, size_t base, const Neighbor *neighbors, size_t count)
+{
+    const PartnerSearch *search = context;
+    uint32_t *partners = search->growth->partners + base * search->growth->partner_count;
+    for (size_t i = 0; i < count; i++)
+        partners[i] = search->candidates[neighbors[i].position];
+}
+
+void growth_choose_partners(const Growths *growths, Growth *growth, const Points *candidates,
+                            size_t k)
+{
+    SmoteJob *job = growths->sample->table->job;
+    growth->partner_count = SMOTE_MIN(k, candidates->count - 1);
+    growth->partners = SMOTE_NEW(job, uint32_t, growth->bases.count * growth->partner_count);
+    knn_search(job, &(Search){.metric = &growth->metric,
+                              .references = *candidates,
+                              .queries = growth->bases,
+                              .k = growth->partner_count,
+                              .visit = keep_partners,
+                              .context = &(PartnerSearch){growth, candidates->rows}});
+}
+
+typedef struct GrownRows {
+    Batch batch;
+    const Growth *growth;
+    uint64_t partner_stream, gap_stream;
+    const Parents *parents;
+    const uint32_t *parent_of_point;
+    const ClassId *class_of_point;
+} GrownRows;
+
+static size_t base_of(const Growth *growth, size_t index, size_t last_base)
+{
+    const uint32_t *ends = growth->quota_ends;
+    size_t low = 0, high = growth->bases.count - 1;
+    if (last_base < high && index < ends[last_base + 1] &&
+        (last_base == 0 || index >= ends[last_base - 1]))
+        return last_base + (index >= ends[last_base]);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (index < ends[middle])
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static void make_row(const Batch *batch, size_t index, RowReader *reader)
+{
+    const GrownRows *rows = (const GrownRows *)batch;
+    const Growth *growth = rows->growth;
+    size_t base = reader->bookmark = base_of(growth, index, reader->bookmark);
+    size_t parent = rows->parent_of_point[growth->bases.rows[base]];
+    if (growth->partner_count == 0) {
+        copy_parent(reader, rows->parents, parent);
+        return;
+    }
+    size_t choice = random_below(random_draw(rows->partner_stream, index), growth->partner_count);
+    uint32_t partner = growth->partners[base * growth->partner_count + choice];
+    double gap = random_unit(random_draw(rows->gap_stream, index));
+    if (rows->class_of_point[partner] != growth->class_id)
+        gap /= 2;
+    interpolate_parents(reader, rows->parents, parent, rows->parent_of_point[partner], gap);
+}
+
+/* Loads every base and partner, and sets `parent_of_point` for them. */
+static Parents *load_parents(const Growths *growths, uint32_t *parent_of_point)
+{
+    const Frame *frame = growths->frame;
+    SmoteJob *job = growths->sample->table->job;
+    for (const Growth *growth = growths->first; growth < growths->end; growth++) {
+        for (size_t i = 0; i < growth->bases.count; i++) {
+            smote_check_step(job, i);
+            parent_of_point[growth->bases.rows[i]] = 1;
+            for (size_t j = 0; j < growth->partner_count; j++)
+                parent_of_point[growth->partners[i * growth->partner_count + j]] = 1;
+        }
+    }
+    size_t count = 0;
+    for (size_t point = 0; point < frame->count; point++) {
+        if (parent_of_point[point]) {
+            frame->rows[count] = frame->rows[point];
+            parent_of_point[point] = (uint32_t)count++;
+        }
+    }
+    return parents_load(growths->sample, frame->rows, count);
+}
+
+void growths_finish(Growths *growths)
+{
+    Frame *frame = growths->frame;
+    if (!frame)
+        return;
+    SmoteJob *job = growths->sample->table->job;
+    frame_free_features(frame);
+    smote_free(job, frame->order);
+    uint32_t *parent_of_point = SMOTE_NEW(job, uint32_t, frame->count);
+    const Parents *parents = load_parents(growths, parent_of_point);
+    smote_free(job, frame->rows);
+
+    for (const Growth *growth = growths->first; growth < growths->end; growth++) {
+        GrownRows *rows = SMOTE_NEW(job, GrownRows, 1);
+        *rows = (GrownRows){
+            .batch = {.count = growth->wanted, .class_id = growth->class_id, .make = make_row},
+            .growth = growth,
+            .partner_stream = random_draw(growth->stream, STREAM_PARTNERS),
+            .gap_stream = random_draw(growth->stream, STREAM_GAPS),
+            .parents = parents,
+            .parent_of_point = parent_of_point,
+            .class_of_point = frame->classes,
+        };
+        sample_add(growths->sample, &rows->batch);
+    }
+}

@@ -1,0 +1,54 @@
+/*
+ * The frame of every over-sampler. It finds the classes that are to grow; the sampler chooses the
+ * bases and their partners; it turns those into rows.
+ */
+#ifndef SMOTE_GROWTH_H
+#define SMOTE_GROWTH_H
+
+#include "samplers/sampler.h"
+
+/* One class that is to grow. Members, bases and partners are points of the frame. */
+typedef struct Growth {
+    ClassId class_id;
+    size_t wanted; /* new rows */
+    uint64_t stream;
+    Points members;
+    Metric metric;
+
+    Points bases;
+    uint32_t *quota_ends; /* base i makes the rows from quota_ends[i - 1] to quota_ends[i] */
+    uint32_t *partners;   /* partner_count for each base; with none, bases are copied */
+    size_t partner_count;
+} Growth;
+
+typedef enum Scope {
+    SCOPE_COPIES,      /* no distances */
+    SCOPE_OWN_CLASS,   /* each class is searched, and scaled, alone */
+    SCOPE_WHOLE_TABLE, /* one scale for all */
+} Scope;
+
+typedef struct Growths {
+    Sample *sample;
+    Frame *frame; /* NULL if no class is to grow */
+    bool *grown;  /* for each class */
+    Growth *first, *end;
+} Growths;
+
+Growths growths_begin(Sample *sample, const size_t *targets, Scope scope,
+                      const SmoteOptions *options);
+
+/*
+ * Shares the new rows among the members in proportion to `weights`, which has one for each point
+ * of the frame, by largest remainder. Without weights, or if all are 0, shares them evenly and
+ * returns false.
+ */
+bool growth_choose_bases(const Growths *growths, Growth *growth, const uint16_t *weights);
+
+/* Each base's k nearest among `candidates`. The step toward another class stays below half. */
+void growth_choose_partners(const Growths *growths, Growth *growth, const Points *candidates,
+                            size_t k);
+
+/* Adds the rows to the sample. */
+void growths_finish(Growths *growths);
+
+#endif

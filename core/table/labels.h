@@ -1,0 +1,27 @@
+/* The different labels as they are stored, and from those the classes. Start it zeroed. */
+#ifndef SMOTE_LABELS_H
+#define SMOTE_LABELS_H
+
+#include "support/hash_index.h"
+#include "table/table.h"
+
+typedef struct Label {
+    SmoteValue stored;
+    size_t rows;
+    ClassId class_id; /* set by labels_form_classes() */
+} Label;
+
+typedef struct Labels {
+    Label *labels;
+    size_t count;
+    HashIndex index;
+    SmoteArena arena;
+} Labels;
+
+/* Returns the label's index. */
+ClassId labels_add(Labels *labels, const Table *table, SmoteValue stored, size_t rows);
+
+/* Sets the table's classes. Unless `confirmed`, refuses labels that look continuous or mistyped. */
+void labels_form_classes(Labels *labels, Table *table, bool import, bool confirmed);
+
+#endif

@@ -1,0 +1,22 @@
+/* Decides each column's role: from its hints first, and its values second. */
+#ifndef SMOTE_ROLES_H
+#define SMOTE_ROLES_H
+
+#include "table/hints.h"
+#include "table/survey.h"
+
+/* A survey of what roles_assign() will want to know. */
+Survey roles_survey(const Table *table, size_t column, const Hint *hint);
+
+/* Whether rows that the survey has not seen could change the column's role. */
+bool role_is_open(const Table *table, size_t column, const Hint *hint, const Survey *survey);
+
+/* Whether no column but the keys and the label is numeric, so that text stands for numbers. */
+bool roles_find_import(const Table *table, const Hint *hints, const Survey *surveys);
+
+void roles_assign(Table *table, const Hint *hints, const Survey *surveys, bool import);
+
+/* The remedy for a doubt about a column, such as: roles to '{"age": "category"}'. */
+const char *roles_override(const Table *table, size_t column, Role role);
+
+#endif

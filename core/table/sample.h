@@ -1,0 +1,89 @@
+/*
+ * A table with some rows dropped and some added: what a sampler changes, and what is returned.
+ * The table's rows keep their numbers, and synthetic rows are numbered after them. Those are made
+ * afresh whenever they are read, so they take no memory.
+ */
+#ifndef SMOTE_SAMPLE_H
+#define SMOTE_SAMPLE_H
+
+#include "table/table.h"
+
+typedef struct Row {
+    SmoteValue *values; /* one for each column */
+    ClassId class_id;
+    bool synthetic;
+    SmoteValue base, neighbor, gap; /* the first two are keys, rowids or positions */
+} Row;
+
+typedef struct RowReader RowReader;
+
+/* A run of synthetic rows. Its maker embeds it at the start of whatever it needs. */
+typedef struct Batch Batch;
+struct Batch {
+    size_t count;
+    ClassId class_id;
+    const ClassId *row_classes; /* instead, if the rows' classes differ */
+    /* Fills reader->row.values and whichever of base, neighbor and gap apply. */
+    void (*make)(const Batch *batch, size_t index, RowReader *reader);
+    size_t first_row; /* set by sample_add() */
+};
+
+typedef struct Sample {
+    const Table *table;
+    size_t row_count;    /* dropped rows included */
+    size_t *class_sizes; /* dropped rows left out */
+    bool *dropped;       /* for the first `dropped_span` rows */
+    size_t dropped_span;
+    const Batch **batches;
+    size_t batch_count;
+} Sample;
+
+/* All of the table's rows. */
+Sample *sample_new(const Table *table);
+void sample_add(Sample *sample, Batch *batch);
+void sample_drop(Sample *sample, size_t row);
+
+static inline bool sample_has(const Sample *sample, size_t row)
+{
+    return row >= sample->dropped_span || !sample->dropped[row];
+}
+
+ClassId sample_synthetic_class(const Sample *sample, size_t row);
+
+static inline ClassId sample_class(const Sample *sample, size_t row)
+{
+    const Table *table = sample->table;
+    return row < table->row_count ? table->row_classes[row] : sample_synthetic_class(sample, row);
+}
+
+enum {
+    SPELLING_CAPACITY = 80
+};
+
+struct RowReader {
+    const Sample *sample;
+    SpoolReader spool;
+    Row row;
+    /* Scratch space for a batch. */
+    size_t bookmark;
+    SmoteValue *numbers;                  /* one for each of a row's numbers */
+    char (*spellings)[SPELLING_CAPACITY]; /* likewise */
+};
+
+RowReader *row_reader_new(const Sample *sample);
+/* The row lasts until the next one. Rising order is the quickest. */
+const Row *row_read(RowReader *reader, size_t row);
+
+/* The same for rows of equal content, on both hosts. Spoils reader->numbers. */
+uint64_t row_hash(RowReader *reader, const Row *row);
+
+/*
+ * The rows that are not dropped, shuffled by their content and `seed`: the same rows come in the
+ * same order however the source is ordered.
+ */
+uint32_t *sample_shuffled(const Sample *sample, int64_t seed, size_t *count);
+
+/* For `rows` sorted by `keys`: shuffles equal rows in among the others, and changes the keys. */
+void scatter_equal_rows(SmoteJob *job, uint64_t *keys, uint32_t *rows, size_t count);
+
+#endif

@@ -1,0 +1,139 @@
+#include "table/spelling.h"
+
+#include "support/text.h"
+#include "table/iso_time.h"
+
+enum {
+    LONGEST_DRESSED_NUMBER = 40
+};
+
+static bool is_space(char character)
+{
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+SmoteValue trimmed(SmoteValue text)
+{
+    while (text.size > 0 && is_space(text.bytes[text.size - 1]))
+        text.size--;
+    for (; text.size > 0 && is_space(text.bytes[0]); text.size--)
+        text.bytes++;
+    return text;
+}
+
+static const char *skip_digits(const char *at, const char *end)
+{
+    while (at < end && is_digit(*at))
+        at++;
+    return at;
+}
+
+static const char *skip_sign(const char *at, const char *end)
+{
+    return at + (at < end && (*at == '-' || *at == '+'));
+}
+
+/* Skips the first of `words` that the text starts with. */
+static const char *skip_any(const char *at, const char *end, const char *const *words)
+{
+    for (; *words; words++) {
+        size_t size = strlen(*words);
+        if (size <= (size_t)(end - at) && memcmp(at, *words, size) == 0)
+            return at + size;
+    }
+    return at;
+}
+
+static bool is_any(const char *at, const char *end, const char *const *words)
+{
+    for (; *words; words++)
+        if (smote_same_word(at, (size_t)(end - at), *words))
+            return true;
+    return false;
+}
+
+/* SPELLS_WORDS unless it is a decimal number as C and SQL write them. */
+static Spelling plain_number(const char *start, const char *end)
+{
+    const char *digits = skip_sign(start, end), *at = skip_digits(digits, end);
+    bool has_digits = at > digits;
+    if (at == end && has_digits)
+        return *start == '0' && end - start > 1 ? SPELLS_CODE : SPELLS_INTEGER;
+    if (at < end && *at == '.') {
+        const char *fraction = at + 1;
+        at = skip_digits(fraction, end);
+        has_digits |= at > fraction;
+    }
+    if (at < end && (*at == 'e' || *at == 'E')) {
+        const char *exponent = skip_sign(at + 1, end);
+        at = skip_digits(exponent, end);
+        has_digits &= at > exponent;
+    }
+    return at == end && has_digits ? SPELLS_REAL : SPELLS_WORDS;
+}
+
+static const char *skip_trimmings(const char *at, const char *end)
+{
+    static const char *const TRIMMINGS[] = {"$", "€", "£", "¥", "₹", "%",      "(",
+                                            ")", "-", "+", "−", " ", "\u00a0", NULL};
+    for (const char *before = NULL; at != before; at = skip_any(at, end, TRIMMINGS))
+        before = at;
+    return at;
+}
+
+/* Digits in threes, with either decimal mark, between signs of currency or per cent. */
+static bool is_dressed_number(const char *at, const char *end)
+{
+    static const char *const GROUP_MARKS[] = {",", ".", " ", "'", "\u00a0", "\u202f", NULL};
+    if (end - at > LONGEST_DRESSED_NUMBER)
+        return false;
+    const char *digits = skip_trimmings(at, end);
+    at = skip_digits(digits, end);
+    if (at == digits)
+        return false;
+
+    char group_mark = '\0';
+    for (bool may_group = at - digits <= 3 && *digits != '0'; may_group;) {
+        const char *group = skip_any(at, end, GROUP_MARKS);
+        may_group = group > at && skip_digits(group, end) == group + 3 &&
+                    (!group_mark || *at == group_mark);
+        if (may_group) {
+            group_mark = *at;
+            at = group + 3;
+        }
+    }
+    if (end - at > 1 && (*at == ',' || *at == '.') && *at != group_mark && is_digit(at[1]))
+        at = skip_digits(at + 1, end);
+    return skip_trimmings(at, end) == end;
+}
+
+static Spelling short_word(const char *start, const char *end)
+{
+    static const char *const MISSING[] = {"na", "n/a", "null", "nan", "?", NULL};
+    static const char *const INFINITE[] = {"inf", "infinity", NULL};
+    static const char *const BOOLEANS[] = {"true", "false", NULL};
+    if (is_any(start, end, MISSING))
+        return SPELLS_MISSING;
+    if (is_any(skip_sign(start, end), end, INFINITE))
+        return SPELLS_REAL;
+    return is_any(start, end, BOOLEANS) ? SPELLS_BOOLEAN : SPELLS_WORDS;
+}
+
+Spelling spelling_of(SmoteValue text)
+{
+    if (text.size == 0)
+        return SPELLS_NOTHING;
+    const char *start = text.bytes, *end = start + text.size;
+    Spelling spelling = plain_number(start, end);
+    if (spelling == SPELLS_WORDS && text.size <= strlen("-infinity"))
+        spelling = short_word(start, end);
+    if (spelling != SPELLS_WORDS || (smote_lower(*start) >= 'a' && smote_lower(*start) <= 'z'))
+        return spelling;
+
+    IsoTime time;
+    if (iso_time_parse(text, &time))
+        return time.has_date ? SPELLS_DATE : SPELLS_CLOCK;
+    if ((*start == '{' && end[-1] == '}') || (*start == '[' && end[-1] == ']'))
+        return SPELLS_JSON;
+    return is_dressed_number(start, end) ? SPELLS_DRESSED_NUMBER : SPELLS_WORDS;
+}

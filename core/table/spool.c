@@ -1,0 +1,153 @@
+/*
+ * A block holds rows of one size from its front: eight bytes for each value, then a byte for each
+ * type. Text and blobs fill it from the back.
+ */
+#include "table/spool.h"
+
+#include "host.h"
+#include "support/memory.h"
+
+enum {
+    FIRST_BLOCK_SIZE = 32 << 10,
+    BLOCK_SIZE = 256 << 10,
+    MEMORY_BUDGET = 32 << 20,
+    CELL_SIZE = 8,
+};
+
+typedef struct Block {
+    char *memory; /* NULL once spilled */
+    int64_t spill_offset;
+    size_t size, first_row;
+} Block;
+
+typedef struct Extent {
+    uint32_t offset, size;
+} Extent;
+
+struct Spool {
+    SmoteJob *job;
+    size_t width, row_size, row_count;
+    Block *blocks;
+    size_t block_count;
+    size_t front, back; /* the free space in the last block */
+    size_t bytes_in_memory, largest_spilled;
+};
+
+Spool *spool_new(SmoteJob *job, size_t width)
+{
+    Spool *spool = SMOTE_NEW(job, Spool, 1);
+    *spool = (Spool){.job = job, .width = width, .row_size = width * (CELL_SIZE + 1)};
+    return spool;
+}
+
+size_t spool_row_count(const Spool *spool)
+{
+    return spool->row_count;
+}
+
+/* Returns the block's memory, for reuse. */
+static char *spill(Spool *spool, Block *block)
+{
+    SmoteHost *host = smote_host(spool->job);
+    char *memory = block->memory;
+    host->write_spill(spool->job, memory, block->size, host->spilled);
+    block->memory = NULL;
+    block->spill_offset = host->spilled;
+    host->spilled += (int64_t)block->size;
+    spool->bytes_in_memory -= block->size;
+    spool->largest_spilled = SMOTE_MAX(spool->largest_spilled, block->size);
+    return memory;
+}
+
+static void start_block(Spool *spool, size_t row_size)
+{
+    SmoteJob *job = spool->job;
+    if (row_size > UINT32_MAX)
+        smote_fail(job, SMOTE_OVER_LIMIT,
+                   "a row is larger than the limit of 4 GB" SMOTE_REMEDY
+                   "Leave its largest columns out, with a view.");
+    smote_check(job);
+    char *memory = NULL;
+    if (spool->bytes_in_memory > MEMORY_BUDGET && smote_host(job)->write_spill)
+        memory = spill(spool, &spool->blocks[spool->block_count - 1]);
+
+    size_t size = SMOTE_MAX(row_size, spool->block_count < 4 ? FIRST_BLOCK_SIZE : BLOCK_SIZE);
+    SMOTE_RESERVE(job, spool->blocks, spool->block_count + 1);
+    spool->blocks[spool->block_count++] =
+        (Block){SMOTE_RESERVE(job, memory, size), 0, size, spool->row_count};
+    spool->bytes_in_memory += size;
+    spool->front = 0;
+    spool->back = size;
+}
+
+void spool_append(Spool *spool, const SmoteValue *row)
+{
+    size_t width = spool->width, size = spool->row_size;
+    for (size_t i = 0; i < width; i++)
+        if (smote_has_bytes(row[i]))
+            size += (size_t)row[i].size + 1;
+    if (size > spool->back - spool->front)
+        start_block(spool, size);
+
+    char *block = spool->blocks[spool->block_count - 1].memory;
+    char *cells = block + spool->front, *types = cells + width * CELL_SIZE;
+    for (size_t i = 0; i < width; i++) {
+        SmoteValue value = row[i];
+        types[i] = (char)value.type;
+        if (smote_has_bytes(value)) {
+            spool->back -= (size_t)value.size + 1;
+            memcpy(block + spool->back, value.bytes, value.size);
+            block[spool->back + value.size] = '\0';
+            memcpy(cells + i * CELL_SIZE, &(Extent){(uint32_t)spool->back, value.size}, CELL_SIZE);
+        } else {
+            memcpy(cells + i * CELL_SIZE, &value.integer, CELL_SIZE);
+        }
+    }
+    spool->front += spool->row_size;
+    spool->row_count++;
+}
+
+SpoolReader spool_reader(const Spool *spool)
+{
+    return (SpoolReader){.spool = spool,
+                         .buffer = SMOTE_NEW(spool->job, char, spool->largest_spilled)};
+}
+
+static void load_block_with(SpoolReader *reader, size_t row)
+{
+    const Spool *spool = reader->spool;
+    size_t low = 0, high = spool->block_count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(spool->blocks[middle].first_row <= row ? &low : &high) = middle;
+    }
+    const Block *block = &spool->blocks[low];
+    smote_check(spool->job);
+    if (!block->memory)
+        smote_host(spool->job)
+            ->read_spill(spool->job, reader->buffer, block->size, block->spill_offset);
+    reader->block = block->memory ? block->memory : reader->buffer;
+    reader->first_row = block->first_row;
+    reader->end_row = high < spool->block_count ? block[1].first_row : spool->row_count;
+}
+
+void spool_read(SpoolReader *reader, size_t row, SmoteValue *values)
+{
+    if (row < reader->first_row || row >= reader->end_row)
+        load_block_with(reader, row);
+    size_t width = reader->spool->width;
+    const char *block = reader->block;
+    const char *cells = block + (row - reader->first_row) * reader->spool->row_size;
+    const uint8_t *types = (const uint8_t *)cells + width * CELL_SIZE;
+    for (size_t i = 0; i < width; i++) {
+        SmoteValue value = {.type = (SmoteType)types[i]};
+        if (smote_has_bytes(value)) {
+            Extent extent;
+            memcpy(&extent, cells + i * CELL_SIZE, CELL_SIZE);
+            value = smote_bytes(value.type, block + extent.offset, extent.size);
+        } else {
+            memcpy(&value.integer, cells + i * CELL_SIZE, CELL_SIZE);
+        }
+        values[i] = value;
+    }
+}

@@ -1,0 +1,29 @@
+/*
+ * Rows, kept exactly as they came. The first few megabytes stay in memory and the rest go to the
+ * host's temporary file, so a source is read once however large it is.
+ */
+#ifndef SMOTE_SPOOL_H
+#define SMOTE_SPOOL_H
+
+#include "support/job.h"
+#include "value.h"
+
+typedef struct Spool Spool;
+
+Spool *spool_new(SmoteJob *job, size_t width);
+void spool_append(Spool *spool, const SmoteValue *row);
+size_t spool_row_count(const Spool *spool);
+
+/* For a spool that is complete. Rows in rising order are the quickest to read. */
+typedef struct SpoolReader {
+    const Spool *spool;
+    const char *block;
+    size_t first_row, end_row; /* in `block` */
+    char *buffer;
+} SpoolReader;
+
+SpoolReader spool_reader(const Spool *spool);
+/* The values' bytes last until the next read. */
+void spool_read(SpoolReader *reader, size_t row, SmoteValue *values);
+
+#endif

@@ -1,0 +1,101 @@
+/* Looking things up in a table. Reading one is in intake.c. */
+#include "table/table.h"
+
+enum {
+    LISTED_COLUMNS = 20
+};
+
+static size_t count_matches(const Table *table, const char *name, size_t *found)
+{
+    size_t matches = 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        const char *candidate = table->columns[i].declared->name;
+        if (!smote_same_word(name, strlen(name), candidate))
+            continue;
+        *found = i;
+        if (strcmp(name, candidate) == 0)
+            return 1;
+        matches++;
+    }
+    return matches;
+}
+
+size_t table_match_column(const Table *table, const char *name)
+{
+    size_t found = NO_COLUMN;
+    return count_matches(table, name, &found) == 1 ? found : NO_COLUMN;
+}
+
+size_t table_find_column(const Table *table, const char *name, const char *option)
+{
+    SmoteJob *job = table->job;
+    size_t found = NO_COLUMN, matches = count_matches(table, name, &found);
+    if (matches == 1)
+        return found;
+
+    const char *quoted = smote_quote(job, name, strlen(name));
+    const char *source = smote_quote(job, table->source->name, strlen(table->source->name));
+    if (matches > 1)
+        smote_fail(job, SMOTE_AMBIGUOUS_COLUMN,
+                   "%s names %s, which matches several columns of %s" SMOTE_REMEDY
+                   "Write it in the column's own letter case, such as %s.",
+                   option, quoted, source, table_quote_column(table, found));
+    SmoteText list = smote_text(job);
+    for (size_t i = 0; i < SMOTE_MIN(table->column_count, LISTED_COLUMNS); i++)
+        smote_append_format(&list, "%s%s", i ? ", " : "", table_quote_column(table, i));
+    smote_fail(job, SMOTE_NO_SUCH_COLUMN,
+               "%s names column %s, which %s does not have" SMOTE_REMEDY "Its columns are %s%s.%s",
+               option, quoted, source, list.bytes,
+               table->column_count > LISTED_COLUMNS ? " and more" : "",
+               table->column_count == 1 ? " If it is an import, check the separator." : "");
+}
+
+SmoteValue table_cell(const Table *table, size_t column, SmoteValue value)
+{
+    SmoteSource *source = table->source;
+    return source->to_text && value.type != SMOTE_NULL ? source->to_text(source, column, value)
+                                                       : value;
+}
+
+SmoteValue table_base_cell(const Table *table, SmoteValue base)
+{
+    return table->key == NO_COLUMN ? base : table_cell(table, table->key, base);
+}
+
+const char *table_quote_column(const Table *table, size_t column)
+{
+    const char *name = table->columns[column].declared->name;
+    return smote_quote(table->job, name, strlen(name));
+}
+
+const char *table_quote_class(const Table *table, ClassId class_id)
+{
+    const char *name = table->classes[class_id].name;
+    return smote_quote(table->job, name, strlen(name));
+}
+
+const char *table_quote_value(const Table *table, size_t column, SmoteValue value)
+{
+    SmoteValue shown = table_cell(table, column, value);
+    return smote_has_bytes(shown) ? smote_quote(table->job, shown.bytes, shown.size)
+                                  : argument_text(table->job, shown);
+}
+
+size_t *table_class_sizes(const Table *table)
+{
+    size_t *sizes = SMOTE_NEW(table->job, size_t, table->class_count);
+    for (size_t i = 0; i < table->class_count; i++)
+        sizes[i] = table->classes[i].rows;
+    return sizes;
+}
+
+void table_numbers(const Table *table, size_t column, SmoteValue value, SmoteValue *numbers)
+{
+    const Column *described = &table->columns[column];
+    const SmoteValue *elements = &value;
+    size_t count = 1;
+    if (described->declared->packed && value.type != SMOTE_NULL)
+        elements = table->source->unpack(table->source, column, value, &count);
+    for (size_t i = 0; i < described->width; i++)
+        numbers[i] = i < count ? table_meaning(table, column, elements[i]) : smote_null();
+}

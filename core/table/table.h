@@ -1,0 +1,113 @@
+/* A source that has been read: its rows, the role of each column and the class of each row. */
+#ifndef SMOTE_TABLE_H
+#define SMOTE_TABLE_H
+
+#include "catalog/options.h"
+#include "host.h"
+#include "table/meaning.h"
+#include "table/spool.h"
+
+typedef enum Role {
+    ROLE_NUMBER,
+    ROLE_INTEGER,
+    ROLE_TIME,
+    ROLE_CATEGORY,
+    ROLE_CARRIED,
+    ROLE_KEY,
+    ROLE_LABEL,
+    ROLE_COUNT
+} Role;
+
+extern const char *const ROLE_NAMES[ROLE_COUNT];
+
+static inline bool role_is_numeric(Role role)
+{
+    return role <= ROLE_TIME;
+}
+
+typedef struct Column {
+    const SmoteColumn *declared;
+    Role role;
+    const char *reason;
+    const char *comment; /* what a copy of the column needs to keep its role, or NULL */
+    Reading reading;
+    bool has_text;  /* some of its values are text */
+    bool whole;     /* synthetic values are rounded to integers */
+    size_t width;   /* numbers in one value: 1, an array's length, or 0 if it is not numeric */
+    size_t feature; /* its first place among a row's numbers, or its place among its codes */
+} Column;
+
+typedef uint16_t ClassId;
+#define NO_CLASS UINT16_MAX
+#define NO_COLUMN SIZE_MAX
+
+typedef struct Class {
+    SmoteValue label; /* as stored; the lowest, if it has several spellings */
+    SmoteValue meaning;
+    const char *name;
+    uint64_t hash; /* the same on both hosts, to seed the class's random numbers */
+    size_t rows;
+} Class;
+
+typedef struct Table {
+    SmoteJob *job;
+    SmoteSource *source;
+    Column *columns;
+    size_t column_count;
+    size_t label, key;          /* `key` identifies a row on its own, or is NO_COLUMN */
+    size_t numbers, categories; /* the features of one row */
+
+    Spool *spool;
+    size_t row_count;
+    ClassId *row_classes; /* NO_CLASS where the label is missing */
+    Class *classes;       /* in order of label */
+    size_t class_count;
+} Table;
+
+/* Reads the source `name`, as options->label_column, roles and filter say. */
+Table *table_read(SmoteJob *job, const char *name, const SmoteOptions *options);
+
+/*
+ * Gives the columns the roles and features of their namesakes in `model`, so that the rows of the
+ * two can be compared. Fails if the tables differ in more than keys and carried columns. Classes
+ * are the table's own: match them with table_find_class().
+ */
+Table *table_read_like(const Table *model, const char *name, const SmoteOptions *options);
+
+/*
+ * As table_read(), but where that is cheaper it holds only the rows of the classes that are to
+ * grow. Roles and class sizes are still those of the whole source.
+ */
+Table *table_read_grown(SmoteJob *job, const SmoteOptions *options, bool positions_matter);
+
+/* Matches exactly, else ignoring case. NO_COLUMN unless one column matches. */
+size_t table_match_column(const Table *table, const char *name);
+/* The same, but fails, naming `option`. */
+size_t table_find_column(const Table *table, const char *name, const char *option);
+
+/* The class that a user, or another table, calls `name`; or NO_CLASS. */
+ClassId table_find_class(const Table *table, const char *name);
+/* Fails, naming `option` and listing the classes, if there is none. */
+ClassId table_require_class(const Table *table, const char *name, const char *option);
+
+size_t *table_class_sizes(const Table *table);
+
+/* These are for messages, and come in double quotes. */
+const char *table_quote_column(const Table *table, size_t column);
+const char *table_quote_class(const Table *table, ClassId class_id);
+const char *table_quote_value(const Table *table, size_t column, SmoteValue value);
+
+/* A value as a field of type SMOTE_GIVES_CELL. It lasts until the next call for that column. */
+SmoteValue table_cell(const Table *table, size_t column, SmoteValue value);
+/* The same for a row's base or neighbor. */
+SmoteValue table_base_cell(const Table *table, SmoteValue base);
+
+static inline SmoteValue table_meaning(const Table *table, size_t column, SmoteValue value)
+{
+    return meaning_as(table->job, table->columns[column].reading, value);
+}
+
+/* Writes the meanings of the `width` numbers in a value of a numeric column. */
+void table_numbers(const Table *table, size_t column, SmoteValue value, SmoteValue *numbers);
+
+#endif

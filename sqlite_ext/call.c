@@ -1,0 +1,202 @@
+#include "call.h"
+
+#include <stdarg.h>
+
+#include "into.h"
+#include "source.h"
+#include "values.h"
+
+static const double SECONDS_BETWEEN_REPORTS = 2;
+
+static void log_progress(Call *call, const SmoteProgress *progress)
+{
+    if (progress->seconds < call->next_progress_report)
+        return;
+    call->next_progress_report = progress->seconds + SECONDS_BETWEEN_REPORTS;
+    char text[SMOTE_PROGRESS_CAPACITY];
+    sqlite3_log(SQLITE_NOTICE, "%s", smote_progress_text(progress, text));
+}
+
+/* Before 3.41 only running a statement reveals an interrupt. It also feeds a progress handler. */
+static bool poll_connection(SmoteJob *job, const SmoteProgress *progress)
+{
+    Call *call = call_of(job);
+    log_progress(call, progress);
+    int code = SQLITE_OK;
+    if (!call->heartbeat)
+        code = sqlite3_prepare_v2(call->connection->db, "SELECT 1", -1, &call->heartbeat, NULL);
+    if (code == SQLITE_OK)
+        code = sqlite3_step(call->heartbeat);
+    sqlite3_reset(call->heartbeat);
+    return code == SQLITE_INTERRUPT;
+}
+
+static void log_notice(SmoteJob *job, const char *message)
+{
+    sqlite3_log(SQLITE_NOTICE, "smote: %s", message);
+}
+
+static SmoteJsonShape read_json(SmoteJob *job, const char *json, SmoteJsonVisitor *visit,
+                                void *context)
+{
+    Call *call = call_of(job);
+    sqlite3_stmt *type =
+        call_prepare(call, "SELECT CASE WHEN json_valid(?1) THEN json_type(?1) END");
+    sqlite3_bind_text(type, 1, json, -1, SQLITE_STATIC);
+    call_step(call, type);
+    const char *name = call_column_text(call, type, 0);
+    SmoteJsonShape shape = strcmp(name, "object") == 0  ? SMOTE_JSON_OBJECT
+                           : strcmp(name, "array") == 0 ? SMOTE_JSON_ARRAY
+                                                        : SMOTE_JSON_OTHER;
+    call_finalize(call, type);
+    if (shape == SMOTE_JSON_OTHER)
+        return shape;
+
+    sqlite3_stmt *members = call_prepare(
+        call, "SELECT key, CASE WHEN type IN ('true', 'false') THEN type ELSE value END "
+              "FROM json_each(?1)");
+    sqlite3_bind_text(members, 1, json, -1, SQLITE_STATIC);
+    while (call_step(call, members))
+        visit(context, shape == SMOTE_JSON_OBJECT ? call_column_text(call, members, 0) : NULL,
+              value_from_sqlite(call, sqlite3_column_value(members, 1)));
+    call_finalize(call, members);
+    return shape;
+}
+
+Call *call_new(Connection *connection)
+{
+    Call *call = sqlite3_malloc(sizeof *call);
+    if (!call)
+        return NULL;
+    *call = (Call){.host = {.open_source = source_open,
+                            .check_target = into_check_target,
+                            .read_json = read_json,
+                            .write_spill = spill_write,
+                            .read_spill = spill_read},
+                   .connection = connection,
+                   .next_progress_report = SECONDS_BETWEEN_REPORTS};
+    call->job = smote_job_new(&(SmoteRuntime){.threads = connection->threads,
+                                              .memory_limit = connection->memory_limit,
+                                              .poll = poll_connection,
+                                              .notice = log_notice},
+                              call);
+    if (call->job)
+        return call;
+    sqlite3_free(call);
+    return NULL;
+}
+
+void call_free(Call *call)
+{
+    if (!call)
+        return;
+    for (size_t i = 0; i < call->statement_count; i++)
+        sqlite3_finalize(call->statements[i]);
+    sqlite3_finalize(call->heartbeat);
+    spill_close(call);
+    smote_job_free(call->job);
+    sqlite3_free(call);
+}
+
+int call_try(Call *call, void (*body)(SmoteJob *, void *), void *argument, char **message)
+{
+    const SmoteError *error = smote_try(call->job, body, argument);
+    if (!error)
+        return SQLITE_OK;
+    sqlite3_free(*message);
+    *message = error->remedy ? sqlite3_mprintf("%s. %s", error->message, error->remedy)
+                             : sqlite3_mprintf("%s", error->message);
+    switch (error->status) {
+    case SMOTE_NO_MEMORY:
+        return SQLITE_NOMEM;
+    case SMOTE_INTERRUPTED:
+        return SQLITE_INTERRUPT;
+    case SMOTE_HOST_ERROR:
+        return call->host_error_code ? call->host_error_code : SQLITE_ERROR;
+    default:
+        return *message ? SQLITE_ERROR : SQLITE_NOMEM;
+    }
+}
+
+void call_fail(Call *call, int code)
+{
+    sqlite3 *db = call->connection->db;
+    call->host_error_code = code;
+    bool connection_knows = (sqlite3_errcode(db) & 0xFF) == (code & 0xFF);
+    smote_fail(call->job, SMOTE_HOST_ERROR, "%s",
+               connection_knows ? sqlite3_errmsg(db) : sqlite3_errstr(code));
+}
+
+typedef struct Appending {
+    SmoteText *sql;
+    const char *text;
+} Appending;
+
+static void append_text(SmoteJob *job, void *argument)
+{
+    const Appending *appending = argument;
+    if (!appending->text)
+        call_fail(call_of(job), SQLITE_NOMEM);
+    smote_append(appending->sql, appending->text);
+}
+
+static void append_and_free(SmoteText *sql, char *text)
+{
+    const SmoteError *error = smote_try(sql->job, append_text, &(Appending){sql, text});
+    sqlite3_free(text);
+    if (error)
+        smote_reraise(sql->job);
+}
+
+void append_sql(SmoteText *sql, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = sqlite3_vmprintf(format, arguments);
+    va_end(arguments);
+    append_and_free(sql, text);
+}
+
+sqlite3_stmt *call_prepare(Call *call, const char *format, ...)
+{
+    if (call->statement_count == SMOTE_COUNT_OF(call->statements))
+        call_fail(call, SQLITE_INTERNAL);
+    va_list arguments;
+    va_start(arguments, format);
+    char *sql = sqlite3_vmprintf(format, arguments);
+    va_end(arguments);
+
+    sqlite3_stmt *statement = NULL;
+    int code =
+        sql ? sqlite3_prepare_v2(call->connection->db, sql, -1, &statement, NULL) : SQLITE_NOMEM;
+    sqlite3_free(sql);
+    if (code != SQLITE_OK)
+        call_fail(call, code);
+    return call->statements[call->statement_count++] = statement;
+}
+
+bool call_step(Call *call, sqlite3_stmt *statement)
+{
+    int code = sqlite3_step(statement);
+    if (code != SQLITE_ROW && code != SQLITE_DONE)
+        call_fail(call, code);
+    return code == SQLITE_ROW;
+}
+
+void call_finalize(Call *call, sqlite3_stmt *statement)
+{
+    for (size_t i = 0; i < call->statement_count; i++)
+        if (call->statements[i] == statement)
+            call->statements[i] = call->statements[--call->statement_count];
+    sqlite3_finalize(statement);
+}
+
+const char *call_column_text(Call *call, sqlite3_stmt *statement, int column)
+{
+    if (sqlite3_column_type(statement, column) == SQLITE_NULL)
+        return "";
+    const char *text = (const char *)sqlite3_column_text(statement, column);
+    if (!text)
+        call_fail(call, SQLITE_NOMEM);
+    return text;
+}

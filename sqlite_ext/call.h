@@ -1,0 +1,78 @@
+/* One call of one function on one connection: the core's job, and SQLite's side of it. */
+#ifndef SMOTE_SQLITE_CALL_H
+#define SMOTE_SQLITE_CALL_H
+
+#include <sqlite3ext.h>
+
+#include "smote.h"
+
+SQLITE_EXTENSION_INIT3
+
+typedef struct Connection {
+    sqlite3 *db;
+    int references;
+    int threads;
+    size_t memory_limit;
+    int open_scans;        /* sources being read, one inside another */
+    struct Writer *writer; /* the smote_into that is inserting, if any */
+} Connection;
+
+/* What SQLite keeps for each function or module that we register. */
+typedef struct Registration {
+    Connection *connection;
+    const SmoteFunction *function;
+} Registration;
+
+/* A call of a scalar function. */
+typedef struct Invocation {
+    sqlite3_context *context;
+    const SmoteFunction *function;
+    size_t count;
+    sqlite3_value **values;
+} Invocation;
+
+typedef struct Call {
+    SmoteHost host;
+    SmoteJob *job;
+    Connection *connection;
+    /* If set, the call comes from a database file, and may read only that schema's own tables. */
+    const char *confined_to;
+
+    sqlite3_stmt *statements[16]; /* those open at once, finalised with the call */
+    size_t statement_count;
+    sqlite3_stmt *heartbeat;
+    double next_progress_report;
+    sqlite3_file *spill;
+    int host_error_code;
+} Call;
+
+/* Returns NULL when out of memory. All else on a call happens inside call_try(). */
+Call *call_new(Connection *connection);
+void call_free(Call *call);
+
+static inline Call *call_of(const SmoteJob *job)
+{
+    return smote_job_owner(job);
+}
+
+/* Returns SQLite's result code. On failure, replaces `*message` with one from sqlite3_malloc(). */
+int call_try(Call *call, void (*body)(SmoteJob *, void *), void *argument, char **message);
+
+/* Fails with the connection's latest error. */
+_Noreturn void call_fail(Call *call, int code);
+
+/* Appends by the rules of sqlite3_mprintf(), whose %w and %Q quote names and text. */
+void append_sql(SmoteText *sql, const char *format, ...);
+sqlite3_stmt *call_prepare(Call *call, const char *format, ...);
+/* Returns whether there is a row. */
+bool call_step(Call *call, sqlite3_stmt *statement);
+void call_finalize(Call *call, sqlite3_stmt *statement);
+/* Borrowed until the next step; "" for NULL. */
+const char *call_column_text(Call *call, sqlite3_stmt *statement, int column);
+
+/* spill.c */
+void spill_write(SmoteJob *job, const char *bytes, size_t size, int64_t offset);
+void spill_read(SmoteJob *job, char *bytes, size_t size, int64_t offset);
+void spill_close(Call *call);
+
+#endif

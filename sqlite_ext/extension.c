@@ -1,0 +1,125 @@
+/*
+ * The entry point, and the scalar functions.
+ *
+ *     .load build/smote
+ *     SELECT smote_into('balanced', 'train', 'label');
+ *     SELECT smote_config('threads', 4);
+ */
+#include "into.h"
+#include "settings.h"
+#include "source.h"
+#include "table_function.h"
+#include "values.h"
+
+SQLITE_EXTENSION_INIT1
+
+enum {
+    OLDEST_SQLITE = 3040000
+};
+
+static void invoke(sqlite3_context *context, int count, sqlite3_value **values,
+                   void (*body)(SmoteJob *, void *))
+{
+    const Registration *registration = sqlite3_user_data(context);
+    Invocation invocation = {context, registration->function, (size_t)count, values};
+    char *message = NULL;
+    Call *call = call_new(registration->connection);
+    int code = call ? call_try(call, body, &invocation, &message) : SQLITE_NOMEM;
+    call_free(call);
+    if (code == SQLITE_NOMEM || (code != SQLITE_OK && !message)) {
+        sqlite3_result_error_nomem(context);
+    } else if (code != SQLITE_OK) {
+        sqlite3_result_error(context, message, -1);
+        sqlite3_result_error_code(context, code);
+    }
+    sqlite3_free(message);
+}
+
+static void run_scalar(SmoteJob *job, void *argument)
+{
+    const Invocation *invocation = argument;
+    SmoteArguments arguments = {.function = invocation->function};
+    for (size_t i = 0; i < invocation->count; i++)
+        smote_give_argument(job, &arguments, i,
+                            value_from_sqlite(call_of(job), invocation->values[i]));
+    SmoteResult *result = smote_run(job, &arguments, SMOTE_FORM_FIELDS);
+    if (invocation->function->shape == SMOTE_WRITER)
+        sqlite3_result_int64(invocation->context, into_write(call_of(job), result));
+    else
+        value_to_sqlite(invocation->context, result->next(result));
+}
+
+static void scalar_function(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    invoke(context, count, values, run_scalar);
+}
+
+static void config_function(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    invoke(context, count, values, settings_run);
+}
+
+/* The last registration to go frees the connection's state. */
+static void release_connection(Connection *connection)
+{
+    if (--connection->references == 0)
+        sqlite3_free(connection);
+}
+
+static void free_registration(void *registration)
+{
+    release_connection(((Registration *)registration)->connection);
+    sqlite3_free(registration);
+}
+
+/* Without a function, registers smote_config. */
+static int register_function(Connection *connection, const SmoteFunction *function)
+{
+    Registration *registration = sqlite3_malloc(sizeof *registration);
+    if (!registration)
+        return SQLITE_NOMEM;
+    *registration = (Registration){connection, function};
+    connection->references++;
+    if (function && (function->shape == SMOTE_SAMPLER || function->shape == SMOTE_REPORT))
+        return sqlite3_create_module_v2(connection->db, function->name, &TABLE_FUNCTION_MODULE,
+                                        registration, free_registration);
+    return sqlite3_create_function_v2(connection->db, function ? function->name : "smote_config",
+                                      -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, registration,
+                                      function ? scalar_function : config_function, NULL, NULL,
+                                      free_registration);
+}
+
+static int register_all(Connection *connection)
+{
+    int code = register_function(connection, NULL);
+    if (code == SQLITE_OK)
+        code = scan_register(connection);
+    if (code == SQLITE_OK)
+        code = row_pipe_register(connection);
+    for (size_t i = 0; code == SQLITE_OK && SMOTE_FUNCTIONS[i]; i++)
+        code = register_function(connection, SMOTE_FUNCTIONS[i]);
+    return code;
+}
+
+__attribute__((visibility("default"))) int sqlite3_smote_init(sqlite3 *db, char **message,
+                                                              const sqlite3_api_routines *api);
+
+int sqlite3_smote_init(sqlite3 *db, char **message, const sqlite3_api_routines *api)
+{
+    SQLITE_EXTENSION_INIT2(api);
+    if (sqlite3_libversion_number() < OLDEST_SQLITE) {
+        *message =
+            sqlite3_mprintf("smote needs SQLite 3.40 or later, not %s", sqlite3_libversion());
+        return SQLITE_ERROR;
+    }
+    Connection *connection = sqlite3_malloc(sizeof *connection);
+    if (!connection)
+        return SQLITE_NOMEM;
+    *connection = (Connection){.db = db,
+                               .references = 1,
+                               .threads = smote_available_cores(),
+                               .memory_limit = smote_default_memory_limit()};
+    int code = register_all(connection);
+    release_connection(connection);
+    return code;
+}

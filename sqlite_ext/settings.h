@@ -1,0 +1,10 @@
+/* smote_config(name) returns a setting of this connection, and smote_config(name, value) sets it.
+ */
+#ifndef SMOTE_SQLITE_SETTINGS_H
+#define SMOTE_SQLITE_SETTINGS_H
+
+#include "call.h"
+
+void settings_run(SmoteJob *job, void *invocation);
+
+#endif

@@ -1,0 +1,233 @@
+#include "table_function.h"
+#include "values.h"
+
+enum {
+    JSON_SUBTYPE = 'J', /* lets json functions nest the value rather than quote it */
+    MAX_CONSTRAINTS = 2 * SMOTE_MAX_PARAMETERS
+};
+
+/*
+ * A plan's number has a bit for each column that the statement uses, and its text a letter for
+ * each argument: 'a' for the first parameter, and so on.
+ */
+typedef struct Cursor {
+    sqlite3_vtab_cursor base;
+    Call *call;
+    SmoteArguments arguments;
+    SmoteResult *result;
+    const SmoteValue *row;
+    sqlite3_int64 rowid;
+    const char *lost_option;
+} Cursor;
+
+static FunctionTable *table_of(const Cursor *cursor)
+{
+    return (FunctionTable *)cursor->base.pVtab;
+}
+
+static int best_index(sqlite3_vtab *base, sqlite3_index_info *plan)
+{
+    const FunctionTable *table = (FunctionTable *)base;
+    int fields = (int)smote_field_count(table->registration.function->fields), count = 0;
+    char letters[MAX_CONSTRAINTS + 1] = "";
+    uint32_t given = 0, awaited = 0;
+    for (int i = 0; i < plan->nConstraint && !table->schema && count < MAX_CONSTRAINTS; i++) {
+        int parameter = plan->aConstraint[i].iColumn - fields, test = plan->aConstraint[i].op;
+        if (parameter < 0 ||
+            (test != SQLITE_INDEX_CONSTRAINT_EQ && test != SQLITE_INDEX_CONSTRAINT_IS))
+            continue;
+        *(plan->aConstraint[i].usable ? &given : &awaited) |= 1U << parameter;
+        if (plan->aConstraint[i].usable) {
+            letters[count++] = (char)('a' + parameter);
+            plan->aConstraintUsage[i].argvIndex = count;
+            plan->aConstraintUsage[i].omit = true;
+        }
+    }
+    /* An argument comes from a table later in the join: have the planner try another order. */
+    if (awaited & ~given)
+        return SQLITE_CONSTRAINT;
+
+    plan->idxNum = (int)(plan->colUsed & INT32_MAX);
+    plan->idxStr = sqlite3_mprintf("%s", letters);
+    plan->needToFreeIdxStr = true;
+    /* Dear, so that we are the outer loop; dearer for each argument that a plan leaves out. */
+    plan->estimatedCost = 1e9 / (count + 1);
+    plan->estimatedRows = 10000;
+    return plan->idxStr ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static int cursor_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened)
+{
+    Cursor *cursor = sqlite3_malloc(sizeof *cursor);
+    if (!cursor)
+        return SQLITE_NOMEM;
+    *cursor = (Cursor){0};
+    *opened = &cursor->base;
+    return SQLITE_OK;
+}
+
+static void forget_result(Cursor *cursor)
+{
+    call_free(cursor->call);
+    *cursor = (Cursor){.base = cursor->base};
+}
+
+static int cursor_close(sqlite3_vtab_cursor *cursor)
+{
+    forget_result((Cursor *)cursor);
+    sqlite3_free(cursor);
+    return SQLITE_OK;
+}
+
+static int attempt(Cursor *cursor, void (*body)(SmoteJob *, void *), void *argument)
+{
+    int code = call_try(cursor->call, body, argument, &table_of(cursor)->base.zErrMsg);
+    if (code != SQLITE_OK)
+        forget_result(cursor);
+    return code;
+}
+
+static void advance(SmoteJob *job, void *argument)
+{
+    Cursor *cursor = argument;
+    cursor->row = cursor->result->next(cursor->result);
+    cursor->rowid++;
+}
+
+static int cursor_next(sqlite3_vtab_cursor *cursor)
+{
+    return attempt((Cursor *)cursor, advance, cursor);
+}
+
+/* SQLite would compare the hidden column itself, and silently return no rows. */
+static void refuse_lost_option(SmoteJob *job, void *argument)
+{
+    const SmoteArguments *arguments = &((Cursor *)argument)->arguments;
+    const char *name = arguments->function->name;
+    smote_fail(job, SMOTE_BAD_ARGUMENT,
+               "an option did not reach %s()" SMOTE_REMEDY
+               "Give it by position, or by name after WHERE, as in: SELECT * FROM %s(...) WHERE "
+               "%s = ...; in a join, put that in a subquery.",
+               name, name, ((Cursor *)argument)->lost_option);
+}
+
+typedef struct Request {
+    Cursor *cursor;
+    uint32_t used_columns;
+    const char *letters;
+    sqlite3_value **values;
+    bool repeats;
+} Request;
+
+static bool same_value(SmoteValue a, SmoteValue b)
+{
+    if (a.type != b.type || a.size != b.size)
+        return false;
+    return smote_has_bytes(a) ? memcmp(a.bytes, b.bytes, a.size) == 0 : a.integer == b.integer;
+}
+
+static void compare_with_last(SmoteJob *job, void *argument)
+{
+    Request *request = argument;
+    const SmoteArguments *last = &request->cursor->arguments;
+    bool given[SMOTE_MAX_PARAMETERS] = {0};
+    for (size_t i = 0; request->letters[i]; i++) {
+        size_t parameter = (size_t)(request->letters[i] - 'a');
+        given[parameter] = true;
+        if (!same_value(value_from_sqlite(call_of(job), request->values[i]),
+                        last->values[parameter]))
+            return;
+    }
+    request->repeats = memcmp(given, last->given, sizeof given) == 0;
+}
+
+static void start(SmoteJob *job, void *argument)
+{
+    const Request *request = argument;
+    Cursor *cursor = request->cursor;
+    const FunctionTable *table = table_of(cursor);
+    if (table->schema) {
+        cursor->result = table_run_stored(table, cursor->call);
+        return;
+    }
+    const SmoteFunction *function = cursor->arguments.function = table->registration.function;
+    for (size_t i = 0; request->letters[i]; i++)
+        smote_give_argument(job, &cursor->arguments, (size_t)(request->letters[i] - 'a'),
+                            value_from_sqlite(cursor->call, request->values[i]));
+
+    /* Where SQLite does not track the columns it claims them all, and cursor_column() checks. */
+    uint32_t used_parameters = request->used_columns >> smote_field_count(function->fields);
+    for (size_t i = smote_parameter_count(function);
+         i-- > 0 && request->used_columns != INT32_MAX;) {
+        cursor->lost_option = function->parameters[i]->name;
+        if (used_parameters >> i & 1 && !cursor->arguments.given[i])
+            refuse_lost_option(job, cursor);
+    }
+    cursor->result = smote_run(job, &cursor->arguments, SMOTE_FORM_FIELDS);
+}
+
+/* As the inner loop of a join we start again for each outer row, mostly on the same arguments. */
+static int cursor_filter(sqlite3_vtab_cursor *base, int plan, const char *letters, int count,
+                         sqlite3_value **values)
+{
+    Cursor *cursor = (Cursor *)base;
+    Request request = {cursor, (uint32_t)plan, letters, values, false};
+    int code = cursor->result ? attempt(cursor, compare_with_last, &request) : SQLITE_OK;
+    if (code == SQLITE_OK && !request.repeats) {
+        forget_result(cursor);
+        cursor->call = call_new(table_of(cursor)->registration.connection);
+        code = cursor->call ? attempt(cursor, start, &request) : SQLITE_NOMEM;
+    }
+    if (code != SQLITE_OK)
+        return code;
+    cursor->result->position = 0;
+    cursor->result->unread_fields = ~request.used_columns;
+    cursor->rowid = 0;
+    return cursor_next(base);
+}
+
+static int cursor_eof(sqlite3_vtab_cursor *cursor)
+{
+    return !((Cursor *)cursor)->row;
+}
+
+static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
+{
+    Cursor *cursor = (Cursor *)base;
+    const SmoteFunction *function = cursor->arguments.function;
+    if (!function) { /* a created table */
+        value_to_sqlite(context, &cursor->row[column]);
+        return SQLITE_OK;
+    }
+    int parameter = column - (int)smote_field_count(function->fields);
+    if (parameter >= 0 && !cursor->arguments.given[parameter]) {
+        cursor->lost_option = function->parameters[parameter]->name;
+        return attempt(cursor, refuse_lost_option, cursor);
+    }
+    value_to_sqlite(context,
+                    parameter < 0 ? &cursor->row[column] : &cursor->arguments.values[parameter]);
+    if (parameter < 0 && function->fields[column].type == SMOTE_GIVES_JSON)
+        sqlite3_result_subtype(context, JSON_SUBTYPE);
+    return SQLITE_OK;
+}
+
+static int cursor_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
+{
+    *rowid = ((Cursor *)cursor)->rowid;
+    return SQLITE_OK;
+}
+
+const sqlite3_module TABLE_FUNCTION_MODULE = {
+    .xCreate = table_connect, /* being the same makes the module's name a table too */
+    .xConnect = table_connect,
+    .xDisconnect = table_disconnect,
+    .xDestroy = table_disconnect,
+    .xBestIndex = best_index,
+    .xOpen = cursor_open,
+    .xClose = cursor_close,
+    .xFilter = cursor_filter,
+    .xNext = cursor_next,
+    .xEof = cursor_eof,
+    .xColumn = cursor_column,
+    .xRowid = cursor_rowid,
+};

@@ -1,0 +1,46 @@
+/* Just enough of SQLite's lexer for the text that it hands us unparsed. */
+#ifndef SMOTE_SQLITE_TOKENS_H
+#define SMOTE_SQLITE_TOKENS_H
+
+#include "smote.h"
+
+typedef enum TokenKind {
+    TOKEN_END,
+    TOKEN_WORD,
+    TOKEN_QUOTED, /* a name or a string */
+    TOKEN_COMMENT,
+    TOKEN_MARK, /* any other single character */
+} TokenKind;
+
+typedef struct Token {
+    TokenKind kind;
+    const char *start, *end;
+} Token;
+
+/* The first token in `text`, after any white space. */
+Token token_first(const char *text);
+/* The same, passing over comments too. */
+Token token_first_in_code(const char *text);
+bool token_is(Token token, const char *word_or_mark);
+
+/* `schema` is NULL if the name has none. */
+typedef struct TableName {
+    const char *schema, *table;
+} TableName;
+
+/* Each part may be quoted; one that is not is taken as it stands, spaces and all. */
+TableName parse_table_name(SmoteJob *job, const char *text);
+
+/* One argument of CREATE VIRTUAL TABLE: a value, or `name => value`. */
+void parse_module_argument(SmoteJob *job, const char *text, const char **name, SmoteValue *value);
+
+typedef struct TableDefinition {
+    bool strict, without_rowid;
+} TableDefinition;
+
+/* Reads a CREATE TABLE statement, and sets each column's comment to the last block comment in it.
+ */
+TableDefinition parse_table_definition(SmoteJob *job, const char *sql, SmoteColumn *columns,
+                                       size_t column_count);
+
+#endif

@@ -1,0 +1,211 @@
+#include "call.h"
+
+#include "commands/tablespace.h"
+#include "mb/pg_wchar.h"
+#include "miscadmin.h"
+#include "optimizer/cost.h"
+#include "pgstat.h"
+#include "tcop/tcopprot.h"
+#include "utils/guc.h"
+#include "utils/memutils.h"
+#include "utils/snapmgr.h"
+
+#include "into.h"
+#include "source.h"
+
+enum {
+    MAX_NESTED_CALLS = 16
+};
+
+static const double SECONDS_BETWEEN_REPORTS = 1;
+
+static int nested_calls;
+
+/* The core cuts long quotations short without knowing the encoding. */
+static char *valid_text(const char *message)
+{
+    char *text = pstrdup(message);
+    int size = (int)strlen(text);
+    for (int at = 0; at < size;) {
+        at += pg_encoding_verifymbstr(GetDatabaseEncoding(), text + at, size - at);
+        if (at < size)
+            text[at] = '?';
+    }
+    return text;
+}
+
+static void raise_error(SmoteJob *job, const SmoteError *error)
+{
+    static const int SQLSTATES[] = {
+        [SMOTE_BAD_ARGUMENT] = ERRCODE_INVALID_PARAMETER_VALUE,
+        [SMOTE_NO_SUCH_COLUMN] = ERRCODE_UNDEFINED_COLUMN,
+        [SMOTE_AMBIGUOUS_COLUMN] = ERRCODE_AMBIGUOUS_COLUMN,
+        [SMOTE_BAD_DATA] = ERRCODE_DATA_EXCEPTION,
+        [SMOTE_OVER_LIMIT] = ERRCODE_PROGRAM_LIMIT_EXCEEDED,
+        [SMOTE_OVER_MEMORY_LIMIT] = ERRCODE_CONFIGURATION_LIMIT_EXCEEDED,
+        [SMOTE_NO_MEMORY] = ERRCODE_OUT_OF_MEMORY,
+        [SMOTE_INTERRUPTED] = ERRCODE_QUERY_CANCELED,
+        [SMOTE_HOST_ERROR] = ERRCODE_SYSTEM_ERROR,
+    };
+    if (call_of(job)->error_pending)
+        PG_RE_THROW();
+    ereport(ERROR, errcode(SQLSTATES[error->status]), errmsg("%s", valid_text(error->message)),
+            error->remedy ? errhint("%s", valid_text(error->remedy)) : 0);
+}
+
+static void raise_notice(SmoteJob *job, const char *message)
+{
+    ereport(NOTICE, errmsg("%s", valid_text(message)));
+}
+
+/* pg_stat_activity has no column for progress, so it goes before the query, as a comment. */
+static void show_activity(const char *progress)
+{
+    const char *query = debug_query_string ? debug_query_string : "";
+    char *activity = progress ? psprintf("/* %s */ %.4096s", progress, query) : pstrdup(query);
+    uint64 query_id = pgstat_get_my_query_id();
+    pgstat_report_activity(STATE_RUNNING, activity);
+    pgstat_report_query_id(query_id, true);
+    pfree(activity);
+}
+
+/* Workers may be running, so an error waits here until the core has stopped them. */
+static bool poll_backend(SmoteJob *job, const SmoteProgress *progress)
+{
+    Call *call = call_of(job);
+    PG_TRY();
+    {
+        CHECK_FOR_INTERRUPTS();
+        if (progress->seconds >= call->next_progress_report) {
+            char text[SMOTE_PROGRESS_CAPACITY];
+            call->next_progress_report = progress->seconds + SECONDS_BETWEEN_REPORTS;
+            call->showed_progress = true;
+            show_activity(smote_progress_text(progress, text));
+        }
+    }
+    PG_CATCH();
+    {
+        call->error_pending = true;
+    }
+    PG_END_TRY();
+    return call->error_pending;
+}
+
+static void check_transfer(ssize_t done, size_t size)
+{
+    if (done == (ssize_t)size)
+        return;
+    if (done >= 0 && errno == 0)
+        errno = ENOSPC;
+    ereport(ERROR, errcode_for_file_access(), errmsg("could not use a temporary file: %m"),
+            errhint("Free some space, or set temp_tablespaces."));
+}
+
+static void write_spill(SmoteJob *job, const char *bytes, size_t size, int64_t offset)
+{
+    Call *call = call_of(job);
+    if (!call->spill) {
+        /* It must outlive the subtransaction in which a filter runs. */
+        ResourceOwner current = CurrentResourceOwner;
+        CurrentResourceOwner = call->owner;
+        PrepareTempTablespaces();
+        call->spill = OpenTemporaryFile(false);
+        CurrentResourceOwner = current;
+    }
+    errno = 0;
+    check_transfer(FileWrite(call->spill, (char *)bytes, size, offset, WAIT_EVENT_BUFFILE_WRITE),
+                   size);
+}
+
+static void read_spill(SmoteJob *job, char *bytes, size_t size, int64_t offset)
+{
+    check_transfer(FileRead(call_of(job)->spill, bytes, size, offset, WAIT_EVENT_BUFFILE_READ),
+                   size);
+}
+
+static void end_job(void *argument)
+{
+    Call *call = argument;
+    smote_job_free(call->job);
+    call->job = NULL;
+}
+
+static SmoteRuntime runtime(void)
+{
+    return (SmoteRuntime){
+        .threads = smote_threads
+                       ? smote_threads
+                       : Min(smote_available_cores(), max_parallel_workers_per_gather + 1),
+        .memory_limit = smote_memory_limit_kb ? (size_t)smote_memory_limit_kb * 1024
+                                              : smote_default_memory_limit(),
+        .poll = poll_backend,
+        .notice = raise_notice,
+        .raise = raise_error,
+    };
+}
+
+static Call *call_new(void)
+{
+    Call *call = palloc0(sizeof *call);
+    *call = (Call){.host = {.open_source = source_open,
+                            .check_target = into_check_target,
+                            .read_json = json_read,
+                            .write_spill = write_spill,
+                            .read_spill = read_spill},
+                   .context = CurrentMemoryContext,
+                   .on_delete = {.func = end_job, .arg = call},
+                   .owner = CurrentResourceOwner,
+                   .next_progress_report = SECONDS_BETWEEN_REPORTS};
+    MemoryContextRegisterResetCallback(call->context, &call->on_delete);
+    SmoteRuntime settings = runtime();
+    call->job = smote_job_new(&settings, call);
+    if (!call->job)
+        ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory"));
+    return call;
+}
+
+static void set_for_call(const char *name, const char *value)
+{
+    set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+}
+
+/* After an error, the transaction's abort does all of this. */
+static void call_finish(Call *call)
+{
+    if (call->spill)
+        FileClose(call->spill);
+    UnregisterSnapshotFromOwner(call->snapshot, call->owner);
+    if (call->showed_progress)
+        show_activity(NULL);
+}
+
+void call_run(void (*body)(Call *call, void *argument), void *argument)
+{
+    if (nested_calls == MAX_NESTED_CALLS)
+        ereport(ERROR, errcode(ERRCODE_INVALID_RECURSION),
+                errmsg("the source refers to itself, or is nested over %d deep", MAX_NESTED_CALLS),
+                errhint("Store the inner result with smote_into, and read that."));
+    MemoryContext caller = MemoryContextSwitchTo(
+        AllocSetContextCreate(CurrentMemoryContext, "smote", ALLOCSET_DEFAULT_SIZES));
+    int settings = NewGUCNestLevel();
+    set_for_call("synchronize_seqscans", "off"); /* so that positions follow the table */
+    set_for_call("extra_float_digits", "1");     /* so that floats round-trip */
+    Call *call = call_new();
+
+    nested_calls++;
+    PG_TRY();
+    {
+        body(call, argument);
+    }
+    PG_FINALLY();
+    {
+        nested_calls--;
+        end_job(call); /* a failed transaction can keep its contexts for a long time */
+    }
+    PG_END_TRY();
+
+    call_finish(call);
+    AtEOXact_GUC(true, settings);
+    MemoryContextSwitchTo(caller);
+    MemoryContextDelete(call->context);
+}

@@ -1,0 +1,41 @@
+/* One call of one function: the core's job, and PostgreSQL's side of it. */
+#ifndef SMOTE_PG_CALL_H
+#define SMOTE_PG_CALL_H
+
+#include "postgres.h"
+
+#include "storage/fd.h"
+#include "utils/resowner.h"
+#include "utils/snapshot.h"
+
+#include "smote.h"
+
+typedef struct Call {
+    SmoteHost host;
+    SmoteJob *job;
+    MemoryContext context; /* deleting it ends the job, however the call ends */
+    MemoryContextCallback on_delete;
+    ResourceOwner owner;
+
+    Snapshot snapshot; /* for every read */
+    File spill;        /* 0 until needed */
+    bool error_pending;
+    double next_progress_report;
+    bool showed_progress;
+} Call;
+
+/* The settings; 0 chooses a default. */
+extern int smote_threads, smote_memory_limit_kb;
+
+/* Runs `body` in the call's own memory context. */
+void call_run(void (*body)(Call *call, void *argument), void *argument);
+
+static inline Call *call_of(const SmoteJob *job)
+{
+    return smote_job_owner(job);
+}
+
+/* json.c */
+SmoteJsonShape json_read(SmoteJob *job, const char *json, SmoteJsonVisitor *visit, void *context);
+
+#endif

@@ -1,0 +1,71 @@
+/* Values of one column, from Datum to the core and back without loss. */
+#ifndef SMOTE_PG_CODEC_H
+#define SMOTE_PG_CODEC_H
+
+#include "call.h"
+
+#include "fmgr.h"
+
+typedef enum Representation {
+    AS_FLOAT8,
+    AS_FLOAT4,
+    AS_INT8, /* money and time too */
+    AS_INT4,
+    AS_INT2,
+    AS_BOOL,
+    AS_DATE,
+    AS_TIMESTAMP,
+    AS_TEXT,
+    AS_OUTPUT, /* the text that the type's own functions write and read */
+    /* The rest are blobs of the Datum's bytes. */
+    AS_OPAQUE,
+    AS_INTERVAL,
+    AS_ARRAY,
+    AS_VECTOR,
+} Representation;
+
+typedef struct Codec {
+    Representation representation;
+    Oid type;      /* as declared, perhaps a domain */
+    Oid base_type; /* under any domains */
+    int32 typmod;  /* of the base type */
+    Oid collation;
+    int16 length;
+    bool by_value;
+    char alignment;
+    Oid io_parameter;
+    FmgrInfo input, output, to_json;
+    struct Codec *element; /* of an array */
+
+    MemoryContext home;
+    /* What the latest method returned; pack() has its own, since the others are given its result.
+     */
+    MemoryContext scratch, packing;
+    void *domain_cache;
+} Codec;
+
+/* Sets up `codec`, in the current memory context, and describes the type in `column`. */
+void codec_init(Codec *codec, Oid type, int32 typmod, Oid collation, SmoteColumn *column);
+
+/* These allocate in the current memory context. Neither takes NULL. */
+SmoteValue codec_value(Codec *codec, Datum datum);
+Datum codec_datum(Codec *codec, SmoteValue value);
+
+/* Empties one of the codec's two contexts and switches to it. Returns the one to switch back to. */
+MemoryContext codec_enter(const Codec *codec, MemoryContext *context);
+
+/* As a cast to text would. */
+SmoteValue codec_text(Codec *codec, SmoteValue value);
+/* As to_json() would. Returns false for what the core writes alike. */
+bool codec_append_json(Codec *codec, SmoteValue value, SmoteText *json);
+
+/* packed.c: arrays, vectors and intervals as numbers. */
+const SmoteValue *codec_unpack(Codec *codec, SmoteValue packed, size_t *count);
+SmoteValue codec_pack(Codec *codec, const SmoteValue *elements, SmoteValue like);
+
+/* For the fields of a result. */
+Oid field_type(SmoteFieldType type);
+void field_datums(const SmoteField *fields, size_t count, const SmoteValue *values, Datum *datums,
+                  bool *nulls);
+
+#endif

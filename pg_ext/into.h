@@ -1,0 +1,11 @@
+/* smote_into's side of the work. The transaction makes the new table whole or nothing. */
+#ifndef SMOTE_PG_INTO_H
+#define SMOTE_PG_INTO_H
+
+#include "call.h"
+
+void into_check_target(SmoteJob *job, const char *name);
+/* Returns the number of rows written. */
+int64 into_write(SmoteResult *result);
+
+#endif

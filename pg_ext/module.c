@@ -1,0 +1,176 @@
+/*
+ * The entry points. Every SQL function is one of these three, and finds itself in the catalogue by
+ * its name; they differ in how the source is given.
+ *
+ *     SELECT * FROM smote('train', 'label', k => 5);
+ *     SELECT * FROM smote('train'::regclass, 'label', k => 5);
+ *     SELECT * FROM smote(NULL::train, 'label', k => 5);
+ */
+#include "source.h"
+
+#include "funcapi.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
+#include "utils/guc.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+#include "utils/tuplestore.h"
+
+#include "into.h"
+
+PG_MODULE_MAGIC;
+
+int smote_threads, smote_memory_limit_kb;
+
+void _PG_init(void);
+
+void _PG_init(void)
+{
+    DefineCustomIntVariable(
+        "smote.threads", "Sets the number of threads that one call may use.",
+        "0 means the available cores, up to max_parallel_workers_per_gather + 1.", &smote_threads,
+        0, 0, SMOTE_MAX_THREADS, PGC_SUSET, 0, NULL, NULL, NULL);
+    DefineCustomIntVariable("smote.memory_limit", "Sets the memory that one call may use.",
+                            "0 means half of the machine's.", &smote_memory_limit_kb, 0, 0,
+                            MAX_KILOBYTES, PGC_SUSET, GUC_UNIT_KB, NULL, NULL, NULL);
+#if PG_VERSION_NUM >= 150000
+    MarkGUCPrefixReserved("smote");
+#else
+    EmitWarningsOnPlaceholders("smote");
+#endif
+}
+
+typedef struct Invocation {
+    FunctionCallInfo fcinfo;
+    Oid relation; /* the source, if it is not given as text */
+    SmoteForm form;
+    MemoryContext caller;
+    Datum scalar;
+} Invocation;
+
+static SmoteValue argument_value(const SmoteParameter *parameter, Datum datum)
+{
+    switch (parameter->type) {
+    case SMOTE_TAKES_INTEGER:
+    case SMOTE_TAKES_SEED:
+        return smote_integer(DatumGetInt64(datum));
+    case SMOTE_TAKES_REAL:
+        return smote_real(DatumGetFloat8(datum));
+    default:
+        return smote_string(TextDatumGetCString(datum));
+    }
+}
+
+static SmoteArguments read_arguments(Call *call, const Invocation *invocation)
+{
+    FunctionCallInfo fcinfo = invocation->fcinfo;
+    const char *name = get_func_name(fcinfo->flinfo->fn_oid);
+    SmoteArguments arguments = {.function = name ? smote_find_function(name) : NULL};
+    if (!arguments.function || smote_parameter_count(arguments.function) != (size_t)PG_NARGS())
+        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                errmsg("function %s() does not match smote's library", name ? name : "unknown"),
+                errhint("Run ALTER EXTENSION smote UPDATE, and do not rename its functions."));
+    for (int i = 0; i < PG_NARGS(); i++) {
+        if (i == 0 && OidIsValid(invocation->relation))
+            smote_give_argument(call->job, &arguments, 0,
+                                smote_string(relation_sql(invocation->relation)));
+        else if (!PG_ARGISNULL(i))
+            smote_give_argument(
+                call->job, &arguments, (size_t)i,
+                argument_value(arguments.function->parameters[i], PG_GETARG_DATUM(i)));
+    }
+    return arguments;
+}
+
+static TupleDesc fields_descriptor(const SmoteField *fields)
+{
+    TupleDesc descriptor = CreateTemplateTupleDesc((int)smote_field_count(fields));
+    for (AttrNumber i = 0; i < descriptor->natts; i++)
+        TupleDescInitEntry(descriptor, (AttrNumber)(i + 1), fields[i].name,
+                           field_type(fields[i].type), -1, 0);
+    return descriptor;
+}
+
+/* The executor checks the descriptor that we give it against the one that it expects. */
+static void return_rows(const Invocation *invocation, const SmoteFunction *function,
+                        SmoteResult *result)
+{
+    ReturnSetInfo *set = (ReturnSetInfo *)invocation->fcinfo->resultinfo;
+    if (!set || !IsA(set, ReturnSetInfo) || !(set->allowedModes & SFRM_Materialize))
+        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("%s() returns rows, which this context cannot accept", function->name));
+    Source *source = invocation->form == SMOTE_FORM_COLUMNS ? (Source *)result->source : NULL;
+
+    MemoryContext own = MemoryContextSwitchTo(set->econtext->ecxt_per_query_memory);
+    TupleDesc descriptor =
+        source ? CreateTupleDescCopy(source->descriptor) : fields_descriptor(function->fields);
+    set->returnMode = SFRM_Materialize;
+    set->setDesc = descriptor;
+    set->setResult =
+        tuplestore_begin_heap((set->allowedModes & SFRM_Materialize_Random) != 0, false, work_mem);
+    MemoryContextSwitchTo(own);
+
+    Datum *datums = palloc0(descriptor->natts * sizeof *datums);
+    bool *nulls = memset(palloc(descriptor->natts), true, descriptor->natts);
+    MemoryContext row_context = AllocSetContextCreate(own, "smote row", ALLOCSET_DEFAULT_SIZES);
+    for (const SmoteValue *row; (row = result->next(result));) {
+        MemoryContextSwitchTo(row_context);
+        if (source)
+            source_datums(source, row, source->attributes, datums, nulls);
+        else
+            field_datums(function->fields, (size_t)descriptor->natts, row, datums, nulls);
+        tuplestore_putvalues(set->setResult, descriptor, datums, nulls);
+        MemoryContextSwitchTo(own);
+        MemoryContextReset(row_context);
+    }
+}
+
+static void run(Call *call, void *argument)
+{
+    Invocation *invocation = argument;
+    SmoteArguments arguments = read_arguments(call, invocation);
+    const SmoteFunction *function = arguments.function;
+    SmoteResult *result = smote_run(call->job, &arguments, invocation->form);
+    if (function->shape == SMOTE_SAMPLER || function->shape == SMOTE_REPORT) {
+        return_rows(invocation, function, result);
+        return;
+    }
+    SmoteValue value =
+        function->shape == SMOTE_WRITER ? smote_integer(into_write(result)) : *result->next(result);
+    MemoryContextSwitchTo(invocation->caller);
+    field_datums(function->fields, 1, &value, &invocation->scalar, &invocation->fcinfo->isnull);
+}
+
+static Datum invoke(FunctionCallInfo fcinfo, Oid relation, SmoteForm form)
+{
+    Invocation invocation = {fcinfo, relation, form, CurrentMemoryContext, (Datum)0};
+    call_run(run, &invocation);
+    return invocation.scalar;
+}
+
+PG_FUNCTION_INFO_V1(smote_by_name);
+Datum smote_by_name(PG_FUNCTION_ARGS)
+{
+    return invoke(fcinfo, InvalidOid, SMOTE_FORM_FIELDS);
+}
+
+PG_FUNCTION_INFO_V1(smote_by_regclass);
+Datum smote_by_regclass(PG_FUNCTION_ARGS)
+{
+    if (PG_ARGISNULL(0) || !OidIsValid(PG_GETARG_OID(0)))
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("source is missing or NULL"), errhint("Name a table or a view."));
+    return invoke(fcinfo, PG_GETARG_OID(0), SMOTE_FORM_FIELDS);
+}
+
+PG_FUNCTION_INFO_V1(smote_by_row_type);
+Datum smote_by_row_type(PG_FUNCTION_ARGS)
+{
+    Oid type = get_fn_expr_argtype(fcinfo->flinfo, 0), relation = get_typ_typrelid(type);
+    if (!OidIsValid(relation))
+        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+                errmsg("source is of type %s, which is not the row type of a table",
+                       format_type_be(type)),
+                errhint("Pass the table's name as text, or NULL::the_table for its own columns."));
+    return invoke(fcinfo, relation, SMOTE_FORM_COLUMNS);
+}

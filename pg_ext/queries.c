@@ -1,0 +1,125 @@
+/* The SQL that reads a source. Every name in it is qualified, so the search path changes nothing.
+ */
+#include "reader.h"
+
+#include "catalog/pg_class.h"
+#include "catalog/pg_namespace.h"
+#include "catalog/pg_type.h"
+#include "lib/stringinfo.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
+#include "utils/array.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/rls.h"
+
+static const char *column_sql(const Source *source, size_t column)
+{
+    return quote_qualified_identifier(source->own_name, source->base.columns[column].name);
+}
+
+/* A partition goes by its parent's name, which the filter may use. */
+static void append_from(StringInfo sql, const Source *source, Oid relation)
+{
+    appendStringInfo(sql, " FROM %s", relation_sql(relation));
+    if (relation != source->relation)
+        appendStringInfo(sql, " AS %s", quote_identifier(source->own_name));
+    appendStringInfo(sql, " WHERE (\n%s\n)", source->filter ? source->filter : "true");
+}
+
+static Read read_of_columns(Source *source, StringInfo sql)
+{
+    initStringInfo(sql);
+    appendStringInfoString(sql, "SELECT");
+    for (size_t i = 0; i < source->base.column_count; i++)
+        appendStringInfo(sql, "%s %s", i ? "," : "", column_sql(source, i));
+    append_from(sql, source, source->relation);
+    return (Read){.source = source,
+                  .sql = sql->data,
+                  .codecs = source->codecs,
+                  .width = source->base.column_count};
+}
+
+static void limit_to_labels(Read *read, StringInfo sql, const SmoteScan *scan)
+{
+    Codec *codec = &read->source->codecs[scan->label];
+    Datum *labels = palloc(scan->label_count * sizeof *labels);
+    for (size_t i = 0; i < scan->label_count; i++)
+        labels[i] = codec_datum(codec, scan->labels[i]);
+    read->parameter_type = get_array_type(codec->base_type);
+    read->parameter =
+        PointerGetDatum(construct_array(labels, (int)scan->label_count, codec->base_type,
+                                        codec->length, codec->by_value, codec->alignment));
+    appendStringInfo(sql, " AND %s OPERATOR(pg_catalog.=) ANY ($1)",
+                     column_sql(read->source, scan->label));
+    read->sql = sql->data;
+}
+
+void source_scan(SmoteSource *source, SmoteScan *scan)
+{
+    StringInfoData sql;
+    Read read = read_of_columns((Source *)source, &sql);
+    if (scan->labels)
+        limit_to_labels(&read, &sql, scan);
+    read.scan = scan;
+    read_rows(&read);
+}
+
+bool source_can_narrow(SmoteSource *base, size_t label)
+{
+    Source *source = (Source *)base;
+    const Codec *codec = &source->codecs[label];
+    SmoteKind kind = base->columns[label].kind;
+    bool has_built_in_equality =
+        kind == SMOTE_KIND_ENUM
+            ? codec->type == codec->base_type
+            : kind != SMOTE_KIND_OTHER && !base->columns[label].packed &&
+                  (codec->representation != AS_OUTPUT || kind == SMOTE_KIND_DECIMAL);
+    StringInfoData sql;
+    Read read = read_of_columns(source, &sql);
+    return has_built_in_equality && source->kind != RELKIND_VIEW && !read_is_volatile(&read);
+}
+
+static bool is_plainly_readable(Oid relation)
+{
+#if PG_VERSION_NUM >= 160000
+    AclResult usage =
+        object_aclcheck(NamespaceRelationId, get_rel_namespace(relation), GetUserId(), ACL_USAGE);
+#else
+    AclResult usage = pg_namespace_aclcheck(get_rel_namespace(relation), GetUserId(), ACL_USAGE);
+#endif
+    return usage == ACLCHECK_OK &&
+           pg_class_aclcheck(relation, GetUserId(), ACL_SELECT) == ACLCHECK_OK &&
+           check_enable_rls(relation, InvalidOid, true) != RLS_ENABLED;
+}
+
+/*
+ * postgres_fdw sends a GROUP BY to the shards only if it is on the partition key, so we ask each
+ * shard ourselves; but only where that shows the caller just the rows that the parent would.
+ */
+static List *relations_to_count(const Source *source)
+{
+    bool directly =
+        source->base.remote && source->leaves != NIL && is_plainly_readable(source->relation);
+    for (int i = 0; directly && i < list_length(source->leaves); i++)
+        directly = is_plainly_readable(list_nth_oid(source->leaves, i));
+    return directly ? source->leaves : list_make1_oid(source->relation);
+}
+
+void source_count_values(SmoteSource *base, size_t column, SmoteScan *scan)
+{
+    Source *source = (Source *)base;
+    StringInfoData sql;
+    initStringInfo(&sql);
+    List *relations = relations_to_count(source);
+    for (int i = 0; i < list_length(relations); i++) {
+        appendStringInfo(&sql, "%sSELECT %s, pg_catalog.count(*)", i ? " UNION ALL " : "",
+                         column_sql(source, column));
+        append_from(&sql, source, list_nth_oid(relations, i));
+        appendStringInfoString(&sql, " GROUP BY 1");
+    }
+    Codec codecs[2] = {source->codecs[column]};
+    codec_init(&codecs[1], INT8OID, -1, InvalidOid, &(SmoteColumn){0});
+    read_rows(
+        &(Read){.source = source, .sql = sql.data, .codecs = codecs, .width = 2, .scan = scan});
+}

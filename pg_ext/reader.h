@@ -1,0 +1,23 @@
+/* Runs a query on a source as the caller, so that privileges and row-level security hold. */
+#ifndef SMOTE_PG_READER_H
+#define SMOTE_PG_READER_H
+
+#include "source.h"
+
+typedef struct Read {
+    Source *source;
+    const char *sql;
+    Oid parameter_type; /* of $1, if there is one */
+    Datum parameter;
+    Codec *codecs; /* one for each column of the result */
+    size_t width;
+    SmoteScan *scan;
+} Read;
+
+/* Hands each row to the scan. Every read of a call sees the same snapshot. */
+void read_rows(const Read *read);
+
+/* Whether the query, with its views and policies, calls a volatile function. Runs nothing. */
+bool read_is_volatile(const Read *read);
+
+#endif

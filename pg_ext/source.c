@@ -1,0 +1,254 @@
+#include "source.h"
+
+#include "access/htup_details.h"
+#include "access/relation.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_inherits.h"
+#include "catalog/pg_type.h"
+#include "commands/comment.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/rel.h"
+#include "utils/syscache.h"
+#include "utils/typcache.h"
+#include "utils/varlena.h"
+
+RangeVar *parse_relation_name(const char *name, const char *role)
+{
+    List *words, *parts = NIL;
+    if (!SplitIdentifierString(pstrdup(name), '.', &words) || words == NIL ||
+        list_length(words) > 3)
+        ereport(ERROR, errcode(ERRCODE_INVALID_NAME),
+                errmsg("%s \"%.200s\" is not the name of a table", role, name),
+                errhint("Write table or schema.table, not a query. A name with spaces or capitals "
+                        "needs double quotes, as in '\"My Table\"'."));
+    for (int i = 0; i < list_length(words); i++)
+        parts = lappend(parts, makeString(list_nth(words, i)));
+    return makeRangeVarFromNameList(parts);
+}
+
+char *relation_sql(Oid relation)
+{
+    char *name = get_rel_name(relation);
+    if (!name)
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+                errmsg("relation with OID %u does not exist", relation));
+    return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relation)), name);
+}
+
+static Relation open_relation(const char *name)
+{
+    Oid id = RangeVarGetRelid(parse_relation_name(name, "source"), AccessShareLock, true);
+    if (!OidIsValid(id))
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+                errmsg("no such table or view: \"%s\"", name),
+                errhint("Add its schema if that is not on the search path. A name with capitals "
+                        "needs double quotes, as in '\"My Table\"'."));
+    Relation relation = relation_open(id, NoLock);
+    switch (relation->rd_rel->relkind) {
+    case RELKIND_RELATION:
+    case RELKIND_PARTITIONED_TABLE:
+    case RELKIND_FOREIGN_TABLE:
+    case RELKIND_VIEW:
+    case RELKIND_MATVIEW:
+        return relation;
+    default:
+        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+                errmsg("\"%s\" is not a table or view", name), errhint("Name a table or a view."));
+    }
+}
+
+static void constrain(SmoteConstraint *constraints, AttrNumber number, SmoteConstraint constraint)
+{
+    if (number > 0) /* not an expression */
+        constraints[number - 1] = Max(constraints[number - 1], constraint);
+}
+
+/* One for each attribute. */
+static SmoteConstraint *read_constraints(Relation relation)
+{
+    SmoteConstraint *constraints =
+        palloc0(RelationGetNumberOfAttributes(relation) * sizeof *constraints);
+    List *indexes = RelationGetIndexList(relation);
+    for (int i = 0; i < list_length(indexes); i++) {
+        HeapTuple tuple = SearchSysCache1(INDEXRELID, ObjectIdGetDatum(list_nth_oid(indexes, i)));
+        if (!HeapTupleIsValid(tuple))
+            continue;
+        Form_pg_index index = (Form_pg_index)GETSTRUCT(tuple);
+        bool single = index->indnkeyatts == 1;
+        for (int j = 0; j < index->indnkeyatts && index->indisprimary; j++)
+            constrain(constraints, index->indkey.values[j],
+                      single ? SMOTE_PRIMARY_KEY : SMOTE_KEY_PART);
+        if (single && index->indisunique && index->indisvalid &&
+            heap_attisnull(tuple, Anum_pg_index_indpred, NULL))
+            constrain(constraints, index->indkey.values[0], SMOTE_UNIQUE);
+        ReleaseSysCache(tuple);
+    }
+    List *foreign_keys = RelationGetFKeyList(relation);
+    for (int i = 0; i < list_length(foreign_keys); i++) {
+        const ForeignKeyCacheInfo *key = list_nth(foreign_keys, i);
+        for (int j = 0; j < key->nkeys; j++)
+            constrain(constraints, key->conkey[j], SMOTE_FOREIGN_KEY);
+    }
+    return constraints;
+}
+
+static void describe_columns(Source *source, SmoteConstraint *constraints)
+{
+    int attributes = source->descriptor->natts;
+    SmoteColumn *columns = palloc0(attributes * sizeof *columns);
+    source->attributes = palloc(attributes * sizeof(int));
+    source->codecs = palloc(attributes * sizeof(Codec));
+    size_t count = 0;
+    for (int i = 0; i < attributes; i++) {
+        Form_pg_attribute attribute = TupleDescAttr(source->descriptor, i);
+        if (attribute->attisdropped)
+            continue;
+        if (attribute->attidentity)
+            constrain(constraints, attribute->attnum, SMOTE_UNIQUE);
+        columns[count] = (SmoteColumn){
+            .name = NameStr(attribute->attname),
+            .comment = GetComment(source->relation, RelationRelationId, attribute->attnum),
+            .constraint = constraints[i]};
+        codec_init(&source->codecs[count], attribute->atttypid, attribute->atttypmod,
+                   attribute->attcollation, &columns[count]);
+        source->attributes[count++] = i;
+    }
+    source->base.columns = columns;
+    source->base.column_count = count;
+}
+
+static void find_leaves(Source *source)
+{
+    source->base.remote = source->kind == RELKIND_FOREIGN_TABLE;
+    if (source->kind != RELKIND_PARTITIONED_TABLE)
+        return;
+    List *family = find_all_inheritors(source->relation, AccessShareLock, NULL);
+    for (int i = 0; i < list_length(family); i++) {
+        char kind = get_rel_relkind(list_nth_oid(family, i));
+        if (kind != RELKIND_PARTITIONED_TABLE)
+            source->leaves = lappend_oid(source->leaves, list_nth_oid(family, i));
+        source->base.remote |= kind == RELKIND_FOREIGN_TABLE;
+    }
+}
+
+static Codec *codec_of(SmoteSource *source, size_t column)
+{
+    return &((Source *)source)->codecs[column];
+}
+
+static bool compares_loosely(SmoteSource *source, size_t column)
+{
+    const Codec *codec = codec_of(source, column);
+    SmoteKind kind = source->columns[column].kind;
+    if (codec->representation == AS_TEXT)
+        return (codec->base_type == BPCHAROID && codec->typmod < 0) ||
+               (OidIsValid(codec->collation) && !get_collation_isdeterministic(codec->collation));
+    return codec->representation > AS_TEXT && kind != SMOTE_KIND_ENUM && kind != SMOTE_KIND_UUID;
+}
+
+static bool values_equal(SmoteSource *source, size_t column, SmoteValue a, SmoteValue b)
+{
+    Codec *codec = codec_of(source, column);
+    TypeCacheEntry *type = lookup_type_cache(codec->base_type, TYPECACHE_EQ_OPR_FINFO);
+    if (!OidIsValid(type->eq_opr))
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
+                errmsg("label column \"%s\" is of type %s, which has no equality",
+                       source->columns[column].name, format_type_be(codec->type)),
+                errhint("Cast it to text in a view."));
+    MemoryContext caller = codec_enter(codec, &codec->scratch);
+    Datum equal = FunctionCall2Coll(&type->eq_opr_finfo, codec->collation, codec_datum(codec, a),
+                                    codec_datum(codec, b));
+    MemoryContextSwitchTo(caller);
+    return DatumGetBool(equal);
+}
+
+static const SmoteValue *unpack(SmoteSource *source, size_t column, SmoteValue packed,
+                                size_t *count)
+{
+    return codec_unpack(codec_of(source, column), packed, count);
+}
+
+static SmoteValue pack(SmoteSource *source, size_t column, const SmoteValue *elements,
+                       SmoteValue like)
+{
+    return codec_pack(codec_of(source, column), elements, like);
+}
+
+static SmoteValue to_text(SmoteSource *source, size_t column, SmoteValue value)
+{
+    return codec_text(codec_of(source, column), value);
+}
+
+static bool append_json(SmoteSource *source, size_t column, SmoteValue value, SmoteText *json)
+{
+    return codec_append_json(codec_of(source, column), value, json);
+}
+
+static void explain_domain_failure(void *column_name)
+{
+    if (geterrcode() != ERRCODE_CHECK_VIOLATION && geterrcode() != ERRCODE_NOT_NULL_VIOLATION)
+        return;
+    errdetail("A synthetic row cannot have a valid value in column \"%s\".", (char *)column_name);
+    errhint("Give the column the role carried, with roles, so that it keeps real values; or cast "
+            "it to its base type in a view.");
+}
+
+/* Nothing else checks what a function returns. */
+static void check_domains(SmoteSource *source, const SmoteValue *row)
+{
+    ErrorContextCallback explanation = {error_context_stack, explain_domain_failure, NULL};
+    error_context_stack = &explanation;
+    for (size_t i = 0; i < source->column_count; i++) {
+        Codec *codec = codec_of(source, i);
+        if (codec->type == codec->base_type)
+            continue;
+        explanation.arg = (char *)source->columns[i].name;
+        bool is_null = row[i].type == SMOTE_NULL;
+        MemoryContext caller = codec_enter(codec, &codec->scratch);
+        domain_check(is_null ? (Datum)0 : codec_datum(codec, row[i]), is_null, codec->type,
+                     &codec->domain_cache, codec->home);
+        MemoryContextSwitchTo(caller);
+    }
+    error_context_stack = explanation.previous;
+}
+
+SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
+{
+    Relation relation = open_relation(name);
+    Source *source = palloc(sizeof *source);
+    *source = (Source){.base = {.name = name,
+                                .scan = source_scan,
+                                .compares_loosely = compares_loosely,
+                                .equal = values_equal,
+                                .can_narrow = source_can_narrow,
+                                .count_values = source_count_values,
+                                .unpack = unpack,
+                                .pack = pack,
+                                .to_text = to_text,
+                                .append_json = append_json},
+                       .call = call_of(job),
+                       .relation = RelationGetRelid(relation),
+                       .kind = relation->rd_rel->relkind,
+                       .own_name = pstrdup(RelationGetRelationName(relation)),
+                       .filter = filter,
+                       .descriptor = CreateTupleDescCopyConstr(RelationGetDescr(relation))};
+    describe_columns(source, read_constraints(relation));
+    relation_close(relation, NoLock);
+    find_leaves(source);
+    for (size_t i = 0; i < source->base.column_count; i++)
+        if (source->codecs[i].type != source->codecs[i].base_type)
+            source->base.check_row = check_domains;
+    return &source->base;
+}
+
+void source_datums(Source *source, const SmoteValue *row, const int *attributes, Datum *datums,
+                   bool *nulls)
+{
+    for (size_t i = 0; i < source->base.column_count; i++) {
+        size_t place = attributes ? (size_t)attributes[i] : i;
+        nulls[place] = row[i].type == SMOTE_NULL;
+        if (!nulls[place])
+            datums[place] = codec_datum(&source->codecs[i], row[i]);
+    }
+}

@@ -1,0 +1,39 @@
+/* A table or view: describing it (source.c), and the queries that read it (queries.c). */
+#ifndef SMOTE_PG_SOURCE_H
+#define SMOTE_PG_SOURCE_H
+
+#include "codec.h"
+
+#include "access/tupdesc.h"
+#include "nodes/primnodes.h"
+
+typedef struct Source {
+    SmoteSource base;
+    Call *call;
+    Oid relation;
+    char kind;
+    const char *own_name; /* without its schema */
+    const char *filter;
+    TupleDesc descriptor; /* a copy, with any dropped columns */
+    int *attributes;      /* each column's place in it */
+    Codec *codecs;
+    List *leaves; /* of a partitioned table, the relations that hold its rows */
+} Source;
+
+SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter);
+
+/* Follows the rules of SQL. `role` names the argument in an error. */
+RangeVar *parse_relation_name(const char *name, const char *role);
+/* With its schema, and quoted. */
+char *relation_sql(Oid relation);
+
+/* Converts a row of the source's columns, into arrays laid out like `attributes` if that is given.
+ */
+void source_datums(Source *source, const SmoteValue *row, const int *attributes, Datum *datums,
+                   bool *nulls);
+
+void source_scan(SmoteSource *source, SmoteScan *scan);
+bool source_can_narrow(SmoteSource *source, size_t label);
+void source_count_values(SmoteSource *source, size_t column, SmoteScan *scan);
+
+#endif

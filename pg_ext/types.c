@@ -1,0 +1,139 @@
+/* Which representation, and which of the core's kinds, each type has. */
+#include "codec.h"
+
+#include <math.h>
+
+#include "catalog/dependency.h"
+#include "catalog/pg_type.h"
+#include "commands/extension.h"
+#include "datatype/timestamp.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/pg_locale.h"
+#include "utils/syscache.h"
+#include "utils/timestamp.h"
+
+static const struct {
+    Oid type;
+    Representation representation;
+    SmoteKind kind;
+} BUILT_IN_TYPES[] = {
+    {FLOAT8OID, AS_FLOAT8, SMOTE_KIND_FLOAT},      {FLOAT4OID, AS_FLOAT4, SMOTE_KIND_FLOAT},
+    {INT8OID, AS_INT8, SMOTE_KIND_INTEGER},        {INT4OID, AS_INT4, SMOTE_KIND_INTEGER},
+    {INT2OID, AS_INT2, SMOTE_KIND_INTEGER},        {NUMERICOID, AS_OUTPUT, SMOTE_KIND_DECIMAL},
+    {MONEYOID, AS_INT8, SMOTE_KIND_MONEY},         {BOOLOID, AS_BOOL, SMOTE_KIND_BOOLEAN},
+    {DATEOID, AS_DATE, SMOTE_KIND_TIME},           {TIMEOID, AS_INT8, SMOTE_KIND_TIME},
+    {TIMESTAMPOID, AS_TIMESTAMP, SMOTE_KIND_TIME}, {TIMESTAMPTZOID, AS_TIMESTAMP, SMOTE_KIND_TIME},
+    {INTERVALOID, AS_INTERVAL, SMOTE_KIND_TIME},   {TEXTOID, AS_TEXT, SMOTE_KIND_TEXT},
+    {VARCHAROID, AS_TEXT, SMOTE_KIND_TEXT},        {BPCHAROID, AS_TEXT, SMOTE_KIND_TEXT},
+    {CHAROID, AS_OUTPUT, SMOTE_KIND_ENUM},         {UUIDOID, AS_OPAQUE, SMOTE_KIND_UUID},
+};
+
+/* It may be installed in any schema, and anyone may name a type "vector". */
+static bool is_pgvector(Oid type)
+{
+    Oid extension = get_extension_oid("vector", true);
+    if (!OidIsValid(extension) || getExtensionOfObject(TypeRelationId, type) != extension)
+        return false;
+    HeapTuple tuple = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
+    bool found = strcmp(NameStr(((Form_pg_type)GETSTRUCT(tuple))->typname), "vector") == 0;
+    ReleaseSysCache(tuple);
+    return found;
+}
+
+static bool classify_array(Codec *codec, SmoteColumn *column)
+{
+    Oid element = get_element_type(codec->base_type);
+    if (!OidIsValid(element) || get_array_type(element) != codec->base_type)
+        return false;
+    SmoteColumn described = *column;
+    codec->element = palloc0(sizeof(Codec));
+    codec_init(codec->element, element, codec->typmod, codec->collation, &described);
+    if (described.packed || described.kind < SMOTE_KIND_INTEGER ||
+        described.kind > SMOTE_KIND_DECIMAL)
+        return false;
+    *column = described;
+    return true;
+}
+
+static Representation classify(Codec *codec, SmoteColumn *column)
+{
+    for (size_t i = 0; i < lengthof(BUILT_IN_TYPES); i++) {
+        if (BUILT_IN_TYPES[i].type == codec->base_type) {
+            column->kind = BUILT_IN_TYPES[i].kind;
+            return BUILT_IN_TYPES[i].representation;
+        }
+    }
+    char category;
+    bool preferred;
+    get_type_category_preferred(codec->base_type, &category, &preferred);
+    if (category == TYPCATEGORY_ENUM || category == TYPCATEGORY_STRING) {
+        column->kind = category == TYPCATEGORY_ENUM ? SMOTE_KIND_ENUM : SMOTE_KIND_TEXT;
+        return AS_OUTPUT;
+    }
+    if (classify_array(codec, column))
+        return AS_ARRAY;
+    column->kind = is_pgvector(codec->base_type) ? SMOTE_KIND_FLOAT : SMOTE_KIND_OTHER;
+    return column->kind == SMOTE_KIND_FLOAT ? AS_VECTOR : AS_OPAQUE;
+}
+
+static void describe_precision(const Codec *codec, SmoteColumn *column)
+{
+    int32 typmod = codec->typmod;
+    column->single_precision |=
+        codec->representation == AS_FLOAT4 || codec->representation == AS_VECTOR;
+    switch (codec->base_type) {
+    case NUMERICOID:
+        /* The scale is the low eleven bits, signed. */
+        column->has_scale = typmod >= VARHDRSZ;
+        column->scale = (((typmod - VARHDRSZ) & 0x7ff) ^ 1024) - 1024;
+        break;
+    case MONEYOID: {
+        int digits = (unsigned char)PGLC_localeconv()->frac_digits;
+        column->unit = pow(10, digits <= 10 ? -digits : -2);
+        break;
+    }
+    case DATEOID:
+        column->unit = (double)USECS_PER_DAY;
+        break;
+    case TIMEOID:
+    case TIMESTAMPOID:
+    case TIMESTAMPTZOID:
+        column->step = typmod >= 0 ? llround(pow(10, MAX_TIMESTAMP_PRECISION - typmod)) : 0;
+        break;
+    case VARCHAROID:
+    case BPCHAROID:
+        column->max_length = typmod >= VARHDRSZ ? (size_t)(typmod - VARHDRSZ) : 0;
+        break;
+    default:
+        break;
+    }
+}
+
+void codec_init(Codec *codec, Oid type, int32 typmod, Oid collation, SmoteColumn *column)
+{
+    *codec = (Codec){
+        .type = type, .typmod = typmod, .collation = collation, .home = CurrentMemoryContext};
+    codec->base_type = getBaseTypeAndTypmod(type, &codec->typmod);
+    get_typlenbyvalalign(codec->base_type, &codec->length, &codec->by_value, &codec->alignment);
+    codec->representation = classify(codec, column);
+    column->packed = codec->representation > AS_OPAQUE;
+    describe_precision(codec, column);
+
+    Oid function;
+    bool is_varlena;
+    getTypeOutputInfo(codec->base_type, &function, &is_varlena);
+    fmgr_info(function, &codec->output);
+    getTypeInputInfo(codec->base_type, &function, &codec->io_parameter);
+    fmgr_info(function, &codec->input);
+}
+
+Oid field_type(SmoteFieldType type)
+{
+    static const Oid TYPES[] = {
+        [SMOTE_GIVES_TEXT] = TEXTOID,    [SMOTE_GIVES_JSON] = JSONOID,
+        [SMOTE_GIVES_BOOLEAN] = BOOLOID, [SMOTE_GIVES_INTEGER] = INT8OID,
+        [SMOTE_GIVES_REAL] = FLOAT8OID,  [SMOTE_GIVES_CELL] = TEXTOID,
+    };
+    return TYPES[type];
+}

@@ -183,6 +183,7 @@ void design_multiply(const Design *design, size_t block, const double *weights, 
     const float *values = block_values(design, block);
     for (size_t j = 0; j < encoding->standardised; j++, values += BLOCK_ROWS) {
         double weight = weights[j];
+#pragma GCC unroll 4
         for (size_t row = 0; row < BLOCK_ROWS; row++)
             products[row] += weight * values[row];
     }
@@ -193,6 +194,22 @@ void design_multiply(const Design *design, size_t block, const double *weights, 
             products[row] += hot_terms[row] == NO_TERM ? 0 : weights[hot_terms[row]];
 }
 
+static double sum_lanes(const double lanes[LANES])
+{
+    return ((lanes[0] + lanes[2]) + (lanes[4] + lanes[6])) +
+           ((lanes[1] + lanes[3]) + (lanes[5] + lanes[7]));
+}
+
+double block_sum(const BlockColumn column)
+{
+    double lanes[LANES] = {0};
+    for (size_t row = 0; row < BLOCK_ROWS; row += LANES)
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++)
+            lanes[lane] += column[row + lane];
+    return sum_lanes(lanes);
+}
+
 static double column_product(const float *values, const double *factors)
 {
     double lanes[LANES] = {0};
@@ -200,10 +217,7 @@ static double column_product(const float *values, const double *factors)
 #pragma GCC unroll 8
         for (size_t lane = 0; lane < LANES; lane++)
             lanes[lane] += values[row + lane] * factors[row + lane];
-    double sum = 0;
-    for (size_t lane = 0; lane < LANES; lane++)
-        sum += lanes[lane];
-    return sum;
+    return sum_lanes(lanes);
 }
 
 void design_accumulate(const Design *design, size_t block, const double *factors, double *sums)

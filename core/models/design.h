@@ -46,6 +46,7 @@ void design_multiply(const Design *design, size_t block, const double *weights, 
 /* sums += transposed block × factors */
 void design_accumulate(const Design *design, size_t block, const double *factors, double *sums);
 
+double block_sum(const BlockColumn column);
 double dot_product(const double *a, const double *b, size_t count);
 
 #endif

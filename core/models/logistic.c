@@ -15,8 +15,10 @@ enum {
     MAX_SLICES = 32,
     MIN_SLICE_BLOCKS = 8,
     /* A large table is first fitted on one block in so many, which leaves few steps to take. */
-    REHEARSAL_STRIDE = 16,
-    MIN_REHEARSAL_BLOCKS = 16
+    MIN_REHEARSAL_STRIDE = 4,
+    MAX_REHEARSAL_STRIDE = 16,
+    MIN_REHEARSAL_ROWS = 2000,
+    REHEARSAL_ROWS_PER_WEIGHT = 20
 };
 
 /* On the gradient of the mean loss. scikit-learn stops at 1e-4. */
@@ -32,6 +34,7 @@ typedef struct Fit {
     size_t width, size;    /* weights for one class, the intercept last, and for all */
     const double *weights;
     size_t stride, slices;
+    double *observed;     /* the sum of each term over the rows of each class */
     double *slice_sums;   /* for each slice a gradient, then the loss */
     BlockColumn *scratch; /* for each worker, one for each class */
 } Fit;
@@ -55,71 +58,93 @@ static inline double portable_exp(double x)
     return power * (even + odd) / (even - odd);
 }
 
-/* Leaves each class's logit, less the row's largest, in `columns`. */
-static void find_logits(const Fit *fit, size_t block, BlockColumn *restrict columns)
-{
-    memset(columns[0], 0, sizeof columns[0]);
-    const double *weights = fit->weights;
-    for (size_t c = fit->first_weighted; c < fit->class_count; c++, weights += fit->width)
-        design_multiply(fit->design, block, weights, weights[fit->width - 1], columns[c]);
+/* For each row of a block, the logarithm of its summed exponentials is largest + log(total). */
+typedef struct Normaliser {
+    BlockColumn largest, total;
+} Normaliser;
 
-    BlockColumn largest;
-    memcpy(largest, columns[0], sizeof largest);
-    for (size_t c = 1; c < fit->class_count; c++)
-        for (size_t row = 0; row < BLOCK_ROWS; row++)
-            largest[row] = SMOTE_MAX(columns[c][row], largest[row]);
-    for (size_t c = 0; c < fit->class_count; c++)
-        for (size_t row = 0; row < BLOCK_ROWS; row++)
-            columns[c][row] -= largest[row];
+static void exponentiate(double *column)
+{
+    for (size_t row = 0; row < BLOCK_ROWS; row++)
+        column[row] = SMOTE_MAX(column[row], -700.0);
+    for (size_t row = 0; row < BLOCK_ROWS; row++)
+        column[row] = portable_exp(column[row]);
 }
 
-/* Turns logits into probabilities, and leaves in `totals` what each row was divided by. */
-static void softmax(size_t class_count, BlockColumn *restrict columns, double *restrict totals)
+static void softmax(size_t class_count, BlockColumn *restrict columns, Normaliser *restrict norm)
 {
-    memset(totals, 0, sizeof(BlockColumn));
+    memcpy(norm->largest, columns[0], sizeof norm->largest);
+    for (size_t c = 1; c < class_count; c++)
+        for (size_t row = 0; row < BLOCK_ROWS; row++)
+            norm->largest[row] = SMOTE_MAX(columns[c][row], norm->largest[row]);
+    memset(norm->total, 0, sizeof norm->total);
     for (size_t c = 0; c < class_count; c++) {
         for (size_t row = 0; row < BLOCK_ROWS; row++)
-            columns[c][row] = SMOTE_MAX(columns[c][row], -700.0);
-        for (size_t row = 0; row < BLOCK_ROWS; row++) {
-            columns[c][row] = portable_exp(columns[c][row]);
-            totals[row] += columns[c][row];
-        }
+            columns[c][row] -= norm->largest[row];
+        exponentiate(columns[c]);
+        for (size_t row = 0; row < BLOCK_ROWS; row++)
+            norm->total[row] += columns[c][row];
     }
     for (size_t c = 0; c < class_count; c++)
         for (size_t row = 0; row < BLOCK_ROWS; row++)
-            columns[c][row] /= totals[row];
+            columns[c][row] /= norm->total[row];
 }
 
-/* Adds to `gradient`, and returns the block's loss. */
-static double add_block(const Fit *fit, size_t block, BlockColumn *columns, double *gradient)
+/* The softmax of 0 and columns[1], for half the work. */
+static void sigmoid(BlockColumn *restrict columns, Normaliser *restrict norm)
+{
+    BlockColumn odds; /* of the less likely class */
+    for (size_t row = 0; row < BLOCK_ROWS; row++)
+        odds[row] = -fabs(columns[1][row]);
+    exponentiate(odds);
+    for (size_t row = 0; row < BLOCK_ROWS; row++) {
+        double logit = columns[1][row];
+        norm->largest[row] = (logit + fabs(logit)) / 2;
+        norm->total[row] = 1 + odds[row];
+        double likelier = 1 / norm->total[row], rarer = odds[row] * likelier;
+        double second = 0.5 + copysign(0.5, logit); /* 0 or 1; a branch would not vectorise */
+        columns[0][row] = second * rarer + (1 - second) * likelier;
+        columns[1][row] = second * likelier + (1 - second) * rarer;
+    }
+}
+
+/* Fills one of `columns` for each class. */
+static void find_probabilities(const Fit *fit, size_t block, BlockColumn *columns, Normaliser *norm)
+{
+    const double *weights = fit->weights;
+    for (size_t c = fit->first_weighted; c < fit->class_count; c++, weights += fit->width)
+        design_multiply(fit->design, block, weights, weights[fit->width - 1], columns[c]);
+    if (fit->first_weighted)
+        sigmoid(columns, norm);
+    else
+        softmax(fit->class_count, columns, norm);
+}
+
+/* Adds the block's terms and a 1, times its column, to each class's part of `sums`. */
+static void accumulate(const Fit *fit, size_t block, BlockColumn *columns, double *sums)
 {
     size_t size = design_block_size(fit->design, block);
-    const uint32_t *classes = fit->classes + block * BLOCK_ROWS;
-    double loss = 0;
-    find_logits(fit, block, columns);
-    for (size_t row = 0; row < size; row++)
-        loss -= columns[classes[row]][row];
+    for (size_t c = fit->first_weighted; c < fit->class_count; c++, sums += fit->width) {
+        memset(columns[c] + size, 0, (BLOCK_ROWS - size) * sizeof(double));
+        design_accumulate(fit->design, block, columns[c], sums);
+        sums[fit->width - 1] += block_sum(columns[c]);
+    }
+}
 
-    BlockColumn totals;
-    softmax(fit->class_count, columns, totals);
-    /* One logarithm serves many rows. A total is at most 2^8, so neither product overflows. */
-    double low_product = 1, high_product = 1;
-    for (size_t row = size; row < BLOCK_ROWS; row++)
-        totals[row] = 1;
-    for (size_t row = 0; row < BLOCK_ROWS / 2; row++) {
-        low_product *= totals[row];
-        high_product *= totals[row + BLOCK_ROWS / 2];
+/* One logarithm serves many rows. A total is at most 2^8, so neither product overflows. */
+static double sum_normalisers(Normaliser *norm, size_t size)
+{
+    for (size_t row = size; row < BLOCK_ROWS; row++) {
+        norm->largest[row] = 0;
+        norm->total[row] = 1;
     }
-    for (size_t row = 0; row < size; row++)
-        columns[classes[row]][row] -= 1;
-    for (size_t c = fit->first_weighted; c < fit->class_count; c++, gradient += fit->width) {
-        design_accumulate(fit->design, block, columns[c], gradient);
-        double sum = 0;
-        for (size_t row = 0; row < size; row++)
-            sum += columns[c][row];
-        gradient[fit->width - 1] += sum;
-    }
-    return loss + log(low_product) + log(high_product);
+    double products[4] = {1, 1, 1, 1};
+    for (size_t row = 0; row < BLOCK_ROWS; row += 4)
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < 4; lane++)
+            products[lane] *= norm->total[row + lane];
+    return block_sum(norm->largest) + log(products[0] * products[1]) +
+           log(products[2] * products[3]);
 }
 
 static size_t blocks_in_use(const Fit *fit)
@@ -135,8 +160,27 @@ static void sum_slice(void *context, size_t slice, int worker)
     memset(sums, 0, (fit->size + 1) * sizeof *sums);
     size_t first = blocks_in_use(fit) * slice / fit->slices;
     size_t end = blocks_in_use(fit) * (slice + 1) / fit->slices;
-    for (size_t i = first; i < end && !smote_stopping(fit->job, worker); i++)
-        sums[fit->size] += add_block(fit, i * fit->stride, columns, sums);
+    for (size_t i = first; i < end && !smote_stopping(fit->job, worker); i++) {
+        size_t block = i * fit->stride;
+        Normaliser norm;
+        find_probabilities(fit, block, columns, &norm);
+        accumulate(fit, block, columns, sums);
+        sums[fit->size] += sum_normalisers(&norm, design_block_size(fit->design, block));
+    }
+}
+
+/* The labels enter the loss only through these sums, so no later pass need read them. */
+static void sum_observed(const Fit *fit)
+{
+    memset(fit->observed, 0, fit->size * sizeof *fit->observed);
+    for (size_t i = 0; i < blocks_in_use(fit); i++) {
+        smote_check(fit->job);
+        size_t block = i * fit->stride;
+        memset(fit->scratch, 0, fit->class_count * sizeof *fit->scratch);
+        for (size_t row = 0; row < design_block_size(fit->design, block); row++)
+            fit->scratch[fit->classes[block * BLOCK_ROWS + row]][row] = 1;
+        accumulate(fit, block, fit->scratch, fit->observed);
+    }
 }
 
 static int deserved_workers(const Fit *fit)
@@ -156,8 +200,10 @@ static double mean_loss(void *context, const double *weights, double *gradient)
     double rows_in_use = SMOTE_MIN(rows, (double)(blocks_in_use(fit) * BLOCK_ROWS));
     double loss = 0;
     for (size_t i = 0; i < fit->size; i++) {
-        gradient[i] = (i + 1) % fit->width ? weights[i] / rows : 0;
-        loss += gradient[i] * weights[i] / 2;
+        double penalty = (i + 1) % fit->width ? weights[i] / rows : 0;
+        double observed = fit->observed[i] / rows_in_use;
+        gradient[i] = penalty - observed;
+        loss += (penalty / 2 - observed) * weights[i];
     }
     for (size_t slice = 0; slice < fit->slices; slice++) {
         smote_check(fit->job);
@@ -189,11 +235,16 @@ static void learn_weights(Fit *fit)
     fit->slices = SMOTE_MIN(fit->design->blocks / MIN_SLICE_BLOCKS + 1, (size_t)MAX_SLICES);
     fit->slice_sums = SMOTE_NEW(fit->job, double, fit->slices *(fit->size + 1));
 
-    fit->stride = REHEARSAL_STRIDE;
-    size_t rehearsal_blocks = blocks_in_use(fit);
-    if (rehearsal_blocks >= MIN_REHEARSAL_BLOCKS && rehearsal_blocks * BLOCK_ROWS >= 20 * fit->size)
+    fit->observed = SMOTE_NEW(fit->job, double, fit->size);
+
+    size_t rehearsal_rows = SMOTE_MAX(MIN_REHEARSAL_ROWS, REHEARSAL_ROWS_PER_WEIGHT * fit->size);
+    fit->stride = SMOTE_MIN(fit->design->rows / rehearsal_rows, (size_t)MAX_REHEARSAL_STRIDE);
+    if (fit->stride >= MIN_REHEARSAL_STRIDE) {
+        sum_observed(fit);
         lbfgs_minimise(solver, mean_loss, fit, weights, REHEARSAL_TOLERANCE);
+    }
     fit->stride = 1;
+    sum_observed(fit);
     lbfgs_minimise(solver, mean_loss, fit, weights, TOLERANCE);
     fit->weights = weights;
 }
@@ -202,9 +253,8 @@ static void predict(const Fit *fit, double *scores)
 {
     for (size_t block = 0; block < fit->design->blocks; block++) {
         smote_check(fit->job);
-        BlockColumn totals;
-        find_logits(fit, block, fit->scratch);
-        softmax(fit->class_count, fit->scratch, totals);
+        Normaliser norm;
+        find_probabilities(fit, block, fit->scratch, &norm);
         for (size_t row = 0; row < design_block_size(fit->design, block); row++)
             for (size_t c = 0; c < fit->class_count; c++)
                 *scores++ = fit->scratch[c][row];

@@ -38,7 +38,10 @@ static bool continues_letter(char byte)
 /* Letters of three bytes or more are mostly the wide ones of East Asian scripts. */
 static double width_of(char byte)
 {
-    return continues_letter(byte) ? 0 : LETTER_WIDTH * ((unsigned char)byte >= 0xE0 ? 2 : 1);
+    if (continues_letter(byte))
+        return 0;
+    bool broad = byte == 'm' || byte == 'w' || smote_lower(byte) != byte;
+    return LETTER_WIDTH * ((unsigned char)byte >= 0xE0 ? 2 : broad ? 1.5 : 1);
 }
 
 double svg_text_width(const char *text)

@@ -9,7 +9,7 @@ static const SmoteField ROC_FIELDS[] = {
     {"threshold", SMOTE_GIVES_REAL}, {"fpr", SMOTE_GIVES_REAL}, {"tpr", SMOTE_GIVES_REAL}, {0}};
 
 typedef struct Split {
-    Sample *train, *test;
+    Frame *train, *test;
 } Split;
 
 static Split read_split(SmoteJob *job, const SmoteOptions *options)
@@ -19,7 +19,8 @@ static Split read_split(SmoteJob *job, const SmoteOptions *options)
     const Table *test = table_read_like(train, options->test, options);
     require_examples(test);
     positive_class(test, options); /* a misspelt one is refused before the work */
-    return (Split){sample_new(train), sample_new(test)};
+    Frame *frame = frame_load(sample_new(train), NULL);
+    return (Split){frame, frame_load_like(frame, sample_new(test))};
 }
 
 static SmoteResult *evaluate(SmoteJob *job, const SmoteOptions *options)
@@ -27,8 +28,8 @@ static SmoteResult *evaluate(SmoteJob *job, const SmoteOptions *options)
     Split split = read_split(job, options);
     Trial trial = trial_run(split.train, split.test, options);
     double measures[MEASURE_COUNT];
-    metrics_measure(job, &trial.predictions, measured_class(&trial, split.test->table, options),
-                    measures);
+    metrics_measure(job, &trial.predictions,
+                    measured_class(&trial, split.test->sample->table, options), measures);
 
     SmoteValue row[1 + MEASURE_COUNT] = {smote_integer((int64_t)trial.train_rows)};
     for (int i = 0; i < MEASURE_COUNT; i++)
@@ -41,8 +42,8 @@ static SmoteResult *evaluate(SmoteJob *job, const SmoteOptions *options)
 static SmoteResult *roc(SmoteJob *job, const SmoteOptions *options)
 {
     Split split = read_split(job, options);
-    const Table *test = split.test->table;
-    require_several_classes(test, split.test->class_sizes, false);
+    const Table *test = split.test->sample->table;
+    require_several_classes(test, split.test->sample->class_sizes, false);
     Trial trial = trial_run(split.train, split.test, options);
     Roc curve =
         metrics_roc(job, &trial.predictions, trial.class_numbers[positive_class(test, options)]);

@@ -27,16 +27,15 @@ Folds folds_deal(const Table *table, const SmoteOptions *options)
                    .options = options,
                    .count = (size_t)options->folds,
                    .of_row = SMOTE_NEW(job, uint8_t, table->row_count)};
-    SmoteMark mark = smote_mark(job);
     const Sample *all = sample_new(table);
     check_class_sizes(table, all->class_sizes, folds.count);
+    folds.whole = frame_load(all, NULL);
 
+    SmoteMark mark = smote_mark(job);
     /* Each class is dealt on from where the last one ends, so the folds' sizes are even too. */
     size_t *dealt = SMOTE_NEW(job, size_t, table->class_count);
-    for (size_t i = 0; i < table->class_count; i++) {
-        dealt[i] = folds.labelled_rows;
-        folds.labelled_rows += all->class_sizes[i];
-    }
+    for (size_t i = 1; i < table->class_count; i++)
+        dealt[i] = dealt[i - 1] + all->class_sizes[i - 1];
     size_t count;
     const uint32_t *rows = sample_shuffled(all, options->seed, &count);
     for (size_t i = 0; i < count; i++) {
@@ -82,5 +81,6 @@ Trial folds_try(const Folds *folds, size_t fold, const Method *method)
         sample_drop(folds->of_row[row] == fold ? train : test, row);
     }
     resample_fold(table->job, method, train);
-    return trial_run(train, test, folds->options);
+    return trial_run(frame_derive(folds->whole, train), frame_derive(folds->whole, test),
+                     folds->options);
 }

@@ -15,7 +15,7 @@ typedef struct Folds {
     const Table *table;
     const SmoteOptions *options;
     size_t count;
-    size_t labelled_rows;
+    const Frame *whole;
     uint8_t *of_row;
 } Folds;
 

@@ -18,7 +18,7 @@ typedef struct Coordinate {
 } Coordinate;
 
 typedef struct View {
-    Frame *original;
+    const Frame *original;
     Space space;
     bool projected; /* onto `components`; then the coordinates have only titles */
     Components components;
@@ -57,8 +57,9 @@ static Coordinate column_coordinate(const View *view, const char *name, const ch
 static View choose_view(const Table *table, const SmoteOptions *options)
 {
     View view = {.original = frame_load(sample_new(table), NULL), .projected = !options->x};
-    Inputs inputs = frame_inputs(view.original);
-    view.space = space_learn(view.original, &inputs.points, SCALE_STANDARD);
+    Frame *filled = frame_derive(view.original, view.original->sample);
+    Inputs inputs = frame_inputs(filled);
+    view.space = space_learn(filled, &inputs.points, SCALE_STANDARD);
     if (view.projected) {
         view.components = components_learn(table->job, &inputs);
         for (int i = 0; i < 2; i++)
@@ -69,7 +70,7 @@ static View choose_view(const Table *table, const SmoteOptions *options)
         view.coordinates[0] = column_coordinate(&view, options->x, "x");
         view.coordinates[1] = column_coordinate(&view, options->y, "y");
     }
-    frame_free_features(view.original);
+    frame_free_features(filled);
     return view;
 }
 
@@ -118,7 +119,7 @@ static void add_panel(Scatter *scatter, const View *view, const Method *method)
     SmoteMark mark = smote_mark(table->job);
     Sample *sample = sample_new(table);
     method_apply(method, sample);
-    Frame *frame = frame_load_like(view->original, sample);
+    Frame *frame = frame_derive(view->original, sample);
     const double *places = place_points(view, frame);
     Dot *dots = SMOTE_NEW(table->job, Dot, frame->count);
     for (size_t i = 0; i < frame->count; i++) {

@@ -8,8 +8,8 @@ static const SmoteField FIELDS[] = {{"svg", SMOTE_GIVES_TEXT}, {0}};
 static Roc pooled_roc(const Folds *folds, const Method *method, ClassId positive)
 {
     SmoteJob *job = folds->table->job;
-    double *scores = SMOTE_NEW(job, double, folds->labelled_rows);
-    uint32_t *is_negative = SMOTE_NEW(job, uint32_t, folds->labelled_rows);
+    double *scores = SMOTE_NEW(job, double, folds->whole->count);
+    uint32_t *is_negative = SMOTE_NEW(job, uint32_t, folds->whole->count);
     size_t count = 0;
     for (size_t fold = 0; fold < folds->count; fold++) {
         SmoteMark mark = smote_mark(job);
@@ -40,8 +40,8 @@ static SmoteResult *plot_roc(SmoteJob *job, const SmoteOptions *options)
 
     size_t positives = table->classes[positive].rows;
     const char *notes[] = {
-        smote_format(job, "%zu positive rows (class %s) against %zu others.", positives,
-                     table_quote_class(table, positive), folds.labelled_rows - positives),
+        smote_format(job, "%zu negative rows, and %zu of the positive class %s.",
+                     folds.whole->count - positives, positives, table_quote_class(table, positive)),
         smote_format(job,
                      "Each real row is scored by a model trained on the other %zu of %zu folds.",
                      folds.count - 1, folds.count)};

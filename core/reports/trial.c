@@ -72,27 +72,25 @@ static uint32_t *classes_in_order(const Frame *frame, const uint32_t *numbers)
     return classes;
 }
 
-Trial trial_run(const Sample *train, const Sample *test, const SmoteOptions *options)
+Trial trial_run(Frame *train, Frame *test, const SmoteOptions *options)
 {
-    SmoteJob *job = train->table->job;
-    require_examples(train->table);
-    require_examples(test->table);
-    require_several_classes(train->table, train->class_sizes, false);
-    uint32_t *class_numbers = SMOTE_NEW(job, uint32_t, test->table->class_count);
-    size_t class_count = match_classes(train->table, test->table, class_numbers);
+    const Table *table = train->sample->table;
+    SmoteJob *job = table->job;
+    require_several_classes(table, train->sample->class_sizes, false);
+    uint32_t *class_numbers = SMOTE_NEW(job, uint32_t, test->sample->table->class_count);
+    size_t class_count = match_classes(table, test->sample->table, class_numbers);
 
-    Frame *learned = frame_load(train, NULL), *scored = frame_load_like(learned, test);
-    Examples examples = {frame_inputs(learned), classes_in_order(learned, NULL), class_count};
-    Inputs questions = frame_inputs(scored);
-    Space space = space_learn(learned, &examples.inputs.points, SCALE_STANDARD);
-    space_fill_missing(&space, scored, &questions.points);
+    Examples examples = {frame_inputs(train), classes_in_order(train, NULL), class_count};
+    Inputs questions = frame_inputs(test);
+    Space space = space_learn(train, &examples.inputs.points, SCALE_STANDARD);
+    space_fill_missing(&space, test, &questions.points);
 
     const double *scores = model_scores(job, (ModelKind)options->model, &examples, &questions,
                                         (uint64_t)options->seed);
-    frame_free_features(learned);
-    frame_free_features(scored);
-    return (Trial){learned->count,
-                   {scores, classes_in_order(scored, class_numbers), scored->count, class_count},
+    frame_free_features(train);
+    frame_free_features(test);
+    return (Trial){train->count,
+                   {scores, classes_in_order(test, class_numbers), test->count, class_count},
                    class_numbers};
 }
 

@@ -1,4 +1,4 @@
-/* Training a model on one sample and scoring another: what the evaluating reports share. */
+/* Training a model on one frame and scoring another: what the evaluating reports share. */
 #ifndef SMOTE_TRIAL_H
 #define SMOTE_TRIAL_H
 
@@ -24,8 +24,8 @@ typedef struct Trial {
     const uint32_t *class_numbers; /* by the test table's class */
 } Trial;
 
-/* `test` is a sample of the same table as `train`, or of one that was read like it. */
-Trial trial_run(const Sample *train, const Sample *test, const SmoteOptions *options);
+/* The frames are in the same codes. Their features are used up. */
+Trial trial_run(Frame *train, Frame *test, const SmoteOptions *options);
 
 /* Fails unless the table has a labelled row and a feature. */
 void require_examples(const Table *table);

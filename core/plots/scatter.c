@@ -10,7 +10,10 @@ enum {
     MAX_SERIES = SVG_COLOURS + 1,
     /* A dot takes under 30 bytes, which keeps the picture well under a megabyte. */
     MAX_DOTS = 24000,
-    MAX_CLOUD_DOTS = 1500,
+    MAX_CLOUD_DOTS = 2000,
+    /* Thinning keeps the classes' proportions, but not at the cost of a rare class's shape. */
+    MIN_CLOUD_DOTS = 300,
+    CROWDED_CLOUD_DOTS = 1000,
     CHART_WIDTH = 270,
     CHART_HEIGHT = 250,
     TITLE_HEIGHT = 22,
@@ -33,6 +36,7 @@ struct Scatter {
     SmoteJob *job;
     const char *names[MAX_SERIES];
     size_t series, cloud_capacity;
+    size_t largest_cloud; /* of the first panel, which sets the rate of thinning for all */
     Panel *panels;
     size_t panel_count;
     Dot low, high;
@@ -76,7 +80,9 @@ static bool has_place(const Dot *dot)
 
 static void offer(Scatter *scatter, Cloud *cloud, const Dot *dot)
 {
-    cloud->credit += scatter->cloud_capacity;
+    size_t capacity = scatter->cloud_capacity;
+    size_t share = cloud->placed * capacity / SMOTE_MAX(scatter->largest_cloud, capacity);
+    cloud->credit += SMOTE_MIN(SMOTE_MAX(share, (size_t)MIN_CLOUD_DOTS), capacity);
     if (cloud->credit < cloud->placed) {
         scatter->thinned = true;
         return;
@@ -96,6 +102,8 @@ void scatter_add(Scatter *scatter, const char *title, const Dot *dots, size_t co
         Cloud *cloud = cloud_of(panel, &dots[i]);
         cloud->rows++;
         cloud->placed += has_place(&dots[i]);
+        if (panel == scatter->panels)
+            scatter->largest_cloud = SMOTE_MAX(scatter->largest_cloud, cloud->placed);
         scatter->any_unplaced |= !has_place(&dots[i]);
     }
     for (size_t i = 0; i < count; i++) {
@@ -106,11 +114,12 @@ void scatter_add(Scatter *scatter, const char *title, const Dot *dots, size_t co
 }
 
 /* Marks are strokes of one path: a real row is a round dot, and a synthetic one a cross. */
-static void begin_marks(SmoteText *svg, const char *colour, bool synthetic, double opacity)
+static void begin_marks(SmoteText *svg, size_t series, bool synthetic, double opacity, bool crowded)
 {
-    smote_append_format(
-        svg, "<path fill=\"none\" stroke=\"%s\" stroke-opacity=\"%g\" %s d=\"", colour, opacity,
-        synthetic ? "stroke-width=\"1\"" : "stroke-width=\"4.5\" stroke-linecap=\"round\"");
+    smote_append_format(svg,
+                        "<path fill=\"none\" stroke=\"%s\" stroke-opacity=\"%g\" "
+                        "stroke-width=\"%g\" stroke-linecap=\"round\" d=\"",
+                        svg_colour(series), opacity, (synthetic ? 1 : 4.5) * (crowded ? 0.7 : 1));
 }
 
 static void add_mark(SmoteText *svg, double x, double y, bool synthetic)
@@ -126,13 +135,14 @@ static void end_marks(SmoteText *svg)
     smote_append(svg, "\"/>\n");
 }
 
-static void draw_cloud(SmoteText *svg, const Chart *chart, const Cloud *cloud, size_t series)
+static void draw_cloud(SmoteText *svg, const Chart *chart, const Cloud *cloud, size_t series,
+                       bool crowded)
 {
     if (!cloud->kept)
         return;
     smote_check(svg->job);
     bool synthetic = cloud->dots[0].synthetic;
-    begin_marks(svg, svg_colour(series), synthetic, series == 0 || synthetic ? 0.6 : 0.9);
+    begin_marks(svg, series, synthetic, series == 0 || synthetic ? 0.6 : 1, crowded);
     for (const Dot *dot = cloud->dots; dot < cloud->dots + cloud->kept; dot++)
         add_mark(svg, chart_x(chart, dot->x), chart_y(chart, dot->y), synthetic);
     end_marks(svg);
@@ -142,7 +152,7 @@ static void draw_cloud(SmoteText *svg, const Chart *chart, const Cloud *cloud, s
 static void draw_key(SmoteText *svg, double x, double y, size_t series, bool synthetic,
                      const char *text)
 {
-    begin_marks(svg, svg_colour(series), synthetic, 1);
+    begin_marks(svg, series, synthetic, 1, false);
     add_mark(svg, x + 3, y - 4, synthetic);
     end_marks(svg);
     svg_text(svg, x + 10, y, TEXT_PLAIN, text, INFINITY);
@@ -176,9 +186,10 @@ static void draw_panel(SmoteText *svg, const Scatter *scatter, const Panel *pane
 {
     svg_text(svg, chart->left, chart->top - 8, TEXT_HEADING, panel->title, chart->width * 0.95);
     chart_draw_axes(svg, chart);
+    bool crowded = scatter->largest_cloud >= CROWDED_CLOUD_DOTS;
     for (size_t s = 0; s < scatter->series; s++) {
-        draw_cloud(svg, chart, &panel->synthetic[s], s);
-        draw_cloud(svg, chart, &panel->real[s], s);
+        draw_cloud(svg, chart, &panel->synthetic[s], s, crowded);
+        draw_cloud(svg, chart, &panel->real[s], s, crowded);
     }
     draw_legend(svg, scatter, panel, chart);
 }
@@ -208,9 +219,7 @@ char *scatter_draw(const Scatter *scatter, const char *x_title, const char *y_ti
     double width = SVG_MARGIN * 2 + cell_width * (double)columns;
     double y = SVG_MARGIN + cell_height * (double)rows - GUTTER;
     if (scatter->thinned)
-        svg_text(&svg, SVG_MARGIN, y += SVG_LINE, TEXT_NOTE,
-                 smote_format(svg.job, "At most %zu rows of each kind are drawn.",
-                              scatter->cloud_capacity),
+        svg_text(&svg, SVG_MARGIN, y += SVG_LINE, TEXT_NOTE, "Only a sample of the rows is drawn.",
                  width);
     if (scatter->any_unplaced)
         svg_text(&svg, SVG_MARGIN, y += SVG_LINE, TEXT_NOTE,

@@ -16,7 +16,8 @@ from threadpoolctl import ThreadpoolController
 from .timing import off_the_clock
 
 CORES = len(os.sched_getaffinity(0))
-TRIAL_PAIRS = 10**8
+TRIAL_PAIRS = 5 * 10**7
+NOISY_SECONDS = 0.03
 _thread_pools = ThreadpoolController()
 
 
@@ -50,11 +51,16 @@ ENGINES = with_sklearn, functools.partial(with_sklearn, jobs=1), with_faiss
 def _estimate(engine, references, queries, k):
     # With too few queries, neither would use every core.
     sample = queries[: max(TRIAL_PAIRS // len(references), 512)]
-    start = time.perf_counter()
-    search = engine(references)
-    built = time.perf_counter()
-    search(sample, k)
-    return built - start + (time.perf_counter() - built) * len(queries) / len(sample)
+
+    def trial():
+        start = time.perf_counter()
+        search = engine(references)
+        built = time.perf_counter()
+        search(sample, k)
+        return built - start + (time.perf_counter() - built) * len(queries) / len(sample)
+
+    first = trial()
+    return min(first, trial(), trial()) if first < NOISY_SECONDS else first
 
 
 @contextlib.contextmanager

@@ -15,7 +15,7 @@ from sklearn.model_selection import train_test_split
 from .databases import call, databases, time_statement
 from .neighbors import fastest_search
 from .report import Report
-from .timing import best_of
+from .timing import best_of, off_the_clock
 from .trips import with_trip
 
 
@@ -104,11 +104,15 @@ def _resample(table, sampler):
         else:
             peer = over.SMOTEN(k_neighbors=peer.k_neighbors)
         features = np.hstack([features, codes])
-    return len(peer.fit_resample(features, table.labels)[1])
+    labels = peer.fit_resample(features, table.labels)[1]
+    with off_the_clock():
+        if len(np.unique(labels)) < len(table.class_sizes):
+            raise ValueError("a class was erased")
+    return len(labels)
 
 
 def time_peer(table, sampler):
-    """Its call on arrays in memory, whose result is a count of rows; None if it refuses."""
+    """Its call on arrays in memory, whose result is a count of rows; None if it fails."""
     # SMOTENC searches a sparse matrix and SMOTEN its own metric, and faiss takes neither.
     own_search = sampler.method == "smote" and table.categories
     with contextlib.nullcontext() if own_search else fastest_search(), warnings.catch_warnings():
@@ -148,17 +152,18 @@ def race_report(caption):
     return Report.of_ratios(caption, "Table", "Function", "Form", "Host", peer="Peer and its trip")
 
 
-def race(report, table, samplers, goal=2, forms=("into",)):
-    """Adds rows to a race_report(). `goal` may be a function of the sampler."""
+def race(report, table, samplers, goal=lambda sampler: 2, forms=("into",)):
+    """Adds rows to a race_report()."""
     calls = [(sampler, time_peer(table, sampler)) for sampler in samplers]
     for db in databases(table):
         for sampler, peer in calls:
-            if not peer:
-                report.row(table.name, sampler, "", db.host, "", "refuses")
-                continue
-            trip = with_trip(db, table, peer)
             for form in forms:
                 cells = table.name, sampler, form, db.host
                 with report.case(*cells):
-                    ours = time_ours(db, table, sampler, form, peer.result)
-                    report.ratio(cells, ours, trip, goal(sampler) if callable(goal) else goal)
+                    if peer:
+                        ours = time_ours(db, table, sampler, form, peer.result)
+                        report.ratio(cells, ours, with_trip(db, table, peer), goal(sampler))
+                    elif sampler.cleans:
+                        report.row(*cells, "", "fails, or erases a class")
+                    else:
+                        report.row(*cells, time_ours(db, table, sampler, form), "fails")

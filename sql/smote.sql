@@ -508,6 +508,60 @@ AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION stratified_split(anyelement, text, text, float8, text, bigint, text, text)
 IS 'One side of a split that keeps the classes'' shares, in the table''s own columns';
 
+CREATE FUNCTION synthesize(
+    source text,
+    label_column text,
+    k bigint DEFAULT 10,
+    size float8 DEFAULT 1,
+    generator text DEFAULT 'blend',
+    drop_closest float8 DEFAULT 0.1,
+    avoid text DEFAULT NULL,
+    seed bigint DEFAULT NULL,
+    counts text DEFAULT NULL,
+    scale text DEFAULT 'standard',
+    roles text DEFAULT NULL,
+    filter text DEFAULT NULL)
+RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+COMMENT ON FUNCTION synthesize(text, text, bigint, float8, text, float8, text, bigint, text, text, text, text)
+IS 'Synthetic rows only, to stand in for the table';
+
+CREATE FUNCTION synthesize(
+    source regclass,
+    label_column text,
+    k bigint DEFAULT 10,
+    size float8 DEFAULT 1,
+    generator text DEFAULT 'blend',
+    drop_closest float8 DEFAULT 0.1,
+    avoid text DEFAULT NULL,
+    seed bigint DEFAULT NULL,
+    counts text DEFAULT NULL,
+    scale text DEFAULT 'standard',
+    roles text DEFAULT NULL,
+    filter text DEFAULT NULL)
+RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+COMMENT ON FUNCTION synthesize(regclass, text, bigint, float8, text, float8, text, bigint, text, text, text, text)
+IS 'Synthetic rows only, to stand in for the table';
+
+CREATE FUNCTION synthesize(
+    source anyelement,
+    label_column text,
+    k bigint DEFAULT 10,
+    size float8 DEFAULT 1,
+    generator text DEFAULT 'blend',
+    drop_closest float8 DEFAULT 0.1,
+    avoid text DEFAULT NULL,
+    seed bigint DEFAULT NULL,
+    counts text DEFAULT NULL,
+    scale text DEFAULT 'standard',
+    roles text DEFAULT NULL,
+    filter text DEFAULT NULL)
+RETURNS SETOF anyelement
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+COMMENT ON FUNCTION synthesize(anyelement, text, bigint, float8, text, float8, text, bigint, text, text, text, text)
+IS 'Synthetic rows only, to stand in for the table, in the table''s own columns';
+
 CREATE FUNCTION smote_into(
     target text,
     source text,
@@ -596,6 +650,31 @@ RETURNS TABLE ("method" text, "train_rows" float8, "accuracy" float8, "balanced_
 AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION smote_compare(text, text, text, text, bigint, bigint, text, text, text, text)
 IS 'Cross-validates a model after each method, resampling the training folds alone';
+
+CREATE FUNCTION smote_nearest_real(
+    released text,
+    original text,
+    label_column text,
+    scale text DEFAULT 'standard',
+    roles text DEFAULT NULL,
+    filter text DEFAULT NULL)
+RETURNS TABLE ("label" text, "data" json, "nearest_key" text, "nearest_data" json, "distance" float8)
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+COMMENT ON FUNCTION smote_nearest_real(text, text, text, text, text, text)
+IS 'Each released row beside the real row that is nearest to it';
+
+CREATE FUNCTION smote_audit(
+    released text,
+    original text,
+    label_column text,
+    holdout text DEFAULT NULL,
+    scale text DEFAULT 'standard',
+    roles text DEFAULT NULL,
+    filter text DEFAULT NULL)
+RETURNS TABLE ("metric" text, "column_name" text, "value" float8)
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+COMMENT ON FUNCTION smote_audit(text, text, text, text, text, text, text)
+IS 'How near a released table comes to real rows, and how far it drifts from them';
 
 CREATE FUNCTION smote_plot(
     source text,

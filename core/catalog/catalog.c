@@ -15,6 +15,7 @@
     ROW(SMOTE_TOMEK) \
     ROW(SMOTE_ENN) \
     ROW(STRATIFIED_SPLIT) \
+    ROW(SYNTHESIZE) \
     ROW(INTO) \
     ROW(CLASSES) \
     ROW(COLUMNS) \
@@ -22,6 +23,8 @@
     ROW(EVALUATE) \
     ROW(ROC) \
     ROW(COMPARE) \
+    ROW(NEAREST_REAL) \
+    ROW(AUDIT) \
     ROW(PLOT) \
     ROW(PLOT_ROC) \
     ROW(VERSION)

@@ -35,6 +35,11 @@ struct SmoteOptions {
     int model;
     int64_t folds;
 
+    /* Of synthetic tables and their reports. */
+    const char *avoid, *released, *original, *holdout;
+    double size, drop_closest;
+    int generator;
+
     /* Of smote_into. */
     const char *target, *method, *method_options;
 };

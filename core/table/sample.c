@@ -45,6 +45,14 @@ void sample_drop(Sample *sample, size_t row)
     sample->dropped[row] = true;
 }
 
+void sample_drop_all(Sample *sample)
+{
+    for (size_t row = 0; row < sample->row_count; row++) {
+        smote_check_step(sample->table->job, row);
+        sample_drop(sample, row);
+    }
+}
+
 static const Batch *batch_with(const Sample *sample, size_t row)
 {
     size_t low = 0, high = sample->batch_count;

@@ -42,6 +42,7 @@ typedef struct Sample {
 Sample *sample_new(const Table *table);
 void sample_add(Sample *sample, Batch *batch);
 void sample_drop(Sample *sample, size_t row);
+void sample_drop_all(Sample *sample);
 
 static inline bool sample_has(const Sample *sample, size_t row)
 {

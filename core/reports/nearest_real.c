@@ -1,0 +1,48 @@
+#include "reports/release.h"
+#include "result/json.h"
+#include "result/report.h"
+#include "table/parents.h"
+
+static const SmoteField FIELDS[] = {
+    {"label", SMOTE_GIVES_CELL},       {"data", SMOTE_GIVES_JSON},
+    {"nearest_key", SMOTE_GIVES_CELL}, {"nearest_data", SMOTE_GIVES_JSON},
+    {"distance", SMOTE_GIVES_REAL},    {0},
+};
+
+static SmoteResult *nearest_real(SmoteJob *job, const SmoteOptions *options)
+{
+    Release release = release_read(job, options);
+    const Population *population = release.population;
+    const Table *released = release.released, *original = release.original;
+    Points queries = population_place(population, release.frame);
+    queries.rows = release.frame->rows; /* in the table's own order */
+    const Neighbor *nearest = population_nearest(population, &population->everyone, &queries);
+    frame_free_features(release.frame);
+    frame_free_features(population->frame);
+
+    const Parents *real =
+        parents_load(population->frame->sample, population->frame->rows, original->row_count);
+    SmoteResult *report = report_new(job, FIELDS);
+    RowReader *reader = row_reader_new(release.frame->sample);
+    JsonWriter json = json_writer(released), real_json = json_writer(original);
+    for (size_t i = 0; i < released->row_count; i++) {
+        const SmoteValue *values = row_read(reader, i)->values;
+        size_t row = population->everyone.rows[nearest[i].position];
+        SmoteValue data = json_write_row(&json, values);
+        SmoteValue real_data = json_write_row(&real_json, parent_values(real, row));
+        REPORT_ADD(report, table_cell(released, released->label, values[released->label]), data,
+                   table_base_cell(original, parent_base(real, row)), real_data,
+                   smote_real(nearest[i].distance));
+    }
+    return report;
+}
+
+const SmoteFunction NEAREST_REAL_FUNCTION = {
+    .name = "smote_nearest_real",
+    .summary = "Each released row beside the real row that is nearest to it",
+    .shape = SMOTE_REPORT,
+    .parameters = {&OPTION_RELEASED, &OPTION_ORIGINAL, &OPTION_LABEL_COLUMN, &OPTION_SCALE,
+                   ROLES_AND_FILTER},
+    .fields = FIELDS,
+    .run = nearest_real,
+};

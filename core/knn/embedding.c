@@ -4,6 +4,7 @@
 
 #include "knn/exact.h"
 #include "knn/rotation.h"
+#include "knn/vector.h"
 #include "support/memory.h"
 #include "support/threads.h"
 
@@ -28,7 +29,7 @@ static size_t sample_row(const Points *points, size_t index, size_t sample_size)
     return points->rows[index * points->count / sample_size];
 }
 
-static double median(double *values, size_t count)
+double median(double *values, size_t count)
 {
     for (size_t i = 1; i < count; i++)
         for (size_t j = i; j > 0; j--) {
@@ -40,7 +41,7 @@ static double median(double *values, size_t count)
 }
 
 /* Medians, so that outliers do not cost the other points their precision. */
-static void fit_numbers(Embedding *embedding)
+static void fit_numbers(SmoteJob *job, Embedding *embedding)
 {
     const Metric *metric = embedding->search->metric;
     const Points *references = &embedding->search->references;
@@ -49,6 +50,7 @@ static void fit_numbers(Embedding *embedding)
     for (size_t i = 0; i < CENTRE_SAMPLE && metric->numbers; i++)
         rows[i] = references->numbers + sample_row(references, i, CENTRE_SAMPLE) * metric->numbers;
     for (size_t column = 0; column < metric->numbers; column++) {
+        smote_check_step(job, column + 1);
         for (size_t i = 0; i < CENTRE_SAMPLE; i++)
             values[i] = rows[i][column];
         double centre = embedding->centre[column] = median(values, CENTRE_SAMPLE);
@@ -147,7 +149,7 @@ Embedding embedding_fit(SmoteJob *job, const Search *search, const Kernel *kerne
                            .centre = SMOTE_NEW(job, double, metric->numbers),
                            .category_axes = SMOTE_NEW(job, uint8_t, metric->categories),
                            .error = 0x1p-23};
-    fit_numbers(&embedding);
+    fit_numbers(job, &embedding);
     /* Corners give no upper bound, so a search for the farthest assumes that all codes differ. */
     size_t width = metric->numbers + (search->farthest ? 0 : fit_categories(job, &embedding));
     embedding.width = SMOTE_MAX(4, (width + 3) / 4 * 4);

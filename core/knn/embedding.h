@@ -30,6 +30,9 @@ typedef struct Embedding {
 /* Coordinates are clamped to this, so that their squares can be summed in floats. */
 static const double MOST_COORDINATE = 0x1p40;
 
+/* Sorts the values, which should be few. */
+double median(double *values, size_t count);
+
 Embedding embedding_fit(SmoteJob *job, const Search *search, const Kernel *kernel, bool may_rotate);
 
 /* Has room for `capacity` points, rounded up to whole blocks. */
@@ -42,19 +45,20 @@ void embed(SmoteJob *job, const Embedding *embedding, const Points *points, size
 float embedding_norm(const Embedding *embedding, const float *point);
 
 /*
- * Any reference whose key is `key` or better is embedded within this distance of a query that
- * has this norm. In a search for the farthest it is embedded at least minus this distance away.
+ * Any reference whose distance is `threshold` or better is embedded within this distance of a query
+ * that has this norm. In a search for the farthest it is embedded at least minus this distance
+ * away.
  */
-static inline float embedding_reach(const Embedding *embedding, double key, float norm)
+static inline float embedding_reach(const Embedding *embedding, double threshold, float norm)
 {
     const Metric *metric = embedding->search->metric;
     double stretch = embedding->error + embedding->rounding;
     double slack = 2 * embedding->error * norm + 0x1p-50;
     if (!embedding->search->farthest) {
-        double reach = sqrt(key + 0x1p-1000) * embedding->scale * (1 + stretch) + slack;
+        double reach = sqrt(threshold + 0x1p-1000) * embedding->scale * (1 + stretch) + slack;
         return reach < 0x1p60 ? (float)reach : INFINITY;
     }
-    double numbers = SMOTE_MIN(-key, DBL_MAX) * (1 - stretch) - 0x1p-1000 -
+    double numbers = SMOTE_MIN(threshold, DBL_MAX) * (1 - stretch) - 0x1p-1000 -
                      (double)metric->categories * metric->mismatch;
     double reach = numbers > 0 ? sqrt(numbers) * embedding->scale : 0;
     reach = SMOTE_MIN(reach, MOST_COORDINATE - norm) * (1 - stretch) - slack;

@@ -10,6 +10,7 @@ enum {
     MOST_BLOCKS = 8,     /* in a leaf */
     PANEL = 16,          /* columns of a rotation that are stored together */
     ROTATED_AT_ONCE = 4, /* points */
+    BOX_OVERRUN = 3,
 };
 
 /* Two quantised coordinates, which most instruction sets multiply and add in one step. */
@@ -49,25 +50,47 @@ typedef struct Stage {
     BlockScores *scores;
 } Stage;
 
+/* A block as the screen sees it. A score is the norm + the products, wrapped to 16 bits. */
+typedef struct Bytes {
+    const Quantum *norms; /* BLOCK of them */
+    const Quantum *pairs; /* BLOCK of each pair of signed bytes */
+    size_t pair_count;
+    const char *upcoming; /* the next block, to be fetched meanwhile */
+    size_t upcoming_size;
+} Bytes;
+
+/* A query as the screen sees it. Each value is stored twice, as 32 bits broadcast fastest. */
+typedef struct Probe {
+    const uint32_t *pairs; /* of bytes */
+    uint32_t limit;
+} Probe;
+
 /* Queries as floats. A box holds `width` centres and then as many half-widths. */
 typedef struct Batch {
     const float *coordinates;
     float *reaches; /* see embedding_reach() */
     size_t width;
+    size_t boxed_width; /* the leading coordinates that are compared with boxes */
     bool farthest;
 } Batch;
 
 typedef struct Kernel {
     const char *name;
     bool (*runnable)(void);
+    bool unsigned_probes; /* x86 multiplies only unsigned bytes by signed ones */
 
+    /* Adds `mark` to the marks of the probes with a score within their limit, and counts them.
+     * It may read one probe more. */
+    size_t (*screen)(const Bytes *bytes, const Probe *probes, size_t count, uint8_t *marks,
+                     unsigned mark);
     /* Of the queries whose bits are in `live`, returns those with a score within their limit,
      * and stores their scores. */
     uint32_t (*sift)(const Stage *stage, const Group *group, uint32_t live);
     /* A bit for each score that is within the limit. */
     uint64_t (*within)(const int32_t scores[BLOCK], int32_t limit);
 
-    /* Copies to `kept` the queries that reach the box, and counts them. */
+    /* Copies to `kept` the queries that reach the box, and counts them. Both lists need room for
+     * BOX_OVERRUN more, and that room must hold queries' numbers or zeros. */
     size_t (*reach_box)(const Batch *batch, const float *box, const uint16_t *queries, size_t count,
                         uint16_t *kept);
     void (*quantise)(const Batch *batch, const uint16_t *queries, const float *centre, float scale,

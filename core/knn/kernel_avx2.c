@@ -7,13 +7,43 @@
 #include "knn/kernel_loops.h"
 
 enum {
-    VECTORS = BLOCK / 8
+    VECTORS = BLOCK / 8,
+    SHORT_VECTORS = BLOCK / 16,
 };
 
 /* This also asks whether the operating system saves the registers. */
 static bool runnable(void)
 {
     return __builtin_cpu_supports("avx2");
+}
+
+INLINE unsigned screen_two(const Bytes *bytes, const Probe probes[2])
+{
+    const __m256i *block = (const __m256i *)bytes->pairs;
+    __m256i sums[2][SHORT_VECTORS];
+    UNROLLED
+    for (int i = 0; i < SHORT_VECTORS; i++)
+        sums[0][i] = sums[1][i] = ((const __m256i *)bytes->norms)[i];
+    for (size_t pair = 0; pair < bytes->pair_count; pair++, block += SHORT_VECTORS) {
+        __m256i first = _mm256_set1_epi32((int)probes[0].pairs[pair]);
+        __m256i second = _mm256_set1_epi32((int)probes[1].pairs[pair]);
+        UNROLLED
+        for (int i = 0; i < SHORT_VECTORS; i++) {
+
+            sums[0][i] = _mm256_add_epi16(sums[0][i], _mm256_maddubs_epi16(first, block[i]));
+            sums[1][i] = _mm256_add_epi16(sums[1][i], _mm256_maddubs_epi16(second, block[i]));
+        }
+    }
+
+    unsigned bits = 0;
+    UNROLLED
+    for (int probe = 0; probe < 2; probe++) {
+        __m256i least = _mm256_min_epi16(_mm256_min_epi16(sums[probe][0], sums[probe][1]),
+                                         _mm256_min_epi16(sums[probe][2], sums[probe][3]));
+        __m256i over = _mm256_cmpgt_epi16(least, _mm256_set1_epi32((int)probes[probe].limit));
+        bits |= (unsigned)(_mm256_movemask_epi8(over) != -1) << probe;
+    }
+    return bits;
 }
 
 INLINE bool score(const Stage *stage, const Group *group, int query)
@@ -62,5 +92,5 @@ TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
     return ~over;
 }
 
-const Kernel avx2_kernel = KERNEL_NAMED("avx2");
+const Kernel avx2_kernel = {.name = "avx2", .unsigned_probes = true, KERNEL_FUNCTIONS};
 #endif

@@ -23,6 +23,29 @@ static bool runnable(void)
     return CPU_HAS("avx512bw") && CPU_HAS("avx512vl") && CPU_HAS("avx512vnni");
 }
 
+INLINE unsigned screen_two(const Bytes *bytes, const Probe probes[2])
+{
+    const __m512i *norms = (const __m512i *)bytes->norms, *block = (const __m512i *)bytes->pairs;
+    __m512i lows[2] = {norms[0], norms[0]}, highs[2] = {norms[1], norms[1]};
+    for (size_t pair = 0; pair < bytes->pair_count; pair++, block += 2) {
+        UNROLLED
+        for (int i = 0; i < 2; i++) {
+            __m512i both = _mm512_set1_epi32((int)probes[i].pairs[pair]);
+            lows[i] = _mm512_add_epi16(lows[i], _mm512_maddubs_epi16(both, block[0]));
+            highs[i] = _mm512_add_epi16(highs[i], _mm512_maddubs_epi16(both, block[1]));
+        }
+    }
+
+    unsigned bits = 0;
+    UNROLLED
+    for (int i = 0; i < 2; i++) {
+        __m512i limit = _mm512_set1_epi32((int)probes[i].limit);
+        bits |= (unsigned)!!_mm512_cmple_epi16_mask(_mm512_min_epi16(lows[i], highs[i]), limit)
+                << i;
+    }
+    return bits;
+}
+
 INLINE bool score(const Stage *stage, const Group *group, int query)
 {
     const __m512i *block = (const __m512i *)stage->norms;
@@ -72,5 +95,5 @@ TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
     return bits;
 }
 
-const Kernel avx512_kernel = KERNEL_NAMED("avx512");
+const Kernel avx512_kernel = {.name = "avx512", .unsigned_probes = true, KERNEL_FUNCTIONS};
 #endif

@@ -12,10 +12,9 @@
 
 #define INLINE TARGET __attribute__((always_inline)) static inline
 #define UNROLLED _Pragma("GCC unroll 16")
-#define KERNEL_NAMED(name) \
-    { \
-        name, runnable, sift, within, reach_box, quantise, cut, rotate \
-    }
+#define KERNEL_FUNCTIONS \
+    .runnable = runnable, .screen = screen, .sift = sift, .within = within, \
+    .reach_box = reach_box, .quantise = quantise, .cut = cut, .rotate = rotate
 
 /* Macros, because passing a Float8 depends on the instruction set. */
 #define ABSOLUTE8(values) ((Float8)((Int8)(values)&INT32_MAX))
@@ -31,54 +30,107 @@ INLINE const Pair *query_pairs(const Group *group, int query, const Stage *stage
     return (const Pair *)(group->coordinates + (size_t)query * group->width + stage->start);
 }
 
+/* The kernel's own: a bit for each of two probes that has a score within its limit. */
+INLINE unsigned screen_two(const Bytes *bytes, const Probe probes[2]);
+
+TARGET static size_t screen(const Bytes *bytes, const Probe *probes, size_t count, uint8_t *marks,
+                            unsigned mark)
+{
+    const Bytes block = *bytes;
+    size_t passed = 0;
+    for (size_t i = 0; i < count; i += 2) {
+        if (i * 32 < block.upcoming_size)
+            __builtin_prefetch(block.upcoming + i * 32);
+        for (unsigned bits = screen_two(&block, probes + i); bits; bits &= bits - 1) {
+            size_t probe = i + (size_t)__builtin_ctz(bits);
+            if (probe < count) {
+                marks[probe] |= mark;
+                passed++;
+            }
+        }
+    }
+    return passed;
+}
+
 /* The kernel's own: whether a score is within the query's limit. If so, it stores the scores. */
 INLINE bool score(const Stage *stage, const Group *group, int query);
 
 TARGET static uint32_t sift(const Stage *stage, const Group *group, uint32_t live)
 {
     uint32_t survivors = 0;
-    for (; live; live &= live - 1)
+    /* A wide leaf outgrows the cache, so each query fetches its share of the next stage. */
+    size_t pairs = (stage->end - stage->start) / 2, lines = pairs < 64 ? 0 : 8;
+    const Pair *upcoming = stage->norms + BLOCK * (1 + pairs);
+    for (; live; live &= live - 1) {
+        for (size_t i = 0; i < lines; i++, upcoming += 16)
+            __builtin_prefetch(upcoming, 0, 2);
         if (score(stage, group, __builtin_ctz(live)))
             survivors |= live & -live;
+    }
     return survivors;
 }
 
-/* Four times the squared distance to the box's nearest point, or with `side` 1 its farthest. */
-INLINE float box_distance(const float *point, const float *box, size_t width, float side)
+/* Four times the squared distances to a box's nearest point, or with `side` 1 its farthest. */
+INLINE Float4 box_distances(const float *const points[4], const float *centres, const float *halves,
+                            size_t width, float side)
 {
-    const float *halves = box + width;
-    Float8 wide = {0};
+    Float8 wide[4] = {{0}};
+    Float4 sums[4];
     size_t i = 0;
     for (; i + 8 <= width; i += 8) {
-        Float8 gaps = ABSOLUTE8(*(const Float8 *)(point + i) - *(const Float8 *)(box + i)) +
-                      side * *(const Float8 *)(halves + i);
-        gaps += ABSOLUTE8(gaps);
-        wide += gaps * gaps;
+        Float8 centre = *(const Float8 *)(centres + i), half = side * *(const Float8 *)(halves + i);
+        UNROLLED
+        for (int j = 0; j < 4; j++) {
+            Float8 gaps = ABSOLUTE8(*(const Float8 *)(points[j] + i) - centre) + half;
+            gaps += ABSOLUTE8(gaps);
+            wide[j] += gaps * gaps;
+        }
     }
-    Float4 sums = FOLD8(wide);
-    if (i < width) {
-        Float4 gaps = absolute4(*(const Float4 *)(point + i) - *(const Float4 *)(box + i)) +
-                      side * *(const Float4 *)(halves + i);
-        gaps += absolute4(gaps);
-        sums += gaps * gaps;
+    UNROLLED
+    for (int j = 0; j < 4; j++) {
+        sums[j] = FOLD8(wide[j]);
+        if (i < width) {
+            Float4 gaps =
+                absolute4(*(const Float4 *)(points[j] + i) - *(const Float4 *)(centres + i)) +
+                side * *(const Float4 *)(halves + i);
+            gaps += absolute4(gaps);
+            sums[j] += gaps * gaps;
+        }
     }
-    return sum4(sums);
+    return pair_sums4(pair_sums4(sums[0], sums[1]), pair_sums4(sums[2], sums[3]));
+}
+
+INLINE size_t reach_box_within(Batch batch, const float *box, const uint16_t *queries, size_t count,
+                               uint16_t *kept, size_t width)
+{
+    float side = batch.farthest ? 1 : -1;
+    size_t reached = 0;
+    for (size_t first = 0; first < count; first += 4) {
+        const float *points[4];
+        Float4 reaches;
+        UNROLLED
+        for (int j = 0; j < 4; j++) {
+            points[j] = batch.coordinates + queries[first + j] * batch.width;
+            reaches[j] = batch.reaches[queries[first + j]];
+        }
+        Int4 reaching = -side * box_distances(points, box, box + batch.width, width, side) <=
+                        4 * reaches * absolute4(reaches);
+        reaching &= (Int4){0, 1, 2, 3} < (int32_t)(count - first);
+        UNROLLED
+        for (int j = 0; j < 4; j++) {
+            kept[reached] = queries[first + j];
+            reached += reaching[j] & 1;
+        }
+    }
+    return reached;
 }
 
 TARGET static size_t reach_box(const Batch *batch, const float *box, const uint16_t *queries,
                                size_t count, uint16_t *kept)
 {
-    size_t width = batch->width, reached = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint16_t query = queries[i];
-        const float *point = batch->coordinates + query * width;
-        float reach = 2 * batch->reaches[query];
-        float key = batch->farthest ? -box_distance(point, box, width, 1)
-                                    : box_distance(point, box, width, -1);
-        kept[reached] = query;
-        reached += key <= reach * fabsf(reach);
-    }
-    return reached;
+    if (batch->width == 4)
+        return reach_box_within(*batch, box, queries, count, kept, 4);
+    return reach_box_within(*batch, box, queries, count, kept, batch->boxed_width);
 }
 
 /* Returns the squared norm. The coordinates are garbage if it is over MOST_QUERY_NORM. */

@@ -7,12 +7,48 @@
 #include "knn/kernel_loops.h"
 
 enum {
-    VECTORS = BLOCK / 4
+    VECTORS = BLOCK / 4,
+    SHORT_VECTORS = BLOCK / 8,
 };
 
 static bool runnable(void)
 {
     return true;
+}
+
+INLINE unsigned screen_two(const Bytes *bytes, const Probe probes[2])
+{
+    const int8_t *block = (const int8_t *)bytes->pairs;
+    int16x8_t sums[2][SHORT_VECTORS];
+    UNROLLED
+    for (int i = 0; i < SHORT_VECTORS; i++)
+        sums[0][i] = sums[1][i] = vld1q_s16(bytes->norms + 8 * i);
+    for (size_t pair = 0; pair < bytes->pair_count; pair++) {
+        int8x16x2_t own[2] = {vld2q_dup_s8((const int8_t *)(probes[0].pairs + pair)),
+                              vld2q_dup_s8((const int8_t *)(probes[1].pairs + pair))};
+        UNROLLED
+        for (int i = 0; i < SHORT_VECTORS; i += 2, block += 32) {
+            int8x16x2_t cells = vld2q_s8(block);
+            UNROLLED
+            for (int j = 0; j < 4; j++) {
+                int16x8_t *two = &sums[j / 2][i];
+                int8x16_t a = cells.val[j % 2], b = own[j / 2].val[j % 2];
+                two[0] = vmlal_s8(two[0], vget_low_s8(a), vget_low_s8(b));
+                two[1] = vmlal_high_s8(two[1], a, b);
+            }
+        }
+    }
+
+    unsigned bits = 0;
+    UNROLLED
+    for (int probe = 0; probe < 2; probe++) {
+        int16x8_t least = sums[probe][0];
+        UNROLLED
+        for (int i = 1; i < SHORT_VECTORS; i++)
+            least = vminq_s16(least, sums[probe][i]);
+        bits |= (unsigned)(vminvq_s16(least) <= (int16_t)probes[probe].limit) << probe;
+    }
+    return bits;
 }
 
 INLINE bool score(const Stage *stage, const Group *group, int query)
@@ -64,5 +100,5 @@ TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
     return bits;
 }
 
-const Kernel neon_kernel = KERNEL_NAMED("neon");
+const Kernel neon_kernel = {.name = "neon", KERNEL_FUNCTIONS};
 #endif

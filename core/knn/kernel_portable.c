@@ -9,6 +9,33 @@ static bool runnable(void)
     return true;
 }
 
+INLINE int16_t low_byte(int16_t pair)
+{
+    return (int16_t)((int16_t)(uint16_t)((uint16_t)pair << 8) >> 8);
+}
+
+INLINE bool screen_one(const Bytes *bytes, const Probe *probe)
+{
+    uint16_t sums[BLOCK];
+    memcpy(sums, bytes->norms, sizeof sums);
+    for (size_t pair = 0; pair < bytes->pair_count; pair++) {
+        const Quantum *cells = bytes->pairs + pair * BLOCK;
+        Quantum own = (Quantum)probe->pairs[pair];
+        /* Taking pairs apart by shifts lets the compiler keep to 16-bit lanes. */
+        for (size_t i = 0; i < BLOCK; i++)
+            sums[i] += (own >> 8) * (cells[i] >> 8) + low_byte(own) * low_byte(cells[i]);
+    }
+    int16_t least = INT16_MAX;
+    for (size_t i = 0; i < BLOCK; i++)
+        least = SMOTE_MIN(least, (int16_t)sums[i]);
+    return least <= (int16_t)probe->limit;
+}
+
+INLINE unsigned screen_two(const Bytes *bytes, const Probe probes[2])
+{
+    return screen_one(bytes, probes) + 2U * screen_one(bytes, probes + 1);
+}
+
 INLINE bool score(const Stage *stage, const Group *group, int query)
 {
     int32_t *scores = (*stage->scores)[query], sums[BLOCK], least = INT32_MAX;
@@ -40,4 +67,4 @@ static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
     return bits;
 }
 
-const Kernel portable_kernel = KERNEL_NAMED("portable");
+const Kernel portable_kernel = {.name = "portable", KERNEL_FUNCTIONS};

@@ -1,4 +1,4 @@
-/* Measures every pair, for jobs too small or lopsided to repay a tree. */
+/* Measures every pair, for jobs that would not repay a tree. */
 #include "knn/exact.h"
 #include "knn/method.h"
 #include "knn/pace.h"
@@ -6,40 +6,51 @@
 
 enum {
     MOST_QUERIES_PER_TASK = 16,
-    LOOK_AHEAD = 8,
+    RUN = 64,
 };
 
 typedef struct Plain {
     SmoteJob *job;
     const Search *search;
     size_t queries_per_task;
-    Neighbor *rankings[SMOTE_MAX_THREADS];
+    Ranked *rankings[SMOTE_MAX_THREADS];
+    Neighbor *neighbors[SMOTE_MAX_THREADS];
 } Plain;
 
-/* A task's queries share each reference while it is in the cache. */
+/* The queries share each run of references while it is in the cache. */
+void rank_plainly(const Search *search, Ranked *rankings, const uint32_t *query_rows, size_t count,
+                  Pace *pace)
+{
+    const Points *references = &search->references;
+    for (size_t start = 0; start < references->count; start += RUN) {
+        uint32_t positions[RUN];
+        size_t run = SMOTE_MIN(RUN, references->count - start);
+        for (size_t i = 0; i < run; i++) {
+            positions[i] = (uint32_t)(start + i);
+            prefetch_row(search->metric, references, references->rows[start + i]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            if (pace_stopping(pace, run * distance_work(search->metric)))
+                return;
+            ranking_offer(search, rankings + i * search->k, query_rows[i], positions, run);
+        }
+    }
+}
+
 static void answer_queries(void *context, size_t task, int worker)
 {
     const Plain *plain = context;
     const Search *search = plain->search;
-    const Points *references = &search->references;
     size_t first = task * plain->queries_per_task, k = search->k;
     size_t count = SMOTE_MIN(plain->queries_per_task, search->queries.count - first);
-    Neighbor *rankings = plain->rankings[worker];
+    Ranked *rankings = plain->rankings[worker];
     Pace pace = {.job = plain->job, .worker = worker};
 
     for (size_t i = 0; i < count; i++)
         ranking_start(search, rankings + i * k);
-    for (size_t position = 0; position < references->count; position++) {
-        if (pace_stopping(&pace, count * distance_work(search->metric)))
-            return;
-        if (position + LOOK_AHEAD < references->count)
-            prefetch_row(search->metric, references, references->rows[position + LOOK_AHEAD]);
-        for (size_t i = 0; i < count; i++)
-            ranking_offer(search, rankings + i * k, search->queries.rows[first + i],
-                          (uint32_t)position);
-    }
-    for (size_t i = 0; i < count; i++)
-        ranking_finish(search, rankings + i * k, first + i);
+    rank_plainly(search, rankings, search->queries.rows + first, count, &pace);
+    for (size_t i = 0; i < count && !pace_stopping(&pace, ranking_work(search)); i++)
+        ranking_finish(search, rankings + i * k, plain->neighbors[worker], first + i);
 }
 
 void search_plainly(SmoteJob *job, const Search *search)
@@ -49,7 +60,9 @@ void search_plainly(SmoteJob *job, const Search *search)
     int workers = smote_workers(job, pairs * (double)distance_work(search->metric));
     size_t share = SMOTE_MIN((queries - 1) / (size_t)workers + 1, MOST_QUERIES_PER_TASK);
     Plain plain = {.job = job, .search = search, .queries_per_task = share};
-    for (int worker = 0; worker < workers; worker++)
-        plain.rankings[worker] = SMOTE_NEW(job, Neighbor, share * search->k);
+    for (int worker = 0; worker < workers; worker++) {
+        plain.rankings[worker] = SMOTE_NEW(job, Ranked, share * search->k);
+        plain.neighbors[worker] = SMOTE_NEW(job, Neighbor, search->k);
+    }
     smote_parallel(job, workers, (queries - 1) / share + 1, answer_queries, &plain);
 }

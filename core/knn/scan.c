@@ -1,6 +1,8 @@
 #include "knn/scan.h"
 
-#include "knn/exact.h"
+#include <string.h>
+
+#include "knn/vector.h"
 #include "support/memory.h"
 
 /* Beyond any score. */
@@ -10,9 +12,11 @@ static const int32_t ALREADY_NOMINATED = INT32_MAX;
 /* A group of queries at a leaf. */
 typedef struct Visit {
     const uint16_t *queries;
+    const uint8_t *marks; /* for each query, a bit for each block that passed the screen */
+    const Pair *pairs;
     size_t start, count, blocks;
     float scale;
-    uint32_t survivors[MOST_BLOCKS]; /* a bit for each query */
+    uint8_t survivors[GROUP]; /* likewise, for each block that may hold a neighbour */
 } Visit;
 
 Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int worker)
@@ -24,10 +28,15 @@ Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int w
     scanner->pace = (Pace){.job = job, .worker = worker};
     scanner->batch = (Batch){.reaches = SMOTE_NEW(job, float, most_queries),
                              .width = width,
+                             .boxed_width = tree->boxed_width,
                              .farthest = search->farthest};
     scanner->rows = SMOTE_NEW(job, uint32_t, most_queries);
     scanner->norms = SMOTE_NEW(job, float, most_queries);
-    scanner->rankings = SMOTE_NEW(job, Neighbor, most_queries * search->k);
+    scanner->rankings = SMOTE_NEW(job, Ranked, most_queries * search->k);
+    scanner->neighbors = SMOTE_NEW(job, Neighbor, search->k);
+    scanner->screener = screener_new(job, &tree->screen, tree->embedding->kernel, most_queries);
+    scanner->screened = SMOTE_NEW(job, uint16_t, most_queries);
+    scanner->marks = SMOTE_NEW(job, uint8_t, most_queries);
     scanner->group = (Group){.width = width,
                              .coordinates = SMOTE_NEW(job, Quantum, GROUP * width),
                              .checkpoints = SMOTE_NEW(job, Checkpoint, tree->stages)};
@@ -37,15 +46,16 @@ Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int w
     return scanner;
 }
 
-static Neighbor *ranking_of(const Scanner *scanner, size_t query)
+static Ranked *ranking_of(const Scanner *scanner, size_t query)
 {
     return scanner->rankings + query * scanner->tree->embedding->search->k;
 }
 
 static void update_reach(Scanner *scanner, size_t query)
 {
-    scanner->batch.reaches[query] = embedding_reach(
-        scanner->tree->embedding, ranking_of(scanner, query)->distance, scanner->norms[query]);
+    const Embedding *embedding = scanner->tree->embedding;
+    double threshold = ranking_threshold(embedding->search, ranking_of(scanner, query));
+    scanner->batch.reaches[query] = embedding_reach(embedding, threshold, scanner->norms[query]);
 }
 
 void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t count)
@@ -54,6 +64,8 @@ void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t 
     const Search *search = embedding->search;
     scanner->batch.coordinates = queries->coordinates + first * queries->width;
     scanner->positions = queries->positions + first;
+    scanner->offers = 0;
+    screener_start(&scanner->screener, &scanner->batch, count);
     for (size_t i = 0; i < count; i++)
         scanner->rows[i] = search->queries.rows[scanner->positions[i]];
     for (size_t i = 0; i < count; i++) {
@@ -68,54 +80,57 @@ void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t 
 void scanner_finish(Scanner *scanner, size_t count)
 {
     const Search *search = scanner->tree->embedding->search;
-    for (size_t i = 0; i < count && !pace_stopping(&scanner->pace, 64 * search->k); i++)
-        ranking_finish(search, ranking_of(scanner, i), scanner->positions[i]);
+    for (size_t i = 0; i < count && !pace_stopping(&scanner->pace, ranking_work(search)); i++)
+        ranking_finish(search, ranking_of(scanner, i), scanner->neighbors, scanner->positions[i]);
 }
 
-/* Nominees wait for this so that their rows are fetched from memory together. */
 static void offer_nominees(Scanner *scanner)
 {
     const Search *search = scanner->tree->embedding->search;
-    const Points *references = &search->references;
-    const Nominee *nominees = scanner->nominees;
-    size_t count = scanner->nominee_count;
-    scanner->nominee_count = 0;
-    if (pace_stopping(&scanner->pace, count * distance_work(search->metric)))
-        return;
-    for (size_t i = 0; i < count; i++)
-        prefetch_row(search->metric, references, references->rows[nominees[i].position]);
-    for (size_t i = 0; i < count;) {
-        uint32_t query = nominees[i].query;
-        Neighbor *ranking = ranking_of(scanner, query);
-        bool improved = false;
-        for (; i < count && nominees[i].query == query; i++)
-            improved |= ranking_offer(search, ranking, scanner->rows[query], nominees[i].position);
-        if (improved)
-            update_reach(scanner, query);
+    Nominees *nominees = &scanner->nominees;
+    const uint32_t *positions = nominees->positions;
+    size_t count = nominees->count, run_count = nominees->run_count;
+    nominees->count = nominees->run_count = 0;
+    scanner->offers += count;
+    /* Long runs mean that the queries share a leaf's rows, which are then in the cache. */
+    for (size_t i = 0; i < count && count < 16 * run_count; i++)
+        prefetch_row(search->metric, &search->references, search->references.rows[positions[i]]);
+    for (size_t run = 0; run < run_count; positions += nominees->runs[run++].count) {
+        size_t query = nominees->runs[run].query, length = nominees->runs[run].count;
+        if (pace_stopping(&scanner->pace, length * distance_work(search->metric)))
+            return;
+        ranking_offer(search, ranking_of(scanner, query), scanner->rows[query], positions, length);
+        update_reach(scanner, query);
     }
 }
 
-static void nominate(Scanner *scanner, const Visit *visit, size_t block, size_t member,
+/* Nominates the references in the marked blocks whose scores for a query are within the limit. */
+static void nominate(Scanner *scanner, const Visit *visit, size_t member, unsigned blocks,
                      int32_t limit)
 {
     const Embedding *embedding = scanner->tree->embedding;
-    const uint32_t *positions =
-        scanner->tree->partition.cloud.positions + visit->start + block * BLOCK;
-    int32_t *scores = scanner->scores[block][member];
-    uint64_t lanes = embedding->kernel->within(scores, limit);
-    size_t used = visit->count - block * BLOCK;
-    if (used < BLOCK)
-        lanes &= (UINT64_C(1) << used) - 1;
-    if (scanner->nominee_count > MOST_NOMINEES - BLOCK)
+    const uint32_t *positions = scanner->tree->partition.cloud.positions + visit->start;
+    Nominees *nominees = &scanner->nominees;
+    if (nominees->count + visit->count > MOST_NOMINEES)
         offer_nominees(scanner);
-    Nominee *next = scanner->nominees + scanner->nominee_count;
-    for (; lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctzll(lanes);
-        __builtin_prefetch(embedding->search->references.rows + positions[lane]);
-        *next++ = (Nominee){visit->queries[member], positions[lane]};
-        scores[lane] = ALREADY_NOMINATED;
+    size_t count = nominees->count;
+    for (; blocks; blocks &= blocks - 1) {
+        size_t block = (size_t)__builtin_ctz(blocks), used = visit->count - block * BLOCK;
+        int32_t *scores = scanner->scores[block][member];
+        uint64_t lanes = embedding->kernel->within(scores, limit);
+        if (used < BLOCK)
+            lanes &= (UINT64_C(1) << used) - 1;
+        for (; lanes; lanes &= lanes - 1) {
+            size_t lane = (size_t)__builtin_ctzll(lanes);
+            uint32_t position = nominees->positions[count++] = positions[block * BLOCK + lane];
+            __builtin_prefetch(embedding->search->references.rows + position);
+            scores[lane] = ALREADY_NOMINATED;
+        }
     }
-    scanner->nominee_count = (size_t)(next - scanner->nominees);
+    nominees->runs[nominees->run_count] =
+        (Run){visit->queries[member], (uint16_t)(count - nominees->count)};
+    nominees->run_count += count > nominees->count;
+    nominees->count = count;
 }
 
 /* Turns each query's reach into the highest score that a reference within it could have. */
@@ -124,7 +139,7 @@ static void set_limits(Scanner *scanner, const Visit *visit)
     const Embedding *embedding = scanner->tree->embedding;
     const Group *group = &scanner->group;
     size_t stages = scanner->tree->stages;
-    float norm_weight = (float)(embedding->rounding - search_sign(embedding->search));
+    float norm_weight = (float)(embedding->rounding + (scanner->batch.farthest ? 1 : -1));
     float grid_error = 1.02F * sqrtf((float)group->width);
     const Float4 most = {MOST_LIMIT, MOST_LIMIT, MOST_LIMIT, MOST_LIMIT};
     for (size_t i = 0; i < group->count; i += 4) {
@@ -151,20 +166,24 @@ static void sift_blocks(Scanner *scanner, Visit *visit)
 {
     const Tree *tree = scanner->tree;
     const Group *group = &scanner->group;
-    size_t width = group->width;
-    Stage stage = {.norms = (const Pair *)tree->partition.cloud.coordinates + visit->start * width};
+    memset(visit->survivors, 0, sizeof visit->survivors);
     for (size_t block = 0; block < visit->blocks; block++) {
-        uint32_t live = UINT32_MAX >> (GROUP - group->count);
-        const Checkpoint *checkpoint = group->checkpoints;
-        stage.scores = &scanner->scores[block];
-        for (stage.start = 0; stage.start < width; stage.start = stage.end, checkpoint++) {
-            stage.end = stage_end(stage.start, width);
-            stage.limits = checkpoint->limits;
-            if (live)
-                live = tree->embedding->kernel->sift(&stage, group, live);
+        uint32_t live = 0;
+        for (size_t i = 0; i < group->count; i++)
+            live |= (visit->marks[i] >> block & 1U) << i;
+        Stage stage = {.norms = visit->pairs + block * tree->block_size,
+                       .scores = &scanner->scores[block]};
+        for (size_t i = 0; i < tree->stages && live; i++) {
+            stage.start = stage.end;
+            stage.end = stage_end(stage.start, group->width);
+            stage.limits = group->checkpoints[i].limits;
+            live = tree->embedding->kernel->sift(&stage, group, live);
             stage.norms += stage_size(stage.start, stage.end);
         }
-        visit->survivors[block] = live;
+        for (; live; live &= live - 1) {
+            visit->survivors[__builtin_ctz(live)] |= 1U << block;
+            scanner->screener.useful++;
+        }
     }
 }
 
@@ -173,23 +192,40 @@ static void fill_rankings(Scanner *scanner, const Visit *visit)
 {
     const Embedding *embedding = scanner->tree->embedding;
     size_t wanted = embedding->search->k + 1; /* one may be the query itself */
-    uint32_t members = wanted <= BLOCK ? UINT32_MAX : 0;
-    for (size_t block = 0; block < visit->blocks; block++)
-        members &= visit->survivors[block];
+    unsigned all = (1U << visit->blocks) - 1;
     bool filled = false;
-    for (; members; members &= members - 1) {
-        size_t member = (size_t)__builtin_ctz(members);
-        if (ranking_of(scanner, visit->queries[member])->position != NO_POSITION)
+    for (size_t i = 0; i < scanner->group.count && wanted <= BLOCK; i++) {
+        if (visit->survivors[i] != all ||
+            ranking_of(scanner, visit->queries[i])->position != NO_POSITION)
             continue;
-        int32_t limit = embedding->kernel->cut(scanner->scores, visit->blocks, member, wanted);
-        for (size_t block = 0; block < visit->blocks; block++)
-            nominate(scanner, visit, block, member, limit);
+        nominate(scanner, visit, i, all,
+                 embedding->kernel->cut(scanner->scores, visit->blocks, i, wanted));
         filled = true;
     }
     if (filled) {
         offer_nominees(scanner);
         set_limits(scanner, visit);
     }
+}
+
+/* Lists the queries for which a block passes the screen, and counts them. */
+static size_t screen_leaf(Scanner *scanner, const Visit *visit, const uint16_t *queries,
+                          size_t count)
+{
+    const Tree *tree = scanner->tree;
+    ScreenedBlocks blocks = {(const char *)(visit->pairs + tree->stages_size), visit->blocks,
+                             tree->block_size * sizeof(Pair)};
+    uint16_t *screened = scanner->screened;
+    uint8_t *marks = scanner->marks;
+    screen_blocks(&scanner->screener, &scanner->batch, blocks, queries, count, marks);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t mark = marks[i];
+        screened[kept] = queries[i];
+        marks[kept] = mark;
+        kept += mark != 0;
+    }
+    return kept;
 }
 
 void scan_leaf(Scanner *scanner, size_t leaf, const uint16_t *queries, size_t count)
@@ -202,8 +238,12 @@ void scan_leaf(Scanner *scanner, size_t leaf, const uint16_t *queries, size_t co
     visit.count = leaf_start(&tree->partition, leaf + 1) - visit.start;
     visit.blocks = (visit.count + BLOCK - 1) / BLOCK;
 
+    visit.pairs = (const Pair *)tree->partition.cloud.coordinates + visit.start * group->width;
+
+    count = screen_leaf(scanner, &visit, queries, count);
     for (size_t first = 0; first < count; first += GROUP) {
-        visit.queries = queries + first;
+        visit.queries = scanner->screened + first;
+        visit.marks = scanner->marks + first;
         group->count = SMOTE_MIN(GROUP, count - first);
         if (pace_stopping(&scanner->pace, group->count * visit.blocks * group->width))
             break;
@@ -212,11 +252,9 @@ void scan_leaf(Scanner *scanner, size_t leaf, const uint16_t *queries, size_t co
         set_limits(scanner, &visit);
         sift_blocks(scanner, &visit);
         fill_rankings(scanner, &visit);
-        for (size_t block = 0; block < visit.blocks; block++)
-            for (uint32_t members = visit.survivors[block]; members; members &= members - 1) {
-                size_t member = (size_t)__builtin_ctz(members);
-                nominate(scanner, &visit, block, member, limits[member]);
-            }
+        for (size_t i = 0; i < group->count; i++)
+            if (visit.survivors[i])
+                nominate(scanner, &visit, i, visit.survivors[i], limits[i]);
     }
     offer_nominees(scanner);
 }

@@ -2,16 +2,24 @@
 #ifndef SMOTE_KNN_SCAN_H
 #define SMOTE_KNN_SCAN_H
 
+#include "knn/exact.h"
 #include "knn/pace.h"
 #include "knn/tree.h"
 
 enum {
-    MOST_NOMINEES = 512
+    MOST_NOMINEES = 2 * MOST_BLOCKS * BLOCK
 };
 
-typedef struct Nominee {
-    uint32_t query, position;
-} Nominee;
+typedef struct Run {
+    uint16_t query, count;
+} Run;
+
+/* References that wait to be offered, so that their rows are fetched from memory together. */
+typedef struct Nominees {
+    uint32_t positions[MOST_NOMINEES];
+    Run runs[MOST_NOMINEES];
+    size_t count, run_count;
+} Nominees;
 
 /* One worker's state. Queries are numbered from 0 within its batch. */
 typedef struct Scanner {
@@ -22,12 +30,17 @@ typedef struct Scanner {
     const uint32_t *positions;
     uint32_t *rows;
     float *norms;
-    Neighbor *rankings;
+    Ranked *rankings;
+    Neighbor *neighbors;
+
+    Screener screener;
+    uint16_t *screened;
+    uint8_t *marks;
 
     Group group;
     BlockScores *scores;
-    Nominee nominees[MOST_NOMINEES];
-    size_t nominee_count;
+    Nominees nominees;
+    size_t offers; /* made for this batch */
 } Scanner;
 
 Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int worker);

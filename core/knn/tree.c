@@ -16,7 +16,7 @@ enum {
 typedef struct Packing {
     SmoteJob *job;
     const Tree *tree;
-    size_t leaves_per_task, block_size;
+    size_t leaves_per_task;
     Pair *blocks; /* one for each worker */
 } Packing;
 
@@ -66,7 +66,7 @@ static float grid_scale(const float *points, size_t count, size_t width, const f
         }
         most = SMOTE_MAX(most, sum4(sums));
     }
-    return (width <= 32 ? 0x1p12F : width <= 256 ? 0x1p13F : 0x1p14F) / sqrtf(most);
+    return (width <= 32 ? 0x1p12F : 0x1p14F) / sqrtf(most);
 }
 
 /* Writes one lane of a block, with the signs that make the best score the lowest. */
@@ -107,13 +107,14 @@ static void pack_leaf(const Packing *packing, size_t leaf, Pair *block, Pace *pa
     for (size_t first = 0; first < count && !pace_stopping(pace, BLOCK * width); first += BLOCK) {
         for (size_t lane = 0; lane < BLOCK; lane++) {
             bool used = first + lane < count;
-            pack_point(tree->embedding, used ? points + (first + lane) * width : box, box, scale,
-                       block + lane);
+            const float *point = used ? points + (first + lane) * width : box;
+            pack_point(tree->embedding, point, box, scale, block + lane);
+            screen_pack_point(&tree->screen, point, lane, block + tree->stages_size);
             if (!used)
                 block[lane] = PADDING_NORM;
         }
-        memcpy(packed, block, packing->block_size * sizeof *block);
-        packed += packing->block_size;
+        memcpy(packed, block, tree->block_size * sizeof *block);
+        packed += tree->block_size;
     }
 }
 
@@ -124,7 +125,8 @@ static void pack_leaves(void *context, size_t task, int worker)
     size_t first = task * packing->leaves_per_task;
     size_t end = SMOTE_MIN(first + packing->leaves_per_task, packing->tree->partition.leaves);
     for (size_t leaf = first; leaf < end; leaf++)
-        pack_leaf(packing, leaf, packing->blocks + (size_t)worker * packing->block_size, &pace);
+        pack_leaf(packing, leaf, packing->blocks + (size_t)worker * packing->tree->block_size,
+                  &pace);
 }
 
 static void pack(SmoteJob *job, Tree *tree)
@@ -133,11 +135,31 @@ static void pack(SmoteJob *job, Tree *tree)
     Packing packing = {.job = job, .tree = tree};
     packing.leaves_per_task = COORDINATES_PER_TASK / (tree->leaf_blocks * BLOCK * width) + 1;
     for (size_t start = 0; start < width; start = stage_end(start, width), tree->stages++)
-        packing.block_size += stage_size(start, stage_end(start, width));
+        tree->stages_size += stage_size(start, stage_end(start, width));
+    tree->block_size = tree->stages_size + screen_block_size(&tree->screen) / sizeof(Pair);
     int workers = smote_workers(job, (double)(tree->partition.cloud.count * width) * 2);
-    packing.blocks = SMOTE_NEW(job, Pair, (size_t)workers * packing.block_size);
+    packing.blocks = SMOTE_NEW(job, Pair, (size_t)workers * tree->block_size);
     smote_parallel(job, workers, (leaves - 1) / packing.leaves_per_task + 1, pack_leaves, &packing);
     smote_free(job, packing.blocks);
+}
+
+/* Small leaves pay where boxes rule out most of them, and keep very wide ones quick to cancel. */
+static size_t most_blocks_in_leaf(size_t width)
+{
+    if (width > 4096)
+        return 2;
+    return width <= 8 ? MOST_BLOCKS / 2 : MOST_BLOCKS;
+}
+
+/* Along an axis that no node splits, a box hardly ever keeps a query out. */
+static size_t width_worth_boxing(const Tree *tree)
+{
+    size_t width = tree->embedding->width, last = 0;
+    if (tree->embedding->search->farthest)
+        return width;
+    for (size_t node = 1; node < tree->partition.leaves; node++)
+        last = SMOTE_MAX(last, tree->partition.axes[node]);
+    return SMOTE_MIN(width, (last / 16 + 1) * 16);
 }
 
 Tree tree_build(SmoteJob *job, const Embedding *embedding)
@@ -147,12 +169,12 @@ Tree tree_build(SmoteJob *job, const Embedding *embedding)
     embed(job, embedding, references, 0, references->count, &cloud);
     drop_surplus_copies(job, embedding->search, &cloud);
 
-    Tree tree = {.embedding = embedding};
-    /* Small leaves pay where boxes rule out most of them. */
-    size_t most_blocks = cloud.width <= 8 ? MOST_BLOCKS / 2 : MOST_BLOCKS;
+    Tree tree = {.embedding = embedding, .screen = screen_fit(embedding, &cloud)};
+    size_t most_blocks = most_blocks_in_leaf(cloud.width);
     tree.leaf_blocks = SMOTE_MIN(most_blocks, (cloud.count - 1) / BLOCK + 1);
     tree.partition = partition_cloud(job, cloud, BLOCK, most_blocks);
     size_t leaves = tree.partition.leaves;
+    tree.boxed_width = width_worth_boxing(&tree);
     tree.boxes = SMOTE_NEW(job, float, 2 * leaves * 2 * cloud.width);
     tree.scales = SMOTE_NEW(job, float, leaves);
     pack(job, &tree);

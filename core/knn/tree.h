@@ -3,14 +3,18 @@
 #define SMOTE_KNN_TREE_H
 
 #include "knn/partition.h"
+#include "knn/screen.h"
 
 typedef struct Tree {
     const Embedding *embedding;
-    /* A leaf's blocks overwrite its floats. Each is a run of stages, as kernel.h lays them out. */
+    /* A leaf's blocks overwrite its floats. Each holds its stages, and then the screen's bytes. */
     Partition partition;
-    size_t stages, leaf_blocks; /* the most that any leaf has */
-    float *boxes;               /* of every node; a leaf's grid is centred on its box */
-    float *scales;              /* each leaf's cells per unit of distance */
+    size_t boxed_width;
+    Screen screen;
+    size_t block_size, stages_size; /* in Pairs */
+    size_t stages, leaf_blocks;     /* the most that any leaf has */
+    float *boxes;                   /* of every node; a leaf's grid is centred on its box */
+    float *scales;                  /* each leaf's cells per unit of distance */
 } Tree;
 
 Tree tree_build(SmoteJob *job, const Embedding *embedding);

@@ -39,6 +39,11 @@ static inline Float4 greatest4(Float4 a, Float4 b)
     return choose4(a > b, a, b);
 }
 
+static inline Float4 pair_sums4(Float4 a, Float4 b)
+{
+    return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+}
+
 static inline float sum4(Float4 values)
 {
     values += __builtin_shufflevector(values, values, 2, 3, 2, 3);

@@ -11,15 +11,20 @@ enum {
     MOST_BATCH = 1024,
     BATCH_BYTES = 1 << 18,
     LEAST_WAVE_BYTES = 4 << 20,
-    BATCHES_PER_WORKER = 8,
+    BATCHES_PER_WORKER = 4,
+    /* After a batch that nominated most pairs anyway, this many skip the tree. */
+    PLAIN_BATCHES = 15,
 };
 
+typedef struct Walker {
+    Scanner *scanner;
+    uint16_t *lists;   /* of queries, for each level of the tree */
+    int plain_batches; /* left before it tries the tree again */
+} Walker;
+
 typedef struct Walk {
-    const Tree *tree;
     Partition batches;
-    size_t most_batch;
-    Scanner *scanners[SMOTE_MAX_THREADS];
-    uint16_t *lists[SMOTE_MAX_THREADS]; /* of queries, for each level of the tree */
+    Walker *walkers;
 } Walk;
 
 static bool prefers_left(const Scanner *scanner, size_t node, size_t query)
@@ -34,7 +39,7 @@ static bool prefers_left(const Scanner *scanner, size_t node, size_t query)
     return batch->farthest ? off_centre + wider > 0 : off_centre < 0.999F * wider;
 }
 
-/* Searches under `node`. The space after the list is free for the lists of deeper levels. */
+/* Searches under `node`. `spare` has room for a list at each deeper level. */
 static void sweep(Scanner *scanner, size_t node, const uint16_t *queries, size_t count,
                   uint16_t *spare)
 {
@@ -79,14 +84,23 @@ static void descend(Scanner *scanner, size_t node, uint16_t *queries, size_t cou
 static void answer_batch(void *context, size_t batch, int worker)
 {
     const Walk *walk = context;
-    Scanner *scanner = walk->scanners[worker];
-    uint16_t *queries = walk->lists[worker];
+    Walker *walker = &walk->walkers[worker];
+    Scanner *scanner = walker->scanner;
+    const Search *search = scanner->tree->embedding->search;
     size_t first = leaf_start(&walk->batches, batch);
     size_t count = leaf_start(&walk->batches, batch + 1) - first;
-    for (size_t i = 0; i < count; i++)
-        queries[i] = (uint16_t)i;
+
     scanner_start(scanner, &walk->batches.cloud, first, count);
-    descend(scanner, 1, queries, count, queries + count);
+    if (walker->plain_batches > 0) {
+        walker->plain_batches--;
+        rank_plainly(search, scanner->rankings, scanner->rows, count, &scanner->pace);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            walker->lists[i] = (uint16_t)i;
+        descend(scanner, 1, walker->lists, count, walker->lists + count);
+        if (scanner->offers > count * search->references.count / 3 * 2)
+            walker->plain_batches = PLAIN_BATCHES;
+    }
     scanner_finish(scanner, count);
 }
 
@@ -102,8 +116,8 @@ static size_t wave_size(const Embedding *embedding)
 
 static size_t batch_size(const Embedding *embedding, size_t wave, int workers)
 {
-    size_t bytes = embedding->width * sizeof(float) + embedding->search->k * sizeof(Neighbor);
-    size_t size = SMOTE_MIN(MOST_BATCH, SMOTE_MAX(BATCH_BYTES / bytes, 2 * (size_t)GROUP));
+    size_t bytes = embedding->width * sizeof(float) + embedding->search->k * sizeof(Ranked);
+    size_t size = SMOTE_MIN(MOST_BATCH, SMOTE_MAX(BATCH_BYTES / bytes, 8 * (size_t)GROUP));
     size_t share = workers == 1 ? wave : wave / ((size_t)workers * BATCHES_PER_WORKER);
     return SMOTE_MAX(2, SMOTE_MIN(size, share));
 }
@@ -115,20 +129,20 @@ void search_tree(SmoteJob *job, const Search *search, const Kernel *kernel, bool
     Tree tree = tree_build(job, &embedding);
 
     size_t total = search->queries.count, wave = wave_size(&embedding);
-    size_t query_work = search->k * 64 + tree.partition.cloud.count * embedding.width / 128;
+    size_t query_work = ranking_work(search) + tree.partition.cloud.count * embedding.width / 128;
     int workers = smote_workers(job, (double)wave * (double)query_work);
-    Walk walk = {.tree = &tree, .most_batch = batch_size(&embedding, wave, workers)};
-    for (int worker = 0; worker < workers; worker++) {
-        walk.scanners[worker] = scanner_new(job, &tree, walk.most_batch, worker);
-        walk.lists[worker] =
-            SMOTE_NEW(job, uint16_t, walk.most_batch * ((size_t)tree.partition.depth + 1));
-    }
+    size_t batch = batch_size(&embedding, wave, workers);
+    size_t list_room = batch * ((size_t)tree.partition.depth + 1) + BOX_OVERRUN;
+    Walk walk = {.walkers = SMOTE_NEW(job, Walker, (size_t)workers)};
+    for (int worker = 0; worker < workers; worker++)
+        walk.walkers[worker] = (Walker){.scanner = scanner_new(job, &tree, batch, worker),
+                                        .lists = SMOTE_NEW(job, uint16_t, list_room)};
 
     Cloud queries = cloud_new(job, &embedding, wave);
     smote_phase(job, "searching for neighbours", (int64_t)total);
     for (size_t first = 0; first < total; first += wave) {
         embed(job, &embedding, &search->queries, first, SMOTE_MIN(wave, total - first), &queries);
-        walk.batches = partition_cloud(job, queries, 1, walk.most_batch);
+        walk.batches = partition_cloud(job, queries, 1, batch);
         smote_parallel(job, workers, walk.batches.leaves, answer_batch, &walk);
         smote_free(job, walk.batches.axes);
         smote_advance(job, (int64_t)(first + queries.count));

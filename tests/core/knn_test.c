@@ -16,6 +16,10 @@
 
 static const char *const KERNEL_NAMES[] = {"avx512", "avx2", "neon", "portable"};
 
+enum {
+    CHOSEN = -1
+};
+
 typedef enum Shape {
     CLUSTERS,
     CORRELATED,
@@ -43,11 +47,12 @@ typedef struct Case {
 
 typedef struct Trial {
     Search search;
-    Method method;
+    int method; /* a Method, or CHOSEN */
     Neighbor *found;
     size_t *counts;
     atomic_size_t visits;
     const char *phase_to_cancel;
+    int polls; /* in that phase */
 } Trial;
 
 static double noise(uint64_t seed, size_t row, size_t column)
@@ -164,7 +169,10 @@ static void run(SmoteJob *job, void *argument)
     Trial *trial = argument;
     trial->visits = 0;
     memset(trial->counts, 0xff, trial->search.queries.count * sizeof *trial->counts);
-    knn_search_by(job, &trial->search, trial->method);
+    if (trial->method == CHOSEN)
+        knn_search(job, &trial->search);
+    else
+        knn_search_by(job, &trial->search, (Method)trial->method);
 }
 
 static bool agrees(SmoteJob *job, Trial *trial, const Neighbor *expected, const size_t *counts)
@@ -191,9 +199,10 @@ static void check(Case test)
     for (size_t query = 0; query < test.queries; query++)
         counts[query] = brute_force(&trial.search, query, expected + query * test.k);
 
-    assert_true(agrees(job, &trial, expected, counts));
+    for (trial.method = CHOSEN; trial.method <= METHOD_PLAIN; trial.method++)
+        assert_true(agrees(job, &trial, expected, counts));
     /* Fitting a rotation is cubic in the width. */
-    Method last = test.numbers + test.categories <= 70 ? METHOD_ROTATED_TREE : METHOD_TREE;
+    int last = test.numbers + test.categories <= 70 ? METHOD_ROTATED_TREE : METHOD_TREE;
     for (size_t i = 0; i < SMOTE_COUNT_OF(KERNEL_NAMES); i++) {
         if (!kernel_named(KERNEL_NAMES[i]))
             continue;
@@ -241,6 +250,15 @@ static void every_width(void **state)
     check((Case){CLUSTERS, 20, 3, 16001, .k = 2});
 }
 
+/* Enough pairs for the screen to change how many coordinates it looks at, or to give up. */
+static void the_screen_adapts(void **state)
+{
+    check((Case){CORRELATED, 1100, 300, 20, .k = 1});
+    check((Case){CORRELATED, 1100, 300, 40, .k = 1, .query_stretch = 1.5});
+    check((Case){FAR_CLUSTERS, 1100, 600, 7, .k = 1, .seed = 4});
+    check((Case){NEAR_LATTICE, 1100, 12, 140, .k = 2, .query_stretch = 1.5});
+}
+
 static void every_k_and_too_few_rows(void **state)
 {
     const size_t ks[] = {0, 1, 7, 8, 63, 64, 100, 1000}, counts[] = {0, 1, 2, 64, 65};
@@ -266,7 +284,7 @@ static void queries_from_elsewhere(void **state)
 {
     const double stretches[] = {1, 10, 1e3, 1e7, 1e13, 1e200};
     for (size_t i = 0; i < SMOTE_COUNT_OF(stretches); i++)
-        check_both_ends((Case){NEAR_LATTICE, 700, 20, 7, .k = 3, .query_stretch = stretches[i]});
+        check_both_ends((Case){NEAR_LATTICE, 1100, 20, 7, .k = 3, .query_stretch = stretches[i]});
 }
 
 static void categories_with_and_without_numbers(void **state)
@@ -300,9 +318,11 @@ static void random_mixtures(void **state)
 
 static void several_threads_and_waves(void **state)
 {
-    check((Case){CLUSTERS, 2000, 1500, 4, .k = 20, .threads = 3});
-    check((Case){CORRELATED, 90000, 4, 12, .k = 3, .threads = 4});
-    check((Case){CLUSTERS, 2, 1100, 1000, .k = 1, .threads = 2});
+    check((Case){CLUSTERS, 300, 1600, 4, .k = 20, .threads = 3});
+    check((Case){CORRELATED, 50000, 4, 20, .k = 3, .threads = 4});
+    check((Case){CLUSTERS, 2, 270, 4000, .k = 1, .threads = 2});
+    /* All distances tie, so workers give up on the tree. */
+    check((Case){CLUSTERS, 64, 1100, 0, 12, .k = 30, .levels = 1000000, .threads = 2});
 }
 
 static void surplus_copies_are_dropped(void **state)
@@ -334,8 +354,8 @@ static void only_correlated_columns_are_rotated(void **state)
 
 static bool cancel_in_phase(SmoteJob *job, const SmoteProgress *progress)
 {
-    const Trial *trial = smote_job_owner(job);
-    return strstr(progress->phase, trial->phase_to_cancel) && progress->done > 0;
+    Trial *trial = smote_job_owner(job);
+    return strstr(progress->phase, trial->phase_to_cancel) && trial->polls++ > 0;
 }
 
 static void check_cancel(Method method, const char *phase)
@@ -354,6 +374,7 @@ static void a_cancel_stops_every_phase(void **state)
 {
     check_cancel(METHOD_TREE, "indexing");
     check_cancel(METHOD_TREE, "searching");
+    check_cancel(METHOD_PLAIN, "searching");
 }
 
 static void an_unknown_kernel_is_refused(void **state)
@@ -388,6 +409,7 @@ int main(void)
         cmocka_unit_test(distance_matches_a_worked_example),
         cmocka_unit_test(every_shape_of_data),
         cmocka_unit_test(every_width),
+        cmocka_unit_test(the_screen_adapts),
         cmocka_unit_test(every_k_and_too_few_rows),
         cmocka_unit_test(extreme_magnitudes),
         cmocka_unit_test(queries_from_elsewhere),

@@ -1,0 +1,52 @@
+/*
+ * A first look at a block, in bytes on one coarse grid for all leaves. It is twice as fast as the
+ * 16-bit scores, and pays where neighbours are so far apart that boxes rule out little.
+ */
+#ifndef SMOTE_KNN_SCREEN_H
+#define SMOTE_KNN_SCREEN_H
+
+#include "knn/embedding.h"
+
+typedef struct Screen {
+    size_t width; /* the leading coordinates that it covers; 0 for no screen */
+    size_t spans; /* the prefixes of them that can be screened alone */
+    float scale;  /* cells per unit of distance */
+    float offset; /* added to a query's cells, if the kernel needs them unsigned */
+} Screen;
+
+/* What a query's limit needs to know about one prefix. */
+typedef struct Prefix {
+    float norm, error;
+} Prefix;
+
+/* One worker's state. It screens as few coordinates as still rule out most blocks. */
+typedef struct Screener {
+    const Screen *screen;
+    const Kernel *kernel;
+    size_t spans;
+    /* Counts of blocks. The caller adds to `useful` those that its finer scores also passed. */
+    size_t screened, passed, useful, rest;
+    uint32_t *pairs;
+    Prefix *prefixes;
+    Probe *probes;
+} Screener;
+
+Screen screen_fit(const Embedding *embedding, const Cloud *references);
+/* In bytes. A block holds the norms of each prefix, and then each pair of coordinates. */
+size_t screen_block_size(const Screen *screen);
+void screen_pack_point(const Screen *screen, const float *point, size_t lane, void *block);
+
+Screener screener_new(SmoteJob *job, const Screen *screen, const Kernel *kernel,
+                      size_t most_queries);
+void screener_start(Screener *screener, const Batch *batch, size_t count);
+
+typedef struct ScreenedBlocks {
+    const char *first;
+    size_t count, stride;
+} ScreenedBlocks;
+
+/* Gives each query a bit for each block that may hold a reference within its reach. */
+void screen_blocks(Screener *screener, const Batch *batch, ScreenedBlocks blocks,
+                   const uint16_t *queries, size_t count, uint8_t *marks);
+
+#endif

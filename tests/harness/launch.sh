@@ -4,9 +4,12 @@ set -euo pipefail
 file=${1%@*} variant=${1##*@}
 program=${file%.c}
 
+# A hang fails its own file, not the whole run.
+limit=(timeout --foreground --verbose 600)
+
 cmocka() {
     # cmocka 1.1.5 reports a skipped test as "not ok", which TAP reads as a failure.
-    CMOCKA_MESSAGE_OUTPUT=TAP "$@" | sed -E 's/^not (ok [0-9]+ # SKIP)/\1/'
+    CMOCKA_MESSAGE_OUTPUT=TAP "${limit[@]}" "$@" | sed -E 's/^not (ok [0-9]+ # SKIP)/\1/'
 }
 
 # Preloading puts the chosen SQLite in the place of the one that Python and the tests link to.
@@ -14,7 +17,7 @@ preload="$SMOTE_PRELOAD ${SMOTE_SQLITE:+$SMOTE_SQLITE/lib/libsqlite3.so.0}"
 
 python() {
     # Python leaks by design. Finding our own leaks is left to the C tests.
-    LD_PRELOAD=$preload ASAN_OPTIONS=detect_leaks=0 exec "$SMOTE_PYTHON" "$@"
+    exec "${limit[@]}" env LD_PRELOAD="$preload" ASAN_OPTIONS=detect_leaks=0 "$SMOTE_PYTHON" "$@"
 }
 
 case $1 in

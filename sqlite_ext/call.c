@@ -42,7 +42,7 @@ static SmoteJsonShape read_json(SmoteJob *job, const char *json, SmoteJsonVisito
     Call *call = call_of(job);
     sqlite3_stmt *type =
         call_prepare(call, "SELECT CASE WHEN json_valid(?1) THEN json_type(?1) END");
-    sqlite3_bind_text(type, 1, json, -1, SQLITE_STATIC);
+    call_bind_text(call, type, 1, smote_string(json));
     call_step(call, type);
     const char *name = call_column_text(call, type, 0);
     SmoteJsonShape shape = strcmp(name, "object") == 0  ? SMOTE_JSON_OBJECT
@@ -52,10 +52,11 @@ static SmoteJsonShape read_json(SmoteJob *job, const char *json, SmoteJsonVisito
     if (shape == SMOTE_JSON_OTHER)
         return shape;
 
+    /* A database file may have a json_each of its own, but not in temp. */
     sqlite3_stmt *members = call_prepare(
         call, "SELECT key, CASE WHEN type IN ('true', 'false') THEN type ELSE value END "
-              "FROM json_each(?1)");
-    sqlite3_bind_text(members, 1, json, -1, SQLITE_STATIC);
+              "FROM temp.json_each(?1)");
+    call_bind_text(call, members, 1, smote_string(json));
     while (call_step(call, members))
         visit(context, shape == SMOTE_JSON_OBJECT ? call_column_text(call, members, 0) : NULL,
               value_from_sqlite(call, sqlite3_column_value(members, 1)));
@@ -90,17 +91,26 @@ void call_free(Call *call)
 {
     if (!call)
         return;
-    for (size_t i = 0; i < call->statement_count; i++)
-        sqlite3_finalize(call->statements[i]);
-    sqlite3_finalize(call->heartbeat);
     spill_close(call);
     smote_job_free(call->job);
     sqlite3_free(call);
 }
 
+static void finalize_all(Call *call)
+{
+    while (call->statement_count > 0)
+        sqlite3_finalize(call->statements[--call->statement_count]);
+    sqlite3_finalize(call->heartbeat);
+    call->heartbeat = call->comparison = NULL;
+}
+
 int call_try(Call *call, void (*body)(SmoteJob *, void *), void *argument, char **message)
 {
+    call->connection->nesting++;
     const SmoteError *error = smote_try(call->job, body, argument);
+    call->connection->nesting--;
+    if (call->statement_count > 0 || call->heartbeat)
+        finalize_all(call);
     if (!error)
         return SQLITE_OK;
     sqlite3_free(*message);
@@ -118,11 +128,19 @@ int call_try(Call *call, void (*body)(SmoteJob *, void *), void *argument, char 
     }
 }
 
+bool call_error_may_pass(const Call *call, const SmoteError *error)
+{
+    if (error->status != SMOTE_HOST_ERROR)
+        return error->status == SMOTE_NO_MEMORY || error->status == SMOTE_INTERRUPTED;
+    /* A virtual table that refers to itself gives SQLITE_LOCKED; a real lock, an extended code. */
+    return (call->host_error_code & 0xFF) != SQLITE_ERROR && call->host_error_code != SQLITE_LOCKED;
+}
+
 void call_fail(Call *call, int code)
 {
     sqlite3 *db = call->connection->db;
-    call->host_error_code = code;
     bool connection_knows = (sqlite3_errcode(db) & 0xFF) == (code & 0xFF);
+    call->host_error_code = connection_knows ? sqlite3_extended_errcode(db) : code;
     smote_fail(call->job, SMOTE_HOST_ERROR, "%s",
                connection_knows ? sqlite3_errmsg(db) : sqlite3_errstr(code));
 }
@@ -175,6 +193,13 @@ sqlite3_stmt *call_prepare(Call *call, const char *format, ...)
     return call->statements[call->statement_count++] = statement;
 }
 
+void call_bind_text(Call *call, sqlite3_stmt *statement, int parameter, SmoteValue text)
+{
+    int code = sqlite3_bind_text(statement, parameter, text.bytes, (int)text.size, SQLITE_STATIC);
+    if (code != SQLITE_OK)
+        call_fail(call, code);
+}
+
 bool call_step(Call *call, sqlite3_stmt *statement)
 {
     int code = sqlite3_step(statement);
@@ -199,4 +224,13 @@ const char *call_column_text(Call *call, sqlite3_stmt *statement, int column)
     if (!text)
         call_fail(call, SQLITE_NOMEM);
     return text;
+}
+
+int64_t call_read_pragma(Call *call, const char *schema, const char *name)
+{
+    sqlite3_stmt *pragma = call_prepare(call, "PRAGMA \"%w\".%s", schema, name);
+    call_step(call, pragma);
+    int64_t value = sqlite3_column_int64(pragma, 0);
+    call_finalize(call, pragma);
+    return value;
 }

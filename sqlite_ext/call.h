@@ -13,7 +13,7 @@ typedef struct Connection {
     int references;
     int threads;
     size_t memory_limit;
-    int open_scans;        /* sources being read, one inside another */
+    int nesting;           /* calls at work, one inside another */
     struct Writer *writer; /* the smote_into that is inserting, if any */
 } Connection;
 
@@ -38,9 +38,12 @@ typedef struct Call {
     /* If set, the call comes from a database file, and may read only that schema's own tables. */
     const char *confined_to;
 
-    sqlite3_stmt *statements[16]; /* those open at once, finalised with the call */
+    sqlite3_stmt *statements[16]; /* those open at once */
     size_t statement_count;
     sqlite3_stmt *heartbeat;
+    sqlite3_stmt *comparison; /* one of `statements`, for values of the column `compared` */
+    const SmoteColumn *compared;
+
     double next_progress_report;
     sqlite3_file *spill;
     int host_error_code;
@@ -55,8 +58,13 @@ static inline Call *call_of(const SmoteJob *job)
     return smote_job_owner(job);
 }
 
-/* Returns SQLite's result code. On failure, replaces `*message` with one from sqlite3_malloc(). */
+/*
+ * Returns SQLite's result code. On failure, replaces `*message` with one from sqlite3_malloc().
+ * No statement outlives it, since applications finalise all that sqlite3_next_stmt() shows.
+ */
 int call_try(Call *call, void (*body)(SmoteJob *, void *), void *argument, char **message);
+/* Whether an error comes from the moment, as a lock or an interrupt does, and not from the SQL. */
+bool call_error_may_pass(const Call *call, const SmoteError *error);
 
 /* Fails with the connection's latest error. */
 _Noreturn void call_fail(Call *call, int code);
@@ -64,13 +72,23 @@ _Noreturn void call_fail(Call *call, int code);
 /* Appends by the rules of sqlite3_mprintf(), whose %w and %Q quote names and text. */
 void append_sql(SmoteText *sql, const char *format, ...);
 sqlite3_stmt *call_prepare(Call *call, const char *format, ...);
+/* `text` must last while the statement runs. */
+void call_bind_text(Call *call, sqlite3_stmt *statement, int parameter, SmoteValue text);
 /* Returns whether there is a row. */
 bool call_step(Call *call, sqlite3_stmt *statement);
 void call_finalize(Call *call, sqlite3_stmt *statement);
 /* Borrowed until the next step; "" for NULL. */
 const char *call_column_text(Call *call, sqlite3_stmt *statement, int column);
+int64_t call_read_pragma(Call *call, const char *schema, const char *name);
+
+/* Columns of PRAGMA function_list. */
+enum {
+    FUNCTION_LIST_NAME = 0,
+    FUNCTION_LIST_FLAGS = 5
+};
 
 /* spill.c */
+void spill_obey_temp_store(Call *call);
 void spill_write(SmoteJob *job, const char *bytes, size_t size, int64_t offset);
 void spill_read(SmoteJob *job, char *bytes, size_t size, int64_t offset);
 void spill_close(Call *call);

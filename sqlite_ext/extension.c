@@ -5,6 +5,8 @@
  *     SELECT smote_into('balanced', 'train', 'label');
  *     SELECT smote_config('threads', 4);
  */
+#include <dlfcn.h>
+
 #include "into.h"
 #include "settings.h"
 #include "source.h"
@@ -12,6 +14,8 @@
 #include "values.h"
 
 SQLITE_EXTENSION_INIT1
+
+static const char CONFIG_FUNCTION[] = "smote_config";
 
 enum {
     OLDEST_SQLITE = 3040000
@@ -83,22 +87,42 @@ static int register_function(Connection *connection, const SmoteFunction *functi
     if (function && (function->shape == SMOTE_SAMPLER || function->shape == SMOTE_REPORT))
         return sqlite3_create_module_v2(connection->db, function->name, &TABLE_FUNCTION_MODULE,
                                         registration, free_registration);
-    return sqlite3_create_function_v2(connection->db, function ? function->name : "smote_config",
+    return sqlite3_create_function_v2(connection->db, function ? function->name : CONFIG_FUNCTION,
                                       -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, registration,
                                       function ? scalar_function : config_function, NULL, NULL,
                                       free_registration);
 }
 
+/* smote_config comes last, to show that the rest is there. */
 static int register_all(Connection *connection)
 {
-    int code = register_function(connection, NULL);
-    if (code == SQLITE_OK)
-        code = scan_register(connection);
-    if (code == SQLITE_OK)
-        code = row_pipe_register(connection);
+    int code = scan_register(connection);
     for (size_t i = 0; code == SQLITE_OK && SMOTE_FUNCTIONS[i]; i++)
         code = register_function(connection, SMOTE_FUNCTIONS[i]);
-    return code;
+    if (code == SQLITE_OK)
+        code = row_pipe_register(connection);
+    return code == SQLITE_OK ? register_function(connection, NULL) : code;
+}
+
+/* Registering again would forget the settings, and from inside a statement would fail. */
+static bool is_registered(sqlite3 *db)
+{
+    sqlite3_stmt *functions = NULL;
+    bool found = false;
+    sqlite3_prepare_v2(db, "PRAGMA function_list", -1, &functions, NULL);
+    while (functions && !found && sqlite3_step(functions) == SQLITE_ROW)
+        found = !sqlite3_stricmp((const char *)sqlite3_column_text(functions, FUNCTION_LIST_NAME),
+                                 CONFIG_FUNCTION);
+    sqlite3_finalize(functions);
+    return found;
+}
+
+/* SQLite unloads a library that fails to start, though what it registered still points into it. */
+static void stay_loaded(void)
+{
+    Dl_info library;
+    if (dladdr(CONFIG_FUNCTION, &library))
+        dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
 }
 
 __attribute__((visibility("default"))) int sqlite3_smote_init(sqlite3 *db, char **message,
@@ -112,6 +136,8 @@ int sqlite3_smote_init(sqlite3 *db, char **message, const sqlite3_api_routines *
             sqlite3_mprintf("smote needs SQLite 3.40 or later, not %s", sqlite3_libversion());
         return SQLITE_ERROR;
     }
+    if (is_registered(db))
+        return SQLITE_OK;
     Connection *connection = sqlite3_malloc(sizeof *connection);
     if (!connection)
         return SQLITE_NOMEM;
@@ -121,5 +147,7 @@ int sqlite3_smote_init(sqlite3 *db, char **message, const sqlite3_api_routines *
                                .memory_limit = smote_default_memory_limit()};
     int code = register_all(connection);
     release_connection(connection);
+    if (code != SQLITE_OK)
+        stay_loaded();
     return code;
 }

@@ -8,16 +8,21 @@ typedef struct Transaction {
     SmoteResult *result;
     const char *target_sql;
     /* Prepared beforehand, since nothing can be after an interrupt or without memory. */
-    sqlite3_stmt *create, *undo, *release;
-    bool outermost;
+    sqlite3_stmt *reader, *savepoint, *create, *release, *undo, *spare_writer;
+    bool outermost, begun;
     int64_t rows;
 } Transaction;
+
+static const char *schema_of_target(TableName name)
+{
+    return name.schema ? name.schema : "main";
+}
 
 void into_check_target(SmoteJob *job, const char *text)
 {
     Call *call = call_of(job);
     const char *quoted = smote_quote(job, text, strlen(text));
-    if (call->connection->open_scans > 0)
+    if (call->connection->nesting > 1)
         smote_fail(job, SMOTE_BAD_ARGUMENT,
                    "smote_into cannot run inside a filter or a source" SMOTE_REMEDY
                    "Write %s with a statement of its own.",
@@ -28,9 +33,14 @@ void into_check_target(SmoteJob *job, const char *text)
                    "target %s is not the name of a table in an open database" SMOTE_REMEDY
                    "Write it as table or schema.table; a name with a dot needs double quotes.",
                    quoted);
-    if (source_locate(call, &name))
+    if (source_name_is_taken(call, name))
         smote_fail(job, SMOTE_BAD_ARGUMENT,
                    "target %s already exists" SMOTE_REMEDY "Drop it first, or choose another name.",
+                   quoted);
+    if (sqlite3_db_readonly(call->connection->db, schema_of_target(name)) == 1)
+        smote_fail(job, SMOTE_BAD_ARGUMENT,
+                   "target %s is in a read-only database" SMOTE_REMEDY
+                   "Write to temp instead, as in 'temp.balanced', or attach another file.",
                    quoted);
 }
 
@@ -42,10 +52,8 @@ static const char *create_statement(const SmoteResult *result, const char *targe
     append_sql(&sql, "CREATE TABLE %s (", target_sql);
     for (size_t i = 0; i < width + result->extra_field_count; i++) {
         smote_append(&sql, i ? ",\n  " : "\n  ");
-        if (i < width && source->declarations[i].would_convert) {
-            append_sql(&sql, "\"%w\"", source->base.columns[i].name);
-        } else if (i < width) {
-            source_declare_column(source, i, &sql);
+        if (i < width) {
+            source_declare_column(source, i, !source->declarations[i].would_convert, &sql);
         } else {
             const SmoteField *field = &result->extra_fields[i - width];
             bool any = field->type == SMOTE_GIVES_CELL && source->strict;
@@ -74,17 +82,38 @@ static void copy_source_if_unchanged(Transaction *transaction)
     if (!result->plain_source_rows || !source->is_table ||
         source_data_version(source) != source->data_version)
         return;
-    run(call, call_prepare(call, "INSERT INTO %s SELECT * FROM \"%w\".\"%w\"",
+    run(call, call_prepare(call, "INSERT INTO %s SELECT * FROM \"%w\".\"%w\" NOT INDEXED",
                            transaction->target_sql, source->name.schema, source->name.table));
     result->position = result->plain_source_rows;
     transaction->rows = sqlite3_changes64(call->connection->db);
 }
 
-static void fill_and_commit(SmoteJob *job, void *argument)
+/*
+ * Once out of memory, a connection runs nothing until our caller ends. But SQLite rolls back when a
+ * reading statement is closed in that state, so we keep one open.
+ */
+static void begin(Transaction *transaction)
+{
+    Call *call = transaction->call;
+    call_step(call, transaction->reader);
+    int code = sqlite3_step(transaction->savepoint);
+    if ((code & 0xFF) == SQLITE_BUSY)
+        smote_fail(call->job, SMOTE_BAD_ARGUMENT,
+                   "smote_into cannot run while another statement writes" SMOTE_REMEDY
+                   "Call it from a SELECT of its own.");
+    /* A progress handler can fail a statement that has done its work. */
+    transaction->begun = code == SQLITE_DONE ||
+                         (transaction->outermost && !sqlite3_get_autocommit(call->connection->db));
+    if (code != SQLITE_DONE)
+        call_fail(call, code);
+}
+
+static void write_and_commit(SmoteJob *job, void *argument)
 {
     Transaction *transaction = argument;
     Call *call = transaction->call;
     SmoteResult *result = transaction->result;
+    begin(transaction);
     call_step(call, transaction->create);
     copy_source_if_unchanged(transaction);
     size_t width = result->source->column_count + result->extra_field_count;
@@ -99,51 +128,47 @@ static bool succeeds(sqlite3_stmt *statement)
 }
 
 /*
- * Once interrupted, a connection runs nothing, ROLLBACK included. But SQLite itself rolls back when
- * a statement that writes is interrupted, so we offer it one. A progress handler's interrupt does
- * not last, hence the further tries.
+ * An interrupt, or a progress handler, stops ROLLBACK too. But SQLite itself rolls back when a
+ * statement that writes is interrupted, so we offer it two: a change of schema can expire either.
  */
 static void abandon(const Transaction *transaction)
 {
-    enum {
-        TRIES = 3
-    };
-    sqlite3 *db = transaction->call->connection->db;
-    for (size_t i = 0; i < transaction->call->statement_count; i++)
-        sqlite3_reset(transaction->call->statements[i]);
-    for (int try = 0; try < TRIES && !sqlite3_get_autocommit(db); try++) {
-        if (succeeds(transaction->undo) &&
-            (transaction->outermost || succeeds(transaction->release)))
-            return;
-        if (!sqlite3_get_autocommit(db))
-            succeeds(transaction->create);
+    Call *call = transaction->call;
+    sqlite3 *db = call->connection->db;
+    for (size_t i = 0; i < call->statement_count; i++)
+        if (call->statements[i] != transaction->reader)
+            sqlite3_reset(call->statements[i]);
+    if (!transaction->begun || sqlite3_get_autocommit(db))
+        return;
+    if (succeeds(transaction->undo)) {
+        if (!transaction->outermost)
+            succeeds(transaction->release);
+    } else if (!sqlite3_get_autocommit(db)) {
+        sqlite3_interrupt(db);
+        succeeds(transaction->create);
+        succeeds(transaction->spare_writer);
     }
 }
 
 int64_t into_write(Call *call, SmoteResult *result)
 {
-    sqlite3 *db = call->connection->db;
     TableName name = parse_table_name(call->job, result->target);
     SmoteText target = smote_text(call->job);
-    append_sql(&target, "\"%w\".\"%w\"", name.schema ? name.schema : "main", name.table);
+    append_sql(&target, "\"%w\".\"%w\"", schema_of_target(name), name.table);
 
     Transaction transaction = {.call = call,
                                .result = result,
                                .target_sql = target.bytes,
-                               .outermost = sqlite3_get_autocommit(db)};
+                               .outermost = sqlite3_get_autocommit(call->connection->db)};
+    transaction.reader = call_prepare(call, "SELECT count(*) FROM temp.sqlite_master");
+    transaction.savepoint = call_prepare(call, "SAVEPOINT smote_into");
     transaction.create = call_prepare(call, "%s", create_statement(result, target.bytes));
+    transaction.release = call_prepare(call, "RELEASE smote_into");
     transaction.undo =
         call_prepare(call, transaction.outermost ? "ROLLBACK" : "ROLLBACK TO smote_into");
-    transaction.release = call_prepare(call, "RELEASE smote_into");
+    transaction.spare_writer = call_prepare(call, "BEGIN IMMEDIATE");
 
-    int code = sqlite3_step(call_prepare(call, "SAVEPOINT smote_into"));
-    if (code == SQLITE_BUSY)
-        smote_fail(call->job, SMOTE_BAD_ARGUMENT,
-                   "smote_into cannot run while another statement writes" SMOTE_REMEDY
-                   "Call it from a SELECT of its own.");
-    if (code != SQLITE_DONE)
-        call_fail(call, code);
-    if (smote_try(call->job, fill_and_commit, &transaction)) {
+    if (smote_try(call->job, write_and_commit, &transaction)) {
         abandon(&transaction);
         smote_reraise(call->job);
     }

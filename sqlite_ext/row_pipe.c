@@ -144,7 +144,8 @@ int64_t row_pipe_insert(Call *call, SmoteResult *result, size_t width, const cha
     SmoteText cells = smote_text(call->job);
     for (size_t i = 0; i < width; i++)
         smote_append_format(&cells, "%s" CELL_FUNCTION "(%zu)", i ? ", " : "", i);
-    sqlite3_stmt *insert = call_prepare(call, "INSERT INTO %s SELECT %s FROM main." ROWS_TABLE,
+    /* A database file may have a table of this name, but not in temp. */
+    sqlite3_stmt *insert = call_prepare(call, "INSERT INTO %s SELECT %s FROM temp." ROWS_TABLE,
                                         target_sql, cells.bytes);
 
     Writer writer = {.call = call, .result = result, .width = width};

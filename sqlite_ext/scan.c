@@ -8,8 +8,7 @@
 #define FEED_FUNCTION "smote_internal_feed"
 
 enum {
-    MAX_OPEN_SCANS = 16,
-    VALUES_PER_CALL = 100
+    MOST_VALUES_PER_CALL = 100
 };
 
 typedef struct Feed {
@@ -22,22 +21,6 @@ typedef struct Feed {
     bool failed;
 } Feed;
 
-/* A compound view can hold values that its column's declared type would convert in a copy. */
-static void check_affinity(Call *call, Declaration *declaration, sqlite3_value *value)
-{
-    int type = sqlite3_value_type(value);
-    bool converts =
-        declaration->affinity == AFFINITY_TEXT && (type == SQLITE_INTEGER || type == SQLITE_FLOAT);
-    if (declaration->affinity == AFFINITY_NUMERIC && type == SQLITE_TEXT) {
-        sqlite3_value *copy = sqlite3_value_dup(value);
-        if (!copy)
-            call_fail(call, SQLITE_NOMEM);
-        converts = sqlite3_value_numeric_type(copy) != SQLITE_TEXT;
-        sqlite3_value_free(copy);
-    }
-    declaration->would_convert |= converts;
-}
-
 static void take_values(SmoteJob *job, void *argument)
 {
     Feed *feed = argument;
@@ -46,8 +29,11 @@ static void take_values(SmoteJob *job, void *argument)
     SmoteValue *values = feed->scan->row + first;
     for (size_t i = 0; i < count; i++)
         values[i] = value_from_sqlite(source->call, feed->arguments[i]);
-    for (size_t i = 0; i < count && !source->is_table; i++)
-        check_affinity(source->call, &source->declarations[first + i], feed->arguments[i]);
+    for (size_t i = 0; i < count && !source->is_table; i++) {
+        Declaration *declaration = &source->declarations[first + i];
+        declaration->would_convert |=
+            affinity_converts(source->call, declaration->affinity, values[i], feed->arguments[i]);
+    }
 
     feed->filled += count;
     if (feed->filled == feed->width) {
@@ -92,46 +78,15 @@ int scan_register(Connection *connection)
                                    feed_final);
 }
 
-static void prepare_filter(SmoteJob *job, void *argument)
-{
-    const Source *source = argument;
-    /* It must stay inside the brackets that we put around it. */
-    int depth = 0;
-    for (Token token = token_first(source->filter); token.kind != TOKEN_END;
-         token = token_first(token.end)) {
-        depth += token_is(token, "(") - token_is(token, ")");
-        if (depth < 0 || token_is(token, ";"))
-            smote_fail(job, SMOTE_BAD_ARGUMENT, "it goes on past a \"%c\"", *token.start);
-    }
-    sqlite3_stmt *trial =
-        call_prepare(source->call, "SELECT 1 FROM \"%w\".\"%w\" WHERE (CASE WHEN\n%s\nTHEN 1 END)",
-                     source->name.schema, source->name.table, source->filter);
-    if (sqlite3_bind_parameter_count(trial) > 0)
-        smote_fail(job, SMOTE_BAD_ARGUMENT, "it has a parameter");
-    call_finalize(source->call, trial);
-}
-
-static void check_filter(Source *source)
-{
-    SmoteJob *job = source->call->job;
-    const SmoteError *error = smote_try(job, prepare_filter, source);
-    if (!error)
-        return;
-    if (error->status != SMOTE_BAD_ARGUMENT && source->call->host_error_code != SQLITE_ERROR)
-        smote_reraise(job);
-    smote_fail(job, SMOTE_BAD_ARGUMENT,
-               "filter is not a valid condition: %s" SMOTE_REMEDY
-               "Write one expression on the source's columns, such as 'part = ''train'''.",
-               error->message);
-}
-
 /* Columns are qualified, since a bare name in double quotes that matches none becomes a string. */
 static const char *scan_query(const Source *source, size_t width)
 {
+    int allowed = sqlite3_limit(source->call->connection->db, SQLITE_LIMIT_FUNCTION_ARG, -1);
+    size_t values_per_call = (size_t)SMOTE_MAX(1, SMOTE_MIN(allowed - 1, MOST_VALUES_PER_CALL));
     SmoteText sql = smote_text(source->call->job);
     smote_append(&sql, "SELECT ");
     for (size_t i = 0; i < width; i++) {
-        if (i % VALUES_PER_CALL == 0)
+        if (i % values_per_call == 0)
             append_sql(&sql, "%s" FEED_FUNCTION "(?1", i ? "), " : "");
         append_sql(&sql, ", \"%w\".\"%w\"", source->name.table,
                    i < source->base.column_count ? source->base.columns[i].name : source->rowid);
@@ -149,15 +104,6 @@ void source_scan(SmoteSource *base, SmoteScan *scan)
 {
     Source *source = (Source *)base;
     Call *call = source->call;
-    Connection *connection = call->connection;
-    if (connection->open_scans == MAX_OPEN_SCANS)
-        smote_fail(call->job, SMOTE_OVER_LIMIT,
-                   "source %s refers to itself, or is nested over %d deep" SMOTE_REMEDY
-                   "Store the inner result with smote_into, and read that.",
-                   smote_quote(call->job, base->name, strlen(base->name)), MAX_OPEN_SCANS);
-    if (source->filter)
-        check_filter(source);
-
     size_t width = base->column_count + base->has_rowid;
     Feed feed = {.source = source,
                  .scan = scan,
@@ -165,12 +111,12 @@ void source_scan(SmoteSource *base, SmoteScan *scan)
                  .copies = SMOTE_NEW(call->job, char *, width)};
     sqlite3_stmt *query = call_prepare(call, "%s", scan_query(source, width));
     sqlite3_bind_pointer(query, 1, &feed, FEED_FUNCTION, NULL);
-    connection->open_scans++;
     int code = sqlite3_step(query);
-    connection->open_scans--;
     if (feed.failed)
         smote_reraise(call->job);
     if (code != SQLITE_ROW)
         call_fail(call, code);
     call_finalize(call, query);
+    call_finalize(call, source->entry);
+    source->entry = NULL;
 }

@@ -40,7 +40,7 @@ void settings_run(SmoteJob *job, void *argument)
                    "Call smote_config(name, value) with 'threads' or 'memory_limit'.",
                    smote_quote(job, name, strlen(name)));
 
-    if (invocation->count == 2 && connection->open_scans > 0)
+    if (invocation->count == 2 && connection->nesting > 1)
         smote_fail(job, SMOTE_BAD_ARGUMENT,
                    "a filter or a source cannot change %s" SMOTE_REMEDY
                    "Set it with a statement of its own.",

@@ -1,5 +1,4 @@
-/* smote_config(name) returns a setting of this connection, and smote_config(name, value) sets it.
- */
+/* smote_config(name) returns a setting of this connection, and a second argument sets it. */
 #ifndef SMOTE_SQLITE_SETTINGS_H
 #define SMOTE_SQLITE_SETTINGS_H
 

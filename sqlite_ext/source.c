@@ -1,23 +1,25 @@
 #include "source.h"
 
-#include <stdlib.h>
+enum {
+    MAX_NESTING = 16
+};
+
+enum {
+    ENTRY_TYPE,
+    ENTRY_SQL
+};
 
 static const char *keep(SmoteJob *job, const char *text)
 {
     return smote_format(job, "%s", text);
 }
 
-static bool contains(const char *type, const char *pattern)
-{
-    return sqlite3_strlike(pattern, type, 0) == 0;
-}
-
 /* Returns the row of the schema table for `table`, or NULL. */
 static sqlite3_stmt *find_in_schema(Call *call, const char *schema, const char *table)
 {
     sqlite3_stmt *entry = call_prepare(call,
-                                       "SELECT type, rootpage, sql FROM \"%w\".sqlite_master "
-                                       "WHERE name = %Q COLLATE NOCASE AND type <> 'trigger'",
+                                       "SELECT type, sql FROM \"%w\".sqlite_master WHERE name = %Q "
+                                       "COLLATE NOCASE AND type IN ('table', 'view', 'index')",
                                        schema, table);
     if (call_step(call, entry))
         return entry;
@@ -42,37 +44,11 @@ static sqlite3_stmt *find_entry(Call *call, TableName *name)
     }
 }
 
-bool source_locate(Call *call, TableName *name)
+bool source_name_is_taken(Call *call, TableName name)
 {
-    sqlite3_stmt *entry = find_entry(call, name);
+    sqlite3_stmt *entry = find_entry(call, &name);
     call_finalize(call, entry);
     return entry != NULL;
-}
-
-/* By SQLite's rules of affinity, and then by the words that people use. */
-static void classify_type(const char *type, SmoteColumn *column, Affinity *affinity)
-{
-    *affinity = AFFINITY_NUMERIC;
-    if (contains(type, "%INT%")) {
-        column->kind = SMOTE_KIND_INTEGER;
-    } else if (contains(type, "%CHAR%") || contains(type, "%CLOB%") || contains(type, "%TEXT%")) {
-        column->kind = SMOTE_KIND_TEXT;
-        *affinity = AFFINITY_TEXT;
-    } else if (contains(type, "%BLOB%") || !*type) {
-        *affinity = AFFINITY_NONE;
-    } else if (contains(type, "%REAL%") || contains(type, "%FLOA%") || contains(type, "%DOUB%")) {
-        column->kind = SMOTE_KIND_FLOAT;
-    } else if (contains(type, "BOOL%")) {
-        column->kind = SMOTE_KIND_BOOLEAN;
-    } else if (contains(type, "JSON%")) {
-        column->kind = SMOTE_KIND_OTHER;
-    } else if (contains(type, "DEC%") || contains(type, "NUM%")) {
-        const char *comma = strchr(type, ',');
-        column->kind = SMOTE_KIND_DECIMAL;
-        /* SQLite keeps the fractions of a NUMERIC(10), so only a stated scale counts. */
-        column->has_scale = comma != NULL;
-        column->scale = comma ? (int)(strtol(comma + 1, NULL, 10) % 1000) : 0;
-    }
 }
 
 static void read_columns(Source *source, SmoteColumn **columns)
@@ -96,7 +72,7 @@ static void read_columns(Source *source, SmoteColumn **columns)
         Declaration *declaration = &source->declarations[count++];
         column->name = keep(call->job, call_column_text(call, info, NAME));
         declaration->type = keep(call->job, call_column_text(call, info, TYPE));
-        classify_type(declaration->type, column, &declaration->affinity);
+        declaration_classify(declaration, column);
         if (sqlite3_column_int(info, KEY_POSITION) > 0) {
             column->constraint = SMOTE_PRIMARY_KEY;
             key_parts++;
@@ -183,39 +159,6 @@ static void describe_table(Source *source, SmoteColumn *columns, const char *sql
     }
 }
 
-/* A UNION keeps one of two values that its first column's collation finds equal, in a view too. */
-static bool values_equal(SmoteSource *base, size_t column, SmoteValue a, SmoteValue b)
-{
-    Source *source = (Source *)base;
-    Call *call = source->call;
-    if (a.type != SMOTE_TEXT)
-        return false;
-    if (!source->comparison || source->compared_column != column) {
-        call_finalize(call, source->comparison);
-        source->compared_column = column;
-        source->comparison =
-            call_prepare(call,
-                         "SELECT count(*) FROM (SELECT source.\"%w\" FROM \"%w\".\"%w\" AS source "
-                         "WHERE 0 UNION SELECT ?1 UNION SELECT ?2)",
-                         base->columns[column].name, source->name.schema, source->name.table);
-    }
-    sqlite3_bind_text(source->comparison, 1, a.bytes, (int)a.size, SQLITE_STATIC);
-    sqlite3_bind_text(source->comparison, 2, b.bytes, (int)b.size, SQLITE_STATIC);
-    call_step(call, source->comparison);
-    bool equal = sqlite3_column_int(source->comparison, 0) == 1;
-    sqlite3_reset(source->comparison);
-    return equal;
-}
-
-static bool compares_loosely(SmoteSource *base, size_t column)
-{
-    const Source *source = (Source *)base;
-    if (source->is_table)
-        return source->declarations[column].collation != NULL;
-    return values_equal(base, column, smote_string("a"), smote_string("A")) ||
-           values_equal(base, column, smote_string("a"), smote_string("a "));
-}
-
 /*
  * Our queries count as the application's own, so SQLite does not guard them against what a file
  * asks for. A stored virtual table therefore gets no more than a stored view would.
@@ -240,7 +183,7 @@ static sqlite3_stmt *find_source(Source *source)
         source->name.schema = home;
 
     sqlite3_stmt *entry = find_entry(call, &source->name);
-    if (!entry || strcmp(call_column_text(call, entry, 0), "index") == 0)
+    if (!entry || strcmp(call_column_text(call, entry, ENTRY_TYPE), "index") == 0)
         smote_fail(
             call->job, SMOTE_BAD_ARGUMENT, "no such table or view: %s" SMOTE_REMEDY "%s",
             smote_quote(call->job, text, strlen(text)),
@@ -249,70 +192,64 @@ static sqlite3_stmt *find_source(Source *source)
     return entry;
 }
 
+/* Of a call that asks a yes-or-no question by failing. */
+static bool answer(Call *call, int code)
+{
+    if (code != SQLITE_OK && code != SQLITE_ERROR)
+        call_fail(call, code);
+    return code == SQLITE_OK;
+}
+
+/* A file's schema table can lie about what its entries are, so we ask the parsed schema. */
+static void find_kind(Source *source)
+{
+    Call *call = source->call;
+    sqlite3 *db = call->connection->db;
+    if (!answer(call, sqlite3_table_column_metadata(db, source->name.schema, source->name.table,
+                                                    NULL, NULL, NULL, NULL, NULL, NULL)))
+        return; /* a view */
+    SmoteText sql = smote_text(call->job);
+    append_sql(&sql, "SELECT 1 FROM \"%w\".\"%w\"", source->name.schema, source->name.table);
+    sqlite3_stmt *trial = NULL;
+    source->is_table =
+        answer(call, sqlite3_prepare_v3(db, sql.bytes, -1, SQLITE_PREPARE_NO_VTAB, &trial, NULL));
+    sqlite3_finalize(trial);
+    if (call->confined_to && !source->is_table)
+        refuse_stored(call, "read another virtual table");
+}
+
 SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
 {
     Call *call = call_of(job);
+    if (call->connection->nesting > MAX_NESTING)
+        smote_fail(job, SMOTE_OVER_LIMIT,
+                   "source %s refers to itself, or is nested over %d deep" SMOTE_REMEDY
+                   "Store the inner result with smote_into, and read that.",
+                   smote_quote(job, name, strlen(name)), MAX_NESTING);
     Source *source = SMOTE_NEW(job, Source, 1);
     *source = (Source){.base = {.name = name,
                                 .scan = source_scan,
-                                .compares_loosely = compares_loosely,
-                                .equal = values_equal},
+                                .compares_loosely = source_compares_loosely,
+                                .equal = source_values_equal},
                        .call = call,
                        .name = parse_table_name(job, name),
                        .filter = filter};
-    /* While `entry` is open, the schema cannot change under us. */
-    sqlite3_stmt *entry = find_source(source);
-    source->is_table = sqlite3_column_int64(entry, 1) != 0;
-    if (call->confined_to && !source->is_table &&
-        strcmp(call_column_text(call, entry, 0), "view") != 0)
-        refuse_stored(call, "read another virtual table");
+    source->entry = find_source(source);
+    find_kind(source);
 
     SmoteColumn *columns = NULL;
     read_columns(source, &columns);
     if (source->is_table) {
-        describe_table(source, columns, call_column_text(call, entry, 2));
+        describe_table(source, columns, call_column_text(call, source->entry, ENTRY_SQL));
         source->data_version = source_data_version(source);
     }
-    call_finalize(call, entry);
+    if (filter)
+        filter_check(source);
+    spill_obey_temp_store(call);
     return &source->base;
 }
 
 int64_t source_data_version(const Source *source)
 {
-    sqlite3_stmt *pragma =
-        call_prepare(source->call, "PRAGMA \"%w\".data_version", source->name.schema);
-    call_step(source->call, pragma);
-    int64_t version = sqlite3_column_int64(pragma, 0);
-    call_finalize(source->call, pragma);
-    return version;
-}
-
-/* Words that are not keywords, and perhaps sizes in brackets. Any other type must be quoted. */
-static bool is_plain_type(const char *type)
-{
-    Token token = token_first(type);
-    if (token.kind != TOKEN_WORD)
-        return token.kind == TOKEN_END;
-    for (; token.kind == TOKEN_WORD; token = token_first(token.end))
-        if (sqlite3_keyword_check(token.start, (int)(token.end - token.start)) ||
-            smote_lower(*token.start) < 'a')
-            return false;
-    if (token.kind == TOKEN_END)
-        return true;
-    const char *sizes = token.end, *end = sizes + strspn(sizes, "0123456789");
-    if (end > sizes && *end == ',') {
-        sizes = end + 1 + strspn(end + 1, " ");
-        end = sizes + strspn(sizes, "0123456789");
-    }
-    return token_is(token, "(") && end > sizes && strcmp(end, ")") == 0;
-}
-
-void source_declare_column(const Source *source, size_t column, SmoteText *sql)
-{
-    const Declaration *declaration = &source->declarations[column];
-    append_sql(sql, "\"%w\"", source->base.columns[column].name);
-    if (*declaration->type)
-        append_sql(sql, is_plain_type(declaration->type) ? " %s" : " \"%w\"", declaration->type);
-    if (declaration->collation)
-        append_sql(sql, " COLLATE \"%w\"", declaration->collation);
+    return call_read_pragma(source->call, source->name.schema, "data_version");
 }

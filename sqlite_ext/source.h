@@ -1,4 +1,4 @@
-/* A table or view: finding it, describing it (source.c) and reading it (scan.c). */
+/* A table or view: finding it, describing it and reading it. */
 #ifndef SMOTE_SQLITE_SOURCE_H
 #define SMOTE_SQLITE_SOURCE_H
 
@@ -8,14 +8,23 @@
 typedef enum Affinity {
     AFFINITY_NONE,
     AFFINITY_TEXT,
-    AFFINITY_NUMERIC
+    AFFINITY_REAL,
+    AFFINITY_NUMERIC /* or INTEGER, which stores alike */
 } Affinity;
+
+typedef enum Collation {
+    COLLATION_BINARY,
+    COLLATION_NOCASE,
+    COLLATION_RTRIM,
+    COLLATION_CUSTOM
+} Collation;
 
 /* What a copy of a column is declared with. */
 typedef struct Declaration {
     const char *type, *collation;
     Affinity affinity;
-    bool would_convert; /* some value that was read */
+    bool would_convert;    /* some value that was read */
+    Collation compared_by; /* known once source_compares_loosely() has been asked */
 } Declaration;
 
 typedef struct Source {
@@ -23,25 +32,39 @@ typedef struct Source {
     Call *call;
     TableName name; /* with its schema */
     const char *filter;
-    bool is_table, strict;
+    bool is_table; /* an ordinary one */
+    bool strict;
     const char *rowid; /* a name for it that no column has taken */
     Declaration *declarations;
-    int64_t data_version; /* just before the scan */
-    sqlite3_stmt *comparison;
-    size_t compared_column;
+    /* Its row of the schema table, held open so that the scan sees what was described. */
+    sqlite3_stmt *entry;
+    int64_t data_version; /* of that snapshot */
 } Source;
 
+/* source.c */
 SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter);
-
-/* Fills in the schema of a name that some table, view or index has. Returns false if none does. */
-bool source_locate(Call *call, TableName *name);
-
-/* Appends a column's definition: its name, type and collation, and no constraint. */
-void source_declare_column(const Source *source, size_t column, SmoteText *sql);
-
-void source_scan(SmoteSource *source, SmoteScan *scan);
+/* Whether some table, view or index has the name. */
+bool source_name_is_taken(Call *call, TableName name);
 /* Changes when another connection commits to the source's database. */
 int64_t source_data_version(const Source *source);
+
+/* declaration.c */
+void declaration_classify(Declaration *declaration, SmoteColumn *column);
+/* Whether storing a value would change it. Only a view or virtual table can give such a one. */
+bool affinity_converts(Call *call, Affinity affinity, SmoteValue value,
+                       const sqlite3_value *stored);
+/* Appends a column's definition: its name, type and collation, and no constraint. */
+void source_declare_column(const Source *source, size_t column, bool with_type, SmoteText *sql);
+
+/* collation.c */
+bool source_compares_loosely(SmoteSource *base, size_t column);
+bool source_values_equal(SmoteSource *base, size_t column, SmoteValue a, SmoteValue b);
+
+/* filter.c */
+void filter_check(Source *source);
+
+/* scan.c */
+void source_scan(SmoteSource *base, SmoteScan *scan);
 int scan_register(Connection *connection);
 
 #endif

@@ -30,6 +30,15 @@ static void open_file(Call *call)
     check(call, vfs->xOpen(vfs, NULL, call->spill, flags, &flags));
 }
 
+void spill_obey_temp_store(Call *call)
+{
+    enum {
+        TEMP_STORE_MEMORY = 2
+    };
+    if (call_read_pragma(call, "main", "temp_store") == TEMP_STORE_MEMORY)
+        call->host.write_spill = NULL;
+}
+
 void spill_write(SmoteJob *job, const char *bytes, size_t size, int64_t offset)
 {
     Call *call = call_of(job);

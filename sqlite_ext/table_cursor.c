@@ -50,8 +50,9 @@ static int best_index(sqlite3_vtab *base, sqlite3_index_info *plan)
     plan->idxNum = (int)(plan->colUsed & INT32_MAX);
     plan->idxStr = sqlite3_mprintf("%s", letters);
     plan->needToFreeIdxStr = true;
-    /* Dear, so that we are the outer loop; dearer for each argument that a plan leaves out. */
-    plan->estimatedCost = 1e9 / (count + 1);
+    /* Dear, so that we are the outer loop. The same for every plan, or SQLite might run the arms
+     * of an OR apart and merge them by rowid, which means nothing from one run to the next. */
+    plan->estimatedCost = 1e9;
     plan->estimatedRows = 10000;
     return plan->idxStr ? SQLITE_OK : SQLITE_NOMEM;
 }
@@ -194,8 +195,9 @@ static int cursor_eof(sqlite3_vtab_cursor *cursor)
 static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
 {
     Cursor *cursor = (Cursor *)base;
-    const SmoteFunction *function = cursor->arguments.function;
-    if (!function) { /* a created table */
+    const FunctionTable *table = table_of(cursor);
+    const SmoteFunction *function = table->registration.function;
+    if (table->schema && function->shape == SMOTE_SAMPLER) { /* the source's own columns */
         value_to_sqlite(context, &cursor->row[column]);
         return SQLITE_OK;
     }

@@ -16,8 +16,9 @@ static const char *declare_fields(SmoteJob *job, const SmoteFunction *function,
     for (const SmoteField *field = function->fields; field->name; field++)
         append_sql(&sql, "%s\"%w\" %s", sql.size ? ", " : "", field->name,
                    field_type_name(field->type));
+    /* With any other type, source IN ('007', '008') would reach us as numbers. */
     for (size_t i = 0; with_parameters && function->parameters[i]; i++)
-        append_sql(&sql, ", \"%w\" HIDDEN", function->parameters[i]->name);
+        append_sql(&sql, ", \"%w\" BLOB HIDDEN", function->parameters[i]->name);
     return sql.bytes;
 }
 
@@ -29,10 +30,9 @@ static const char *declare_columns(SmoteJob *job, const SmoteSource *described)
         const char *type = source->declarations[i].type;
         smote_append(&sql, i ? ", " : "");
         /* Here, the one word would hide the column, and the other would convert its values. */
-        if (sqlite3_strlike("%hidden%", type, 0) == 0 || sqlite3_stricmp(type, "ANY") == 0)
-            append_sql(&sql, "\"%w\"", described->columns[i].name);
-        else
-            source_declare_column(source, i, &sql);
+        bool harmful =
+            sqlite3_strlike("%hidden%", type, 0) == 0 || sqlite3_stricmp(type, "ANY") == 0;
+        source_declare_column(source, i, !harmful, &sql);
     }
     return sql.bytes;
 }
@@ -130,10 +130,7 @@ static void connect_created(Call *call, const Connecting *connecting)
 
     /* DROP TABLE connects too, so a table whose source is gone fails only when it is read. */
     const SmoteError *error = smote_try(call->job, find_columns, table);
-    bool passing =
-        error && (error->status == SMOTE_NO_MEMORY || error->status == SMOTE_INTERRUPTED ||
-                  (error->status == SMOTE_HOST_ERROR && call->host_error_code != SQLITE_ERROR));
-    if (error && (passing || is_being_created(call->connection->db)))
+    if (error && (call_error_may_pass(call, error) || is_being_created(call->connection->db)))
         smote_reraise(call->job);
     declare(call, error ? "unavailable" : table->declaration);
 }

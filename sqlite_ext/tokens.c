@@ -35,8 +35,11 @@ Token token_first(const char *text)
         end = strstr(start + 2, "*/");
         return (Token){TOKEN_COMMENT, start, end ? end + 2 : start + strlen(start)};
     }
-    if (strchr("'\"`[", *start) && end_of_quoted(start))
-        return (Token){TOKEN_QUOTED, start, end_of_quoted(start)};
+    if (strchr("'\"`[", *start)) {
+        end = end_of_quoted(start);
+        return end ? (Token){TOKEN_QUOTED, start, end}
+                   : (Token){TOKEN_UNCLOSED, start, start + strlen(start)};
+    }
     while (is_word_character(*end))
         end++;
     return end > start ? (Token){TOKEN_WORD, start, end} : (Token){TOKEN_MARK, start, start + 1};
@@ -53,6 +56,12 @@ Token token_first_in_code(const char *text)
 bool token_is(Token token, const char *word_or_mark)
 {
     return smote_same_word(token.start, (size_t)(token.end - token.start), word_or_mark);
+}
+
+bool token_names(Token token, const char *name)
+{
+    bool quoted = token.kind == TOKEN_QUOTED;
+    return token_is((Token){token.kind, token.start + quoted, token.end - quoted}, name);
 }
 
 static char *copy_span(SmoteJob *job, const char *start, const char *end)

@@ -7,7 +7,8 @@
 typedef enum TokenKind {
     TOKEN_END,
     TOKEN_WORD,
-    TOKEN_QUOTED, /* a name or a string */
+    TOKEN_QUOTED,   /* a name or a string */
+    TOKEN_UNCLOSED, /* from a quote to the end */
     TOKEN_COMMENT,
     TOKEN_MARK, /* any other single character */
 } TokenKind;
@@ -22,6 +23,8 @@ Token token_first(const char *text);
 /* The same, passing over comments too. */
 Token token_first_in_code(const char *text);
 bool token_is(Token token, const char *word_or_mark);
+/* Whether it is this plain name, in quotes or not. */
+bool token_names(Token token, const char *name);
 
 /* `schema` is NULL if the name has none. */
 typedef struct TableName {
@@ -38,8 +41,7 @@ typedef struct TableDefinition {
     bool strict, without_rowid;
 } TableDefinition;
 
-/* Reads a CREATE TABLE statement, and sets each column's comment to the last block comment in it.
- */
+/* Reads a CREATE TABLE statement. A column's comment is the last block comment in it. */
 TableDefinition parse_table_definition(SmoteJob *job, const char *sql, SmoteColumn *columns,
                                        size_t column_count);
 

@@ -220,10 +220,12 @@ static double *guess_curvatures(const Fit *fit)
 {
     const double typical_variance = 0.125; /* of a class's indicator, given the inputs */
     double *curvatures = SMOTE_NEW(fit->job, double, fit->size);
-    for (size_t i = 0; i < fit->size; i++) {
-        size_t term = i % fit->width;
-        double mean_square = term + 1 < fit->width ? fit->design->encoding->mean_squares[term] : 1;
-        curvatures[i] = mean_square + 1 / (typical_variance * (double)fit->design->rows);
+    const Encoding *encoding = fit->design->encoding;
+    double penalty = 1 / (typical_variance * (double)fit->design->rows), *next = curvatures;
+    for (size_t c = fit->first_weighted; c < fit->class_count; c++) {
+        for (size_t term = 0; term < encoding->terms; term++)
+            *next++ = encoding->mean_squares[term] + penalty;
+        *next++ = 1 + penalty;
     }
     return curvatures;
 }

@@ -146,9 +146,9 @@ SmoteOptions *smote_check_arguments(SmoteJob *job, const SmoteArguments *argumen
             store_absence(job, parameter, field);
         } else if (!store(job, parameter, value, field)) {
             const char *text = argument_text(job, value);
+            bool words = smote_has_bytes(value) && argument_number(job, value).type == SMOTE_NULL;
             smote_fail(job, SMOTE_BAD_ARGUMENT, "%s cannot be %s" SMOTE_REMEDY "%s must be %s.",
-                       parameter->name,
-                       smote_has_bytes(value) ? smote_quote(job, text, value.size) : text,
+                       parameter->name, words ? smote_quote(job, text, value.size) : text,
                        parameter->name, valid_values(job, parameter));
         }
     }

@@ -17,6 +17,7 @@ static SmoteResult *borderline_categories(SmoteJob *job, const SmoteOptions *opt
     const Table *table = table_read(job, options->source, options);
     const Sample *sample = sample_new(table);
     require_several_classes(table, sample->class_sizes, false);
+    table_require_features(table);
     ClassId largest = largest_class(table, sample->class_sizes);
     bool *listed = SMOTE_NEW(job, bool, table->class_count);
     for (size_t i = 0; i < table->class_count; i++)

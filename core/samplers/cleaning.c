@@ -4,6 +4,7 @@ Cleaning cleaning_begin(Sample *sample, const SmoteOptions *options)
 {
     const Table *table = sample->table;
     require_several_classes(table, sample->class_sizes, false);
+    table_require_features(table);
     Cleaning cleaning = {.sample = sample, .mark = smote_mark(table->job)};
     cleaning.frame = frame_load(sample, NULL);
     Points everyone = frame_points(cleaning.frame);

@@ -77,6 +77,7 @@ static void near_miss(Sample *sample, const SmoteOptions *options)
     SmoteJob *job = table->job;
     SmoteMark mark = smote_mark(job);
     const size_t *targets = targets_for_shrinking(table, sample->class_sizes, options);
+    table_require_features(table);
     ClassId minority = smallest_class(table, sample->class_sizes);
     Frame *frame = frame_load(sample, NULL);
     Points everyone = frame_points(frame);

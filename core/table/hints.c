@@ -41,6 +41,8 @@ static bool starts_word(const char *name, size_t at)
 static bool named_like_id(const char *name)
 {
     static const char *const WORDS[] = {"id", "key", "no", "number"};
+    while (*name && !is_word_character(*name))
+        name++;
     size_t end = strlen(name);
     while (end > 0 && !is_word_character(name[end - 1]))
         end--;

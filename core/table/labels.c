@@ -47,7 +47,7 @@ ClassId labels_add(Labels *labels, const Table *table, SmoteValue stored, size_t
 }
 
 /* How the text among the labels could be read, if the table is an import. */
-static Reading possible_reading(const Labels *labels)
+static Reading possible_reading(const SmoteJob *job, const Labels *labels)
 {
     size_t numbers = 0, booleans = 0, values = 0;
     for (size_t i = 0; i < labels->count; i++) {
@@ -57,7 +57,10 @@ static Reading possible_reading(const Labels *labels)
                             : stored.type == SMOTE_BLOB ? SPELLS_WORDS
                                                         : SPELLS_REAL;
         values += spelling > SPELLS_MISSING;
-        numbers += spelling == SPELLS_INTEGER || spelling == SPELLS_REAL;
+        /* Integers past 64 bits would become doubles, and their classes merge. */
+        numbers += spelling == SPELLS_REAL ||
+                   (spelling == SPELLS_INTEGER &&
+                    meaning_of_text(job, READ_AS_NUMBER, stored).type == SMOTE_INTEGER);
         booleans += spelling == SPELLS_BOOLEAN;
     }
     if (values == 0)
@@ -129,6 +132,13 @@ static void refuse_continuous(const Table *table)
                roles_override(table, table->label, ROLE_LABEL));
 }
 
+/* Equal for 1 and '1.0', and for 'Fraud' and 'fraud '. Single letters do differ by case. */
+static uint64_t look_of(const Table *table, const Class *class)
+{
+    SmoteValue meaning = table_meaning(table, table->label, class->label);
+    return meaning.size > 1 ? value_folded_hash(meaning) : meaning_hash(table->job, meaning);
+}
+
 /* Growing three rows of "Fraud " to a class of their own would be a wrong result. */
 static void refuse_look_alikes(const Table *table)
 {
@@ -136,17 +146,13 @@ static void refuse_look_alikes(const Table *table)
     HashIndex seen = {0};
     ClassId *first_seen = SMOTE_NEW(job, ClassId, table->class_count);
     for (size_t i = 0; i < table->class_count; i++) {
-        if (table->classes[i].meaning.type != SMOTE_TEXT)
-            continue;
-        SmoteValue text = trimmed(table->classes[i].meaning);
         size_t known = seen.count;
-        /* Single letters, as in handwriting, do differ by case. */
-        uint32_t number =
-            hash_index_add(job, &seen, text.size > 1 ? value_folded_hash(text) : value_hash(text));
+        uint32_t number = hash_index_add(job, &seen, look_of(table, &table->classes[i]));
         if (number < known)
             smote_fail(job, SMOTE_BAD_DATA,
-                       "label column %s has %s and %s, which differ only in letter case or "
-                       "spaces" SMOTE_REMEDY "If they are one class, spell them alike, as with "
+                       "label column %s has %s and %s, which differ only in letter case, "
+                       "spaces or the spelling of a number" SMOTE_REMEDY
+                       "If they are one class, spell them alike, as with "
                        "lower(trim(...)). If they are two, set %s.",
                        label_name(table), table_quote_class(table, first_seen[number]),
                        table_quote_class(table, (ClassId)i),
@@ -159,7 +165,7 @@ void labels_form_classes(Labels *labels, Table *table, bool import, bool confirm
 {
     SmoteJob *job = table->job;
     Column *column = &table->columns[table->label];
-    Reading possible = possible_reading(labels);
+    Reading possible = possible_reading(job, labels);
     bool converts = possible != READ_AS_TEXT && column->declared->kind != SMOTE_KIND_ENUM &&
                     (import || column->declared->kind == SMOTE_KIND_DECIMAL);
     column->reading = possible;

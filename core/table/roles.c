@@ -90,9 +90,16 @@ static _Noreturn void refuse_non_numbers(const Evidence *column)
                roles_override(table, column->index, ROLE_CATEGORY));
 }
 
-static bool are_strays(size_t strays, size_t others)
+/* Whether the values beside those that `fit` are rare, or a placeholder or two such as "-". */
+static bool the_rest_are_strays(const Evidence *column, size_t fit)
 {
-    return strays < others && (strays <= FEW_STRAYS || strays * VALUES_PER_STRAY <= others);
+    const Survey *survey = column->survey;
+    size_t rest = column->values - fit;
+    bool placeholders = survey->stray_count <= FEW_STRAYS;
+    if (rest < fit)
+        return placeholders || rest * VALUES_PER_STRAY <= fit;
+    return placeholders && fit + survey->texts[SPELLS_WORDS] == column->values &&
+           survey_has_many_levels(survey);
 }
 
 static Verdict category(const Evidence *column, const char *reason)
@@ -162,7 +169,7 @@ static Verdict from_times(const Evidence *column)
     size_t times = column->survey->texts[spelling];
     if (times == column->values)
         return (Verdict){ROLE_TIME, "ISO 8601 text"};
-    if (are_strays(column->values - times, times))
+    if (the_rest_are_strays(column, times))
         refuse_stray(column, "ISO 8601 dates or times", spelling, spelling);
     return UNDECIDED;
 }
@@ -218,10 +225,7 @@ static Verdict from_numbers(const Evidence *column)
 
     const Survey *survey = column->survey;
     size_t numeric = column->numbers + survey->texts[SPELLS_DRESSED_NUMBER];
-    size_t strays = column->values - numeric;
-    bool placeholders = strays < numeric && survey->stray_count <= FEW_STRAYS;
-    bool plainly_numeric =
-        !survey->texts[SPELLS_CODE] && (are_strays(strays, numeric) || placeholders);
+    bool plainly_numeric = !survey->texts[SPELLS_CODE] && the_rest_are_strays(column, numeric);
     if (plainly_numeric || (column->stored_numbers > 0 && kind_is_numeric(column->declared->kind)))
         refuse_non_numbers(column);
     return UNDECIDED;
@@ -237,6 +241,8 @@ static Verdict from_text(const Evidence *column)
         return (Verdict){ROLE_CARRIED, "JSON"};
     if (column->numbers == column->values)
         return category(column, "text, in a table that has numeric columns");
+    if (survey->texts[SPELLS_LOCAL_DATE] * 2 > column->values)
+        return category(column, "dates, but not in ISO 8601 (2024-02-29)");
     return category(column, "text");
 }
 

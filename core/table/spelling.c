@@ -12,13 +12,19 @@ static bool is_space(char character)
     return character == ' ' || (character >= '\t' && character <= '\r');
 }
 
+static bool is_no_break_space(const char *at)
+{
+    return memcmp(at, "\u00a0", 2) == 0;
+}
+
 SmoteValue trimmed(SmoteValue text)
 {
-    while (text.size > 0 && is_space(text.bytes[text.size - 1]))
-        text.size--;
-    for (; text.size > 0 && is_space(text.bytes[0]); text.size--)
-        text.bytes++;
-    return text;
+    const char *start = text.bytes, *end = start + text.size;
+    while (start < end && (is_space(end[-1]) || (end - start > 1 && is_no_break_space(end - 2))))
+        end -= is_space(end[-1]) ? 1 : 2;
+    while (start < end && (is_space(*start) || (end - start > 1 && is_no_break_space(start))))
+        start += is_space(*start) ? 1 : 2;
+    return smote_bytes(text.type, start, (size_t)(end - start));
 }
 
 static const char *skip_digits(const char *at, const char *end)
@@ -52,6 +58,14 @@ static bool is_any(const char *at, const char *end, const char *const *words)
     return false;
 }
 
+static const char *skip_exponent(const char *at, const char *end)
+{
+    if (at == end || smote_lower(*at) != 'e')
+        return at;
+    const char *digits = skip_sign(at + 1, end), *after = skip_digits(digits, end);
+    return after > digits ? after : at;
+}
+
 /* SPELLS_WORDS unless it is a decimal number as C and SQL write them. */
 static Spelling plain_number(const char *start, const char *end)
 {
@@ -64,12 +78,7 @@ static Spelling plain_number(const char *start, const char *end)
         at = skip_digits(fraction, end);
         has_digits |= at > fraction;
     }
-    if (at < end && (*at == 'e' || *at == 'E')) {
-        const char *exponent = skip_sign(at + 1, end);
-        at = skip_digits(exponent, end);
-        has_digits &= at > exponent;
-    }
-    return at == end && has_digits ? SPELLS_REAL : SPELLS_WORDS;
+    return has_digits && skip_exponent(at, end) == end ? SPELLS_REAL : SPELLS_WORDS;
 }
 
 static const char *skip_trimmings(const char *at, const char *end)
@@ -89,11 +98,9 @@ static bool is_dressed_number(const char *at, const char *end)
         return false;
     const char *digits = skip_trimmings(at, end);
     at = skip_digits(digits, end);
-    if (at == digits)
-        return false;
 
     char group_mark = '\0';
-    for (bool may_group = at - digits <= 3 && *digits != '0'; may_group;) {
+    for (bool may_group = at > digits && at - digits <= 3 && *digits != '0'; may_group;) {
         const char *group = skip_any(at, end, GROUP_MARKS);
         may_group = group > at && skip_digits(group, end) == group + 3 &&
                     (!group_mark || *at == group_mark);
@@ -104,7 +111,23 @@ static bool is_dressed_number(const char *at, const char *end)
     }
     if (end - at > 1 && (*at == ',' || *at == '.') && *at != group_mark && is_digit(at[1]))
         at = skip_digits(at + 1, end);
-    return skip_trimmings(at, end) == end;
+    return at > digits && skip_trimmings(skip_exponent(at, end), end) == end;
+}
+
+/* Three numbers that could be a day, a month and a year, with anything after a space. */
+static bool is_local_date(const char *start, const char *end)
+{
+    const char *mark = skip_digits(start, end);
+    if (mark == end || (*mark != '/' && *mark != '.' && *mark != '-'))
+        return false;
+    const char *second_mark = skip_digits(mark + 1, end);
+    if (second_mark == end || *second_mark != *mark)
+        return false;
+    const char *at = skip_digits(second_mark + 1, end);
+    ptrdiff_t first = mark - start, middle = second_mark - mark - 1, last = at - second_mark - 1;
+    ptrdiff_t day = SMOTE_MIN(first, last), year = SMOTE_MAX(first, last);
+    return day >= 1 && day <= 2 && middle >= 1 && middle <= 2 &&
+           (year == 4 || (year == 2 && *mark == '/')) && (at == end || *at == ' ');
 }
 
 static Spelling short_word(const char *start, const char *end)
@@ -135,5 +158,7 @@ Spelling spelling_of(SmoteValue text)
         return time.has_date ? SPELLS_DATE : SPELLS_CLOCK;
     if ((*start == '{' && end[-1] == '}') || (*start == '[' && end[-1] == ']'))
         return SPELLS_JSON;
-    return is_dressed_number(start, end) ? SPELLS_DRESSED_NUMBER : SPELLS_WORDS;
+    if (is_dressed_number(start, end))
+        return SPELLS_DRESSED_NUMBER;
+    return is_local_date(start, end) ? SPELLS_LOCAL_DATE : SPELLS_WORDS;
 }

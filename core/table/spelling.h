@@ -13,13 +13,14 @@ typedef enum Spelling {
     SPELLS_DRESSED_NUMBER, /* 7,25  1,234.50  $12  15% */
     SPELLS_DATE,           /* with or without a time of day */
     SPELLS_CLOCK,
+    SPELLS_LOCAL_DATE, /* 01/02/2024  1.2.2024  2024/02/01 */
     SPELLS_BOOLEAN,
     SPELLS_JSON,
     SPELLS_WORDS,
     SPELLING_COUNT
 } Spelling;
 
-/* Without the white space at either end. */
+/* Without the white space, no-break spaces included, at either end. */
 SmoteValue trimmed(SmoteValue text);
 
 /* `text` is trimmed. */

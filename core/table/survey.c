@@ -110,7 +110,7 @@ static void examine_text(SmoteJob *job, Survey *survey, SmoteValue text, size_t 
     bool counting = still_counting(survey);
     bool settled = spelling == SPELLS_REAL ? survey->has_fraction : survey->has_other_than_0_and_1;
     if (!spells_number(spelling)) {
-        if (survey->stray_count <= FEW_STRAYS)
+        if (spelling > SPELLS_CLOCK && survey->stray_count <= FEW_STRAYS)
             note_stray(survey, text);
     } else if (text.size > LONGEST_PARSED) {
         survey->has_fraction = survey->has_other_than_0_and_1 = true; /* it is no integer of ours */

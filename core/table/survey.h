@@ -21,7 +21,7 @@ typedef struct Survey {
     unsigned settled_types;
     size_t nulls, blobs, texts[SPELLING_COUNT];
     SmoteValue examples[SPELLING_COUNT];
-    /* The first few different texts that are not numbers. */
+    /* The first few different texts that are neither numbers, in any spelling, nor ISO times. */
     uint64_t strays[FEW_STRAYS + 1];
     size_t stray_count;
     SmoteArena arena;

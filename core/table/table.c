@@ -1,6 +1,8 @@
 /* Looking things up in a table. Reading one is in intake.c. */
 #include "table/table.h"
 
+#include "table/spelling.h"
+
 enum {
     LISTED_COLUMNS = 20
 };
@@ -10,7 +12,10 @@ static size_t count_matches(const Table *table, const char *name, size_t *found)
     size_t matches = 0;
     for (size_t i = 0; i < table->column_count; i++) {
         const char *candidate = table->columns[i].declared->name;
-        if (!smote_same_word(name, strlen(name), candidate))
+        /* The header "age, label" names a column " label". */
+        SmoteValue bare = trimmed(smote_string(candidate));
+        if (!smote_same_word(name, strlen(name), candidate) &&
+            !smote_same_word(bare.bytes, bare.size, name))
             continue;
         *found = i;
         if (strcmp(name, candidate) == 0)
@@ -79,6 +84,15 @@ const char *table_quote_value(const Table *table, size_t column, SmoteValue valu
     SmoteValue shown = table_cell(table, column, value);
     return smote_has_bytes(shown) ? smote_quote(table->job, shown.bytes, shown.size)
                                   : argument_text(table->job, shown);
+}
+
+void table_require_features(const Table *table)
+{
+    if (table->numbers + table->categories == 0 && table->class_count > 0)
+        smote_fail(table->job, SMOTE_BAD_DATA,
+                   "no column counts in the distance, so no row is nearer than another" SMOTE_REMEDY
+                   "See why with smote_columns, and give some column the role number or category, "
+                   "with roles.");
 }
 
 size_t *table_class_sizes(const Table *table)

@@ -80,7 +80,7 @@ Table *table_read_like(const Table *model, const char *name, const SmoteOptions 
  */
 Table *table_read_grown(SmoteJob *job, const SmoteOptions *options, bool positions_matter);
 
-/* Matches exactly, else ignoring case. NO_COLUMN unless one column matches. */
+/* Matches exactly, else ignoring case and padding. NO_COLUMN unless one column matches. */
 size_t table_match_column(const Table *table, const char *name);
 /* The same, but fails, naming `option`. */
 size_t table_find_column(const Table *table, const char *name, const char *option);
@@ -89,6 +89,9 @@ size_t table_find_column(const Table *table, const char *name, const char *optio
 ClassId table_find_class(const Table *table, const char *name);
 /* Fails, naming `option` and listing the classes, if there is none. */
 ClassId table_require_class(const Table *table, const char *name, const char *option);
+
+/* For methods that judge rows by their neighbours: fails if rows have nothing to measure. */
+void table_require_features(const Table *table);
 
 size_t *table_class_sizes(const Table *table);
 

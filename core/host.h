@@ -43,6 +43,7 @@ typedef struct SmoteColumn {
     bool has_scale;
     int scale;         /* digits after the point */
     size_t max_length; /* of text; 0 for any */
+    size_t enum_size;  /* the values that the type has; 0 if unknown */
     int64_t step;      /* valid ticks are multiples of this; 0 for any */
     double unit;       /* microseconds in a tick, or a coin's worth; 0 for 1 */
 } SmoteColumn;
@@ -79,6 +80,8 @@ struct SmoteSource {
     bool (*can_narrow)(SmoteSource *source, size_t label);
     /* Gives rows of a value and how many hold it. A value may come more than once. */
     void (*count_values)(SmoteSource *source, size_t column, SmoteScan *scan);
+    /* Whether two rows hold one value. May cost less than counting them all. */
+    bool (*has_repeat)(SmoteSource *source, size_t column);
 
     const SmoteValue *(*unpack)(SmoteSource *source, size_t column, SmoteValue packed,
                                 size_t *count);

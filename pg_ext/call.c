@@ -21,17 +21,20 @@ static const double SECONDS_BETWEEN_REPORTS = 1;
 
 static int nested_calls;
 
-/* The core cuts long quotations short without knowing the encoding. */
-static char *valid_text(const char *message)
+char *valid_text(const char *bytes, size_t size)
 {
-    char *text = pstrdup(message);
-    int size = (int)strlen(text);
-    for (int at = 0; at < size;) {
-        at += pg_encoding_verifymbstr(GetDatabaseEncoding(), text + at, size - at);
+    char *text = pnstrdup(bytes, size);
+    for (size_t at = 0; at < size;) {
+        at += pg_encoding_verifymbstr(GetDatabaseEncoding(), text + at, (int)(size - at));
         if (at < size)
             text[at] = '?';
     }
     return text;
+}
+
+static char *valid_message(const char *message)
+{
+    return valid_text(message, strlen(message));
 }
 
 static void raise_error(SmoteJob *job, const SmoteError *error)
@@ -49,24 +52,37 @@ static void raise_error(SmoteJob *job, const SmoteError *error)
     };
     if (call_of(job)->error_pending)
         PG_RE_THROW();
-    ereport(ERROR, errcode(SQLSTATES[error->status]), errmsg("%s", valid_text(error->message)),
-            error->remedy ? errhint("%s", valid_text(error->remedy)) : 0);
+    ereport(ERROR, errcode(SQLSTATES[error->status]), errmsg("%s", valid_message(error->message)),
+            error->remedy ? errhint("%s", valid_message(error->remedy)) : 0);
 }
 
 static void raise_notice(SmoteJob *job, const char *message)
 {
-    ereport(NOTICE, errmsg("%s", valid_text(message)));
+    ereport(NOTICE, errmsg("%s", valid_message(message)));
 }
 
-/* pg_stat_activity has no column for progress, so it goes before the query, as a comment. */
-static void show_activity(const char *progress)
+static const char *current_query(void)
 {
-    const char *query = debug_query_string ? debug_query_string : "";
-    char *activity = progress ? psprintf("/* %s */ %.4096s", progress, query) : pstrdup(query);
+    return debug_query_string ? debug_query_string : "";
+}
+
+static void show_activity(const char *activity)
+{
     uint64 query_id = pgstat_get_my_query_id();
     pgstat_report_activity(STATE_RUNNING, activity);
     pgstat_report_query_id(query_id, true);
+}
+
+/* pg_stat_activity has no column for progress, so it goes before the query, as a comment. */
+static void show_progress(Call *call, const SmoteProgress *progress)
+{
+    char text[SMOTE_PROGRESS_CAPACITY];
+    char *activity = psprintf("/* %s */ %.*s", smote_progress_text(progress, text),
+                              pgstat_track_activity_query_size, current_query());
+    show_activity(activity);
     pfree(activity);
+    call->showed_progress = true;
+    call->next_progress_report = progress->seconds + SECONDS_BETWEEN_REPORTS;
 }
 
 /* Workers may be running, so an error waits here until the core has stopped them. */
@@ -76,12 +92,8 @@ static bool poll_backend(SmoteJob *job, const SmoteProgress *progress)
     PG_TRY();
     {
         CHECK_FOR_INTERRUPTS();
-        if (progress->seconds >= call->next_progress_report) {
-            char text[SMOTE_PROGRESS_CAPACITY];
-            call->next_progress_report = progress->seconds + SECONDS_BETWEEN_REPORTS;
-            call->showed_progress = true;
-            show_activity(smote_progress_text(progress, text));
-        }
+        if (progress->seconds >= call->next_progress_report)
+            show_progress(call, progress);
     }
     PG_CATCH();
     {
@@ -164,9 +176,17 @@ static Call *call_new(void)
     return call;
 }
 
-static void set_for_call(const char *name, const char *value)
+void set_for_now(const char *name, const char *value)
 {
     set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+}
+
+Snapshot call_keep_snapshot(Call *call, Snapshot snapshot)
+{
+    MemoryContext caller = MemoryContextSwitchTo(call->context);
+    call->snapshots = lappend(call->snapshots, RegisterSnapshotOnOwner(snapshot, call->owner));
+    MemoryContextSwitchTo(caller);
+    return llast(call->snapshots);
 }
 
 /* After an error, the transaction's abort does all of this. */
@@ -174,9 +194,8 @@ static void call_finish(Call *call)
 {
     if (call->spill)
         FileClose(call->spill);
-    UnregisterSnapshotFromOwner(call->snapshot, call->owner);
-    if (call->showed_progress)
-        show_activity(NULL);
+    for (int i = 0; i < list_length(call->snapshots); i++)
+        UnregisterSnapshotFromOwner(list_nth(call->snapshots, i), call->owner);
 }
 
 void call_run(void (*body)(Call *call, void *argument), void *argument)
@@ -188,8 +207,8 @@ void call_run(void (*body)(Call *call, void *argument), void *argument)
     MemoryContext caller = MemoryContextSwitchTo(
         AllocSetContextCreate(CurrentMemoryContext, "smote", ALLOCSET_DEFAULT_SIZES));
     int settings = NewGUCNestLevel();
-    set_for_call("synchronize_seqscans", "off"); /* so that positions follow the table */
-    set_for_call("extra_float_digits", "1");     /* so that floats round-trip */
+    set_for_now("synchronize_seqscans", "off"); /* so that positions follow the table */
+    set_for_now("extra_float_digits", "1");     /* so that floats round-trip */
     Call *call = call_new();
 
     nested_calls++;
@@ -201,6 +220,8 @@ void call_run(void (*body)(Call *call, void *argument), void *argument)
     {
         nested_calls--;
         end_job(call); /* a failed transaction can keep its contexts for a long time */
+        if (call->showed_progress)
+            show_activity(current_query());
     }
     PG_END_TRY();
 

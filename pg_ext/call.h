@@ -4,6 +4,7 @@
 
 #include "postgres.h"
 
+#include "nodes/pg_list.h"
 #include "storage/fd.h"
 #include "utils/resowner.h"
 #include "utils/snapshot.h"
@@ -17,8 +18,8 @@ typedef struct Call {
     MemoryContextCallback on_delete;
     ResourceOwner owner;
 
-    Snapshot snapshot; /* for every read */
-    File spill;        /* 0 until needed */
+    List *snapshots;
+    File spill; /* 0 until needed */
     bool error_pending;
     double next_progress_report;
     bool showed_progress;
@@ -34,6 +35,15 @@ static inline Call *call_of(const SmoteJob *job)
 {
     return smote_job_owner(job);
 }
+
+/* Keeps it until the call ends, past any subtransaction. */
+Snapshot call_keep_snapshot(Call *call, Snapshot snapshot);
+
+/* Lasts until the current level of settings ends. */
+void set_for_now(const char *name, const char *value);
+
+/* The core cuts long text short without knowing the encoding. This copy has ? for what broke. */
+char *valid_text(const char *bytes, size_t size);
 
 /* json.c */
 SmoteJsonShape json_read(SmoteJob *job, const char *json, SmoteJsonVisitor *visit, void *context);

@@ -38,8 +38,7 @@ typedef struct Codec {
     struct Codec *element; /* of an array */
 
     MemoryContext home;
-    /* What the latest method returned; pack() has its own, since the others are given its result.
-     */
+    /* What the latest method returned. pack() has its own, since the others read its result. */
     MemoryContext scratch, packing;
     void *domain_cache;
 } Codec;

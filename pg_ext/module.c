@@ -10,6 +10,7 @@
 
 #include "funcapi.h"
 #include "miscadmin.h"
+#include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
@@ -143,6 +144,8 @@ static void run(Call *call, void *argument)
 
 static Datum invoke(FunctionCallInfo fcinfo, Oid relation, SmoteForm form)
 {
+    if (OidIsValid(relation)) /* so that its name stays its own */
+        LockRelationOid(relation, AccessShareLock);
     Invocation invocation = {fcinfo, relation, form, CurrentMemoryContext, (Datum)0};
     call_run(run, &invocation);
     return invocation.scalar;

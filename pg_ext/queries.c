@@ -1,5 +1,4 @@
-/* The SQL that reads a source. Every name in it is qualified, so the search path changes nothing.
- */
+/* The SQL that reads a source. Every name is qualified, so the search path changes nothing. */
 #include "reader.h"
 
 #include "catalog/pg_class.h"
@@ -10,6 +9,7 @@
 #include "utils/acl.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/rls.h"
 
@@ -99,11 +99,26 @@ static bool is_plainly_readable(Oid relation)
  */
 static List *relations_to_count(const Source *source)
 {
-    bool directly =
-        source->base.remote && source->leaves != NIL && is_plainly_readable(source->relation);
+    bool directly = source->base.remote && source->leaves != NIL &&
+                    is_plainly_readable(source->relation) && !filter_names_a_schema(source->filter);
     for (int i = 0; directly && i < list_length(source->leaves); i++)
         directly = is_plainly_readable(list_nth_oid(source->leaves, i));
     return directly ? source->leaves : list_make1_oid(source->relation);
+}
+
+/* Reads rows that end with a count, after a value of `column` if that is given. */
+static void read_counts(Source *source, const char *sql, const Codec *column, SmoteScan *scan)
+{
+    Codec codecs[2];
+    size_t width = 0;
+    if (column)
+        codecs[width++] = *column;
+    codec_init(&codecs[width++], INT8OID, -1, InvalidOid, &(SmoteColumn){0});
+    int settings = NewGUCNestLevel();
+    set_for_now("enable_partitionwise_aggregate", "on");
+    read_rows(
+        &(Read){.source = source, .sql = sql, .codecs = codecs, .width = width, .scan = scan});
+    AtEOXact_GUC(true, settings);
 }
 
 void source_count_values(SmoteSource *base, size_t column, SmoteScan *scan)
@@ -118,8 +133,25 @@ void source_count_values(SmoteSource *base, size_t column, SmoteScan *scan)
         append_from(&sql, source, list_nth_oid(relations, i));
         appendStringInfoString(&sql, " GROUP BY 1");
     }
-    Codec codecs[2] = {source->codecs[column]};
-    codec_init(&codecs[1], INT8OID, -1, InvalidOid, &(SmoteColumn){0});
-    read_rows(
-        &(Read){.source = source, .sql = sql.data, .codecs = codecs, .width = 2, .scan = scan});
+    read_counts(source, sql.data, &source->codecs[column], scan);
+}
+
+static void keep_row(SmoteScan *scan)
+{
+}
+
+/* If the column is the partition key, each shard answers for itself and sends only repeats. */
+bool source_has_repeat(SmoteSource *base, size_t column)
+{
+    Source *source = (Source *)base;
+    const char *name = column_sql(source, column);
+    StringInfoData sql;
+    initStringInfo(&sql);
+    appendStringInfo(&sql, "SELECT pg_catalog.count(*) FROM (SELECT %s", name);
+    append_from(&sql, source, source->relation);
+    appendStringInfo(&sql, " GROUP BY 1 HAVING pg_catalog.count(%s) OPERATOR(pg_catalog.>) 1) AS r",
+                     name);
+    SmoteValue repeats = smote_integer(0);
+    read_counts(source, sql.data, NULL, &(SmoteScan){.row = &repeats, .accept = keep_row});
+    return repeats.integer > 0;
 }

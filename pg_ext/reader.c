@@ -1,8 +1,10 @@
 #include "reader.h"
 
 #include "access/xact.h"
+#include "catalog/pg_inherits.h"
 #include "executor/spi.h"
 #include "executor/tuptable.h"
+#include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "parser/parser.h"
 #include "utils/memutils.h"
@@ -56,52 +58,76 @@ static void explain_filter(void *filter)
 }
 
 /* Text that parses here has balanced brackets, so it cannot leave those that we put around it. */
-static void check_filter_syntax(const char *filter)
+static Node *parse_filter(const char *filter)
 {
-    const char *trial = psprintf("SELECT CASE WHEN\n%s\nTHEN 1 END", filter);
-    if (list_length(raw_parser(trial, RAW_PARSE_DEFAULT)) != 1)
+    List *statements =
+        raw_parser(psprintf("SELECT CASE WHEN\n%s\nTHEN 1 END", filter), RAW_PARSE_DEFAULT);
+    if (list_length(statements) != 1)
         ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("filter holds several statements"));
+    return linitial_node(RawStmt, statements)->stmt;
+}
+
+static bool names_a_schema(Node *node, void *context)
+{
+    if (node && IsA(node, ColumnRef))
+        return list_length(((ColumnRef *)node)->fields) > 2;
+    return raw_expression_tree_walker(node, names_a_schema, context);
+}
+
+bool filter_names_a_schema(const char *filter)
+{
+    return filter && names_a_schema(parse_filter(filter), NULL);
+}
+
+static CachedPlanSource *statement_of(SPIPlanPtr plan)
+{
+    List *statements = plan ? SPI_plan_get_plan_sources(plan) : NIL;
+    return list_length(statements) == 1 ? linitial(statements) : NULL;
+}
+
+static bool is_plain_select(const CachedPlanSource *statement)
+{
+    if (!statement || list_length(statement->query_list) != 1)
+        return false;
+    const Query *query = linitial(statement->query_list);
+    return query->commandType == CMD_SELECT && !query->hasModifyingCTE;
 }
 
 /* Not planned for parallel workers, which would reorder the rows. */
-static SPIPlanPtr prepare(const Read *read, Query **query)
+static SPIPlanPtr prepare(const Read *read)
 {
     const char *filter = read->source->filter;
     ErrorContextCallback explanation = {error_context_stack, explain_filter, NULL};
     if (filter) {
         error_context_stack = &explanation;
-        check_filter_syntax(filter);
+        parse_filter(filter);
     }
     SPIPlanPtr plan = SPI_prepare_cursor(read->sql, OidIsValid(read->parameter_type),
                                          (Oid[]){read->parameter_type}, 0);
-    List *statements = plan ? SPI_plan_get_plan_sources(plan) : NIL;
-    List *queries =
-        list_length(statements) == 1 ? ((CachedPlanSource *)linitial(statements))->query_list : NIL;
-    *query = list_length(queries) == 1 ? linitial(queries) : NULL;
-    if (!*query || (*query)->commandType != CMD_SELECT || (*query)->hasModifyingCTE)
+    if (!is_plain_select(statement_of(plan)))
         ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("filter is not one expression"));
     error_context_stack = explanation.previous;
     return plan;
 }
 
 /*
- * Taken once the tables are locked, since an older snapshot finds a rewritten table empty; and
- * after a command increment, so as to see a table that smote_into made earlier in the statement.
+ * Taken once every table is locked, partitions too, since an older snapshot finds a rewritten
+ * table empty; and after a command increment, so as to see a table that smote_into made earlier
+ * in the statement.
  */
-static Snapshot call_snapshot(Call *call)
+static Snapshot source_snapshot(Source *source, List *relations)
 {
-    if (!call->snapshot) {
+    if (!source->snapshot) {
+        for (int i = 0; i < list_length(relations); i++)
+            find_all_inheritors(list_nth_oid(relations, i), AccessShareLock, NULL);
         CommandCounterIncrement();
-        call->snapshot = RegisterSnapshotOnOwner(GetTransactionSnapshot(), call->owner);
+        source->snapshot = call_keep_snapshot(source->call, GetTransactionSnapshot());
     }
-    return call->snapshot;
+    return source->snapshot;
 }
 
-static void execute(const Read *read)
+static void execute(const Read *read, SPIPlanPtr plan, void *unused)
 {
-    SPI_connect();
-    Query *query;
-    SPIPlanPtr plan = prepare(read, &query);
     ParamListInfo parameters = makeParamList(OidIsValid(read->parameter_type));
     if (parameters->numParams > 0)
         parameters->params[0] = (ParamExternData){
@@ -112,22 +138,42 @@ static void execute(const Read *read)
         .row_context =
             AllocSetContextCreate(CurrentMemoryContext, "smote row", ALLOCSET_DEFAULT_SIZES)};
 
-    PushActiveSnapshot(call_snapshot(read->source->call));
+    /* A copy, since waiting for a lock may invalidate the statement. */
+    List *relations = list_copy(statement_of(plan)->relationOids);
+    PushActiveSnapshot(source_snapshot(read->source, relations));
     int code = SPI_execute_plan_extended(
         plan,
         &(SPIExecuteOptions){.params = parameters, .read_only = true, .dest = &receiver.base});
     if (code < 0)
         elog(ERROR, "could not read the source: %s", SPI_result_code_string(code));
     PopActiveSnapshot();
+}
+
+static void find_volatility(const Read *read, SPIPlanPtr plan, void *is_volatile)
+{
+    *(bool *)is_volatile = contain_volatile_functions(linitial(statement_of(plan)->query_list));
+}
+
+typedef void PlanUse(const Read *read, SPIPlanPtr plan, void *result);
+
+static void use_plan(const Read *read, PlanUse *use, void *result)
+{
+    SPI_connect();
+    use(read, prepare(read), result);
     SPI_finish();
 }
 
 /*
- * A read-only query can still call a function that writes. A read-only subtransaction stops that,
- * and rolling it back undoes what even that allows: temporary tables and settings.
+ * A read-only query can still call a function that writes, and so can parsing a literal whose type
+ * has a check. A read-only subtransaction stops that, and rolling it back undoes what even that
+ * allows: temporary tables and settings.
  */
-static void execute_without_effect(const Read *read)
+static void use_plan_without_effect(const Read *read, PlanUse *use, void *result)
 {
+    if (!read->source->filter) {
+        use_plan(read, use, result);
+        return;
+    }
     MemoryContext context = CurrentMemoryContext;
     ResourceOwner owner = CurrentResourceOwner;
     ErrorData *volatile error = NULL;
@@ -136,7 +182,7 @@ static void execute_without_effect(const Read *read)
     PG_TRY();
     {
         XactReadOnly = true;
-        execute(read);
+        use_plan(read, use, result);
     }
     PG_CATCH();
     {
@@ -154,18 +200,12 @@ static void execute_without_effect(const Read *read)
 
 void read_rows(const Read *read)
 {
-    if (read->source->filter)
-        execute_without_effect(read);
-    else
-        execute(read);
+    use_plan_without_effect(read, execute, NULL);
 }
 
 bool read_is_volatile(const Read *read)
 {
-    SPI_connect();
-    Query *query;
-    prepare(read, &query);
-    bool is_volatile = contain_volatile_functions((Node *)query);
-    SPI_finish();
+    bool is_volatile;
+    use_plan_without_effect(read, find_volatility, &is_volatile);
     return is_volatile;
 }

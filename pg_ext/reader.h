@@ -14,10 +14,13 @@ typedef struct Read {
     SmoteScan *scan;
 } Read;
 
-/* Hands each row to the scan. Every read of a call sees the same snapshot. */
+/* Hands each row to the scan. Every read of a source sees the same snapshot. */
 void read_rows(const Read *read);
 
 /* Whether the query, with its views and policies, calls a volatile function. Runs nothing. */
 bool read_is_volatile(const Read *read);
+
+/* Whether a column in it is written as schema.table.column. Accepts NULL. */
+bool filter_names_a_schema(const char *filter);
 
 #endif

@@ -3,9 +3,12 @@
 #include "access/htup_details.h"
 #include "access/relation.h"
 #include "catalog/namespace.h"
+#include "catalog/objectaddress.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
 #include "commands/comment.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
@@ -55,6 +58,26 @@ static Relation open_relation(const char *name)
     default:
         ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
                 errmsg("\"%s\" is not a table or view", name), errhint("Name a table or a view."));
+    }
+}
+
+/* The executor checks too, but later, and without saying which column is at fault. */
+static void check_readable(Relation relation)
+{
+    Oid id = RelationGetRelid(relation);
+    const char *name = RelationGetRelationName(relation);
+    if (pg_class_aclcheck(id, GetUserId(), ACL_SELECT) == ACLCHECK_OK)
+        return;
+    if (pg_attribute_aclcheck_all(id, GetUserId(), ACL_SELECT, ACLMASK_ANY) != ACLCHECK_OK)
+        aclcheck_error(ACLCHECK_NO_PRIV, get_relkind_objtype(relation->rd_rel->relkind), name);
+    for (int i = 0; i < RelationGetNumberOfAttributes(relation); i++) {
+        Form_pg_attribute column = TupleDescAttr(RelationGetDescr(relation), i);
+        if (!column->attisdropped &&
+            pg_attribute_aclcheck(id, column->attnum, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
+            ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+                    errmsg("permission denied for column \"%s\" of \"%s\"",
+                           NameStr(column->attname), name),
+                    errhint("Every column is read. Name a view of those that you may read."));
     }
 }
 
@@ -118,15 +141,13 @@ static void describe_columns(Source *source, SmoteConstraint *constraints)
     source->base.column_count = count;
 }
 
-static void find_leaves(Source *source)
+/* Locks them too: a lock taken under a filter is released with its subtransaction. */
+static void find_descendants(Source *source)
 {
-    source->base.remote = source->kind == RELKIND_FOREIGN_TABLE;
-    if (source->kind != RELKIND_PARTITIONED_TABLE)
-        return;
     List *family = find_all_inheritors(source->relation, AccessShareLock, NULL);
     for (int i = 0; i < list_length(family); i++) {
         char kind = get_rel_relkind(list_nth_oid(family, i));
-        if (kind != RELKIND_PARTITIONED_TABLE)
+        if (source->kind == RELKIND_PARTITIONED_TABLE && kind != RELKIND_PARTITIONED_TABLE)
             source->leaves = lappend_oid(source->leaves, list_nth_oid(family, i));
         source->base.remote |= kind == RELKIND_FOREIGN_TABLE;
     }
@@ -216,6 +237,7 @@ static void check_domains(SmoteSource *source, const SmoteValue *row)
 SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
 {
     Relation relation = open_relation(name);
+    check_readable(relation);
     Source *source = palloc(sizeof *source);
     *source = (Source){.base = {.name = name,
                                 .scan = source_scan,
@@ -223,6 +245,7 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
                                 .equal = values_equal,
                                 .can_narrow = source_can_narrow,
                                 .count_values = source_count_values,
+                                .has_repeat = source_has_repeat,
                                 .unpack = unpack,
                                 .pack = pack,
                                 .to_text = to_text,
@@ -235,7 +258,7 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
                        .descriptor = CreateTupleDescCopyConstr(RelationGetDescr(relation))};
     describe_columns(source, read_constraints(relation));
     relation_close(relation, NoLock);
-    find_leaves(source);
+    find_descendants(source);
     for (size_t i = 0; i < source->base.column_count; i++)
         if (source->codecs[i].type != source->codecs[i].base_type)
             source->base.check_row = check_domains;

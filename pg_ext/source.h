@@ -17,7 +17,8 @@ typedef struct Source {
     TupleDesc descriptor; /* a copy, with any dropped columns */
     int *attributes;      /* each column's place in it */
     Codec *codecs;
-    List *leaves; /* of a partitioned table, the relations that hold its rows */
+    List *leaves;      /* of a partitioned table, the relations that hold its rows */
+    Snapshot snapshot; /* NULL until the first read */
 } Source;
 
 SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter);
@@ -27,13 +28,13 @@ RangeVar *parse_relation_name(const char *name, const char *role);
 /* With its schema, and quoted. */
 char *relation_sql(Oid relation);
 
-/* Converts a row of the source's columns, into arrays laid out like `attributes` if that is given.
- */
+/* Converts a row of the source's columns, into arrays laid out like `attributes` if given. */
 void source_datums(Source *source, const SmoteValue *row, const int *attributes, Datum *datums,
                    bool *nulls);
 
 void source_scan(SmoteSource *source, SmoteScan *scan);
 bool source_can_narrow(SmoteSource *source, size_t label);
 void source_count_values(SmoteSource *source, size_t column, SmoteScan *scan);
+bool source_has_repeat(SmoteSource *source, size_t column);
 
 #endif

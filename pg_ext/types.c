@@ -8,6 +8,8 @@
 #include "commands/extension.h"
 #include "datatype/timestamp.h"
 #include "utils/builtins.h"
+#include "utils/catcache.h"
+#include "utils/datetime.h"
 #include "utils/lsyscache.h"
 #include "utils/pg_locale.h"
 #include "utils/syscache.h"
@@ -29,11 +31,13 @@ static const struct {
     {CHAROID, AS_OUTPUT, SMOTE_KIND_ENUM},         {UUIDOID, AS_OPAQUE, SMOTE_KIND_UUID},
 };
 
-/* It may be installed in any schema, and anyone may name a type "vector". */
+/* It may be installed in any schema, and anyone may name a type "vector". Only a superuser makes
+ * base types, whereas an extension's owner can add any other to it. */
 static bool is_pgvector(Oid type)
 {
     Oid extension = get_extension_oid("vector", true);
-    if (!OidIsValid(extension) || getExtensionOfObject(TypeRelationId, type) != extension)
+    if (!OidIsValid(extension) || get_typtype(type) != TYPTYPE_BASE ||
+        getExtensionOfObject(TypeRelationId, type) != extension)
         return false;
     HeapTuple tuple = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
     bool found = strcmp(NameStr(((Form_pg_type)GETSTRUCT(tuple))->typname), "vector") == 0;
@@ -56,6 +60,14 @@ static bool classify_array(Codec *codec, SmoteColumn *column)
     return true;
 }
 
+static size_t enum_size(Oid type)
+{
+    CatCList *values = SearchSysCacheList1(ENUMTYPOIDNAME, ObjectIdGetDatum(type));
+    size_t size = (size_t)values->n_members;
+    ReleaseCatCacheList(values);
+    return size;
+}
+
 static Representation classify(Codec *codec, SmoteColumn *column)
 {
     for (size_t i = 0; i < lengthof(BUILT_IN_TYPES); i++) {
@@ -67,14 +79,37 @@ static Representation classify(Codec *codec, SmoteColumn *column)
     char category;
     bool preferred;
     get_type_category_preferred(codec->base_type, &category, &preferred);
-    if (category == TYPCATEGORY_ENUM || category == TYPCATEGORY_STRING) {
-        column->kind = category == TYPCATEGORY_ENUM ? SMOTE_KIND_ENUM : SMOTE_KIND_TEXT;
+    if (type_is_enum(codec->base_type)) {
+        column->kind = SMOTE_KIND_ENUM;
+        column->enum_size = enum_size(codec->base_type);
+        return AS_OUTPUT;
+    }
+    if (category == TYPCATEGORY_STRING) {
+        column->kind = SMOTE_KIND_TEXT;
         return AS_OUTPUT;
     }
     if (classify_array(codec, column))
         return AS_ARRAY;
     column->kind = is_pgvector(codec->base_type) ? SMOTE_KIND_FLOAT : SMOTE_KIND_OTHER;
     return column->kind == SMOTE_KIND_FLOAT ? AS_VECTOR : AS_OPAQUE;
+}
+
+/* Of a type such as "interval day to hour", in microseconds. */
+static int64 smallest_field(int32 typmod)
+{
+    static const struct {
+        int field;
+        int64 size;
+    } FIELDS[] = {{SECOND, 1},
+                  {MINUTE, USECS_PER_MINUTE},
+                  {HOUR, USECS_PER_HOUR},
+                  {DAY, USECS_PER_DAY},
+                  {MONTH, USECS_PER_DAY * DAYS_PER_MONTH},
+                  {YEAR, USECS_PER_DAY * DAYS_PER_MONTH * MONTHS_PER_YEAR}};
+    for (size_t i = 0; typmod >= 0 && i < lengthof(FIELDS); i++)
+        if (INTERVAL_RANGE(typmod) & INTERVAL_MASK(FIELDS[i].field))
+            return FIELDS[i].size;
+    return 1;
 }
 
 static void describe_precision(const Codec *codec, SmoteColumn *column)
@@ -100,6 +135,9 @@ static void describe_precision(const Codec *codec, SmoteColumn *column)
     case TIMESTAMPOID:
     case TIMESTAMPTZOID:
         column->step = typmod >= 0 ? llround(pow(10, MAX_TIMESTAMP_PRECISION - typmod)) : 0;
+        break;
+    case INTERVALOID:
+        column->step = smallest_field(typmod);
         break;
     case VARCHAROID:
     case BPCHAROID:

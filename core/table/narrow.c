@@ -74,46 +74,131 @@ static bool fetch_grown(Intake *intake, const Labels *all, const size_t *targets
     return table->row_count == wanted_rows;
 }
 
-static bool survey_open_columns(Intake *intake)
+static bool spells_only_booleans(const Survey *survey)
 {
-    const Table *table = intake->table;
-    bool *open = SMOTE_NEW(table->job, bool, table->column_count);
-    size_t count = 0;
-    for (size_t i = 0; i < table->column_count; i++) {
-        open[i] = role_is_open(table, i, &intake->hints[i], &intake->surveys[i]);
-        count += open[i];
-    }
-    if (!table->source->remote && count > MAX_LOCAL_OPEN_COLUMNS)
+    return survey->texts[SPELLS_BOOLEAN] == survey_values(survey);
+}
+
+static bool may_be_key(const Survey *survey)
+{
+    return survey->may_be_key && !survey->has_repeat;
+}
+
+/* A role that was given stands, but the values still say how to read it. */
+static bool reading_is_open(const SmoteColumn *declared, Role role, const Survey *survey)
+{
+    if (role == ROLE_KEY || role == ROLE_CARRIED || declared->kind == SMOTE_KIND_OTHER)
+        return false;
+    if (role == ROLE_CATEGORY)
+        return spells_only_booleans(survey);
+    return survey_values(survey) == 0 || declared->kind == SMOTE_KIND_TEXT;
+}
+
+/* Whether rows that the survey has not seen could change what roles.c decides. */
+static bool is_open(const Intake *intake, size_t column)
+{
+    const SmoteColumn *declared = intake->table->columns[column].declared;
+    const Hint *hint = &intake->hints[column];
+    const Survey *survey = &intake->surveys[column];
+    bool foreign_key = hint->constraint == SMOTE_FOREIGN_KEY;
+    bool few_levels = !survey_has_many_levels(survey);
+    if (column == intake->table->label)
+        return false;
+    if (hint->has_role)
+        return reading_is_open(declared, hint->role, survey);
+    if (hint->provenance || hint->constraint >= SMOTE_KEY_PART ||
+        (declared->kind == SMOTE_KIND_OTHER && !foreign_key))
+        return false;
+    if (survey_values(survey) == 0)
+        return true;
+    if (declared->enum_size > 0 && declared->enum_size <= MAX_CATEGORY_LEVELS)
+        return spells_only_booleans(survey);
+    if (foreign_key || declared->kind == SMOTE_KIND_ENUM)
+        return few_levels;
+    if (declared->packed)
         return false;
 
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (open[i]) {
-            intake->surveys[i] = roles_survey(table, i, &intake->hints[i]);
-            count_values(table, i, NULL, &intake->surveys[i]);
-        }
+    bool id_is_open = hint->named_like_id && (few_levels || may_be_key(survey));
+    switch (declared->kind) {
+    case SMOTE_KIND_INTEGER:
+        return hint->named_like_id ? id_is_open : !survey->has_other_than_0_and_1;
+    case SMOTE_KIND_FLOAT:
+    case SMOTE_KIND_DECIMAL:
+        return !survey->has_fraction;
+    case SMOTE_KIND_UUID:
+        return id_is_open;
+    case SMOTE_KIND_TEXT:
+        return few_levels || id_is_open || survey->texts[SPELLS_DATE] ||
+               survey->texts[SPELLS_CLOCK];
+    default:
+        return false;
     }
+}
+
+/* Counting under a collation would hide spellings that a scan shows. */
+static bool can_count(SmoteSource *source, size_t column)
+{
+    return source->columns[column].kind != SMOTE_KIND_TEXT ||
+           !source->compares_loosely(source, column);
+}
+
+static void settle(Intake *intake, size_t column)
+{
+    SmoteSource *source = intake->table->source;
+    Survey *survey = &intake->surveys[column];
+    SmoteKind kind = source->columns[column].kind;
+    /* Counting a key would fetch all of it. Text is left out, as '7' repeats ' 7' here. */
+    if (may_be_key(survey) && survey_values(survey) > 0 &&
+        (kind == SMOTE_KIND_INTEGER || kind == SMOTE_KIND_UUID)) {
+        survey->has_repeat = source->has_repeat(source, column);
+        if (!survey->has_repeat || !is_open(intake, column))
+            return;
+    }
+    *survey = roles_survey(intake->table, column, &intake->hints[column]);
+    count_values(intake->table, column, NULL, survey);
+}
+
+static bool settle_open_columns(Intake *intake)
+{
+    const Table *table = intake->table;
+    size_t open = 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (!is_open(intake, i))
+            continue;
+        /* Grouping a local table by a key costs more than reading it. */
+        bool too_dear = ++open > MAX_LOCAL_OPEN_COLUMNS || may_be_key(&intake->surveys[i]);
+        if (!can_count(table->source, i) || (too_dear && !table->source->remote))
+            return false;
+    }
+    for (size_t i = 0; i < table->column_count; i++)
+        if (is_open(intake, i))
+            settle(intake, i);
     return true;
 }
 
 static bool read_narrowly(Intake *intake, const SmoteOptions *options)
 {
     Table *table = intake->table;
+    SmoteSource *source = table->source;
+    /* In what may be an import, every row bears on how text is read, labels included. */
+    if (!source->can_narrow || roles_find_import(table, intake->hints, intake->surveys) ||
+        !can_count(source, table->label) || !source->can_narrow(source, table->label))
+        return false;
     Labels all = {0};
     count_values(table, table->label, &all, NULL);
-    /* The labels of an import read differently, but an import is never read narrowly. */
     labels_form_classes(&all, table, false, true);
     if (table->class_count < 2)
         return false;
     const size_t *targets = targets_for_growth(table, table_class_sizes(table), options);
-    return fetch_grown(intake, &all, targets) && survey_open_columns(intake) &&
-           !roles_find_import(table, intake->hints, intake->surveys);
+    return fetch_grown(intake, &all, targets) && settle_open_columns(intake);
 }
 
 static bool declares_identity(const Intake *intake)
 {
     for (size_t i = 0; i < intake->table->column_count; i++) {
         const Hint *hint = &intake->hints[i];
-        if (hint->has_role ? hint->role == ROLE_KEY : hint->constraint >= SMOTE_UNIQUE)
+        bool is_key = hint->has_role ? hint->role == ROLE_KEY : hint->constraint >= SMOTE_UNIQUE;
+        if (is_key && hint->constraint != SMOTE_KEY_PART && i != intake->table->label)
             return true;
     }
     return false;
@@ -125,8 +210,7 @@ Table *table_read_grown(SmoteJob *job, const SmoteOptions *options, bool positio
     SmoteSource *source = intake->table->source;
     /* A row's position is known only from a whole scan; but remote rows come in no fixed order. */
     bool needs_whole_scan = positions_matter && !source->remote && !declares_identity(intake);
-    if (needs_whole_scan || !source->can_narrow ||
-        !source->can_narrow(source, intake->table->label) || !read_narrowly(intake, options))
+    if (needs_whole_scan || !read_narrowly(intake, options))
         intake_scan(intake);
     return intake_finish(intake);
 }

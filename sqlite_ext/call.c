@@ -36,19 +36,28 @@ static void log_notice(SmoteJob *job, const char *message)
     sqlite3_log(SQLITE_NOTICE, "smote: %s", message);
 }
 
-static SmoteJsonShape read_json(SmoteJob *job, const char *json, SmoteJsonVisitor *visit,
-                                void *context)
+/* json_valid() keeps out JSON5. Alone, it would take a lack of memory for bad JSON. */
+static SmoteJsonShape shape_of(Call *call, const char *json)
 {
-    Call *call = call_of(job);
-    sqlite3_stmt *type =
-        call_prepare(call, "SELECT CASE WHEN json_valid(?1) THEN json_type(?1) END");
+    sqlite3_stmt *type = call_prepare(call, "SELECT json_type(?1), json_valid(?1)");
     call_bind_text(call, type, 1, smote_string(json));
-    call_step(call, type);
-    const char *name = call_column_text(call, type, 0);
+    int code = sqlite3_step(type);
+    if (code != SQLITE_ROW && code != SQLITE_ERROR)
+        call_fail(call, code);
+    bool valid = code == SQLITE_ROW && sqlite3_column_int(type, 1);
+    const char *name = valid ? call_column_text(call, type, 0) : "";
     SmoteJsonShape shape = strcmp(name, "object") == 0  ? SMOTE_JSON_OBJECT
                            : strcmp(name, "array") == 0 ? SMOTE_JSON_ARRAY
                                                         : SMOTE_JSON_OTHER;
     call_finalize(call, type);
+    return shape;
+}
+
+static SmoteJsonShape read_json(SmoteJob *job, const char *json, SmoteJsonVisitor *visit,
+                                void *context)
+{
+    Call *call = call_of(job);
+    SmoteJsonShape shape = shape_of(call, json);
     if (shape == SMOTE_JSON_OTHER)
         return shape;
 

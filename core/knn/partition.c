@@ -63,9 +63,9 @@ static uint32_t widest_axis(const Cloud *cloud, Range range)
 static float choose_pivot(const Cloud *cloud, Range range, size_t axis, size_t target)
 {
     size_t size = range.end - range.start, count = SMOTE_MIN(size / 32 + 3, MOST_PIVOT_SAMPLE);
-    float values[MOST_PIVOT_SAMPLE], carried = 0;
+    float values[MOST_PIVOT_SAMPLE] = {0};
     for (size_t i = 0; i < count; i++) {
-        carried = sample_point(cloud, range, i, count)[axis];
+        float carried = sample_point(cloud, range, i, count)[axis];
         for (size_t j = 0; j < i; j++) {
             float low = SMOTE_MIN(values[j], carried);
             carried = SMOTE_MAX(values[j], carried);
@@ -99,8 +99,7 @@ static size_t divide(Cloud cloud, Range range, size_t axis, float pivot, Pace *p
 {
     const float *values = cloud.coordinates + axis;
     size_t low = range.start, high = range.end;
-    Strays left, right;
-    left.next = left.count = right.next = right.count = 0;
+    Strays left = {0}, right = {0};
     while (low < high && !pace_stopping(pace, RUN * cloud.width)) {
         size_t run = SMOTE_MIN(RUN, high - low), found = 0;
         if (left.next == left.count) {

@@ -10,8 +10,7 @@ enum {
     LEAST_WIDTH = 8,
     MOST_WIDTH = 128,
     SPAN = 16,
-    /* Two products of a reference's cell and a query's offset cell must fit in 16 bits. */
-    MOST_CELL = 90,
+
     SCALE_SAMPLE = 31,
     LEAST_REFERENCES = 1024,
     /* How many blocks, counted once for each query, to judge the screen on and to go without it. */
@@ -40,7 +39,7 @@ Screen screen_fit(const Embedding *embedding, const Cloud *references)
         cells[i] = SMOTE_MAX(sqrt(norm) / TYPICAL_NORM, extent / TYPICAL_EXTENT);
     }
     return (Screen){width, (width + SPAN - 1) / SPAN, (float)(1 / median(cells, SCALE_SAMPLE)),
-                    embedding->kernel->unsigned_probes ? MOST_CELL : 0};
+                    embedding->kernel->unsigned_probes ? SCREEN_MOST_CELL : 0};
 }
 
 size_t screen_block_size(const Screen *screen)
@@ -55,7 +54,7 @@ static size_t prefix_width(const Screen *screen, size_t spans)
 
 static Float4 clamped_cells(const Screen *screen, const float *coordinates)
 {
-    const Float4 most = {MOST_CELL, MOST_CELL, MOST_CELL, MOST_CELL};
+    const Float4 most = {SCREEN_MOST_CELL, SCREEN_MOST_CELL, SCREEN_MOST_CELL, SCREEN_MOST_CELL};
     return greatest4(least4(*(const Float4 *)coordinates * screen->scale, most), -most);
 }
 

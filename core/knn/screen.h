@@ -7,6 +7,11 @@
 
 #include "knn/embedding.h"
 
+enum {
+    /* Two products of a reference's cell and a query's offset cell must fit in 16 bits. */
+    SCREEN_MOST_CELL = 90
+};
+
 typedef struct Screen {
     size_t width; /* the leading coordinates that it covers; 0 for no screen */
     size_t spans; /* the prefixes of them that can be screened alone */

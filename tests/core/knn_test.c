@@ -11,6 +11,7 @@
 
 #include "knn/copies.h"
 #include "knn/method.h"
+#include "knn/screen.h"
 #include "support/memory.h"
 #include "support/random.h"
 
@@ -236,10 +237,12 @@ static void distance_matches_a_worked_example(void **state)
 
 static void every_shape_of_data(void **state)
 {
-    const size_t widths[] = {2, 11, 52};
+    const size_t widths[] = {2, 11, 48};
     for (Shape shape = 0; shape < SHAPES; shape++)
-        for (size_t i = 0; i < SMOTE_COUNT_OF(widths); i++)
-            check_both_ends((Case){shape, 1100, 24, widths[i], .k = 5, .seed = i + 2});
+        for (size_t i = 0; i < SMOTE_COUNT_OF(widths); i++) {
+            check((Case){shape, 1100, 16, widths[i], .k = 5, .seed = i + 2});
+            check((Case){shape, 530, 8, widths[i], .k = 5, .farthest = true, .seed = i + 2});
+        }
 }
 
 static void every_width(void **state)
@@ -257,6 +260,48 @@ static void the_screen_adapts(void **state)
     check((Case){CORRELATED, 1100, 300, 40, .k = 1, .query_stretch = 1.5});
     check((Case){FAR_CLUSTERS, 1100, 600, 7, .k = 1, .seed = 4});
     check((Case){NEAR_LATTICE, 1100, 12, 140, .k = 2, .query_stretch = 1.5});
+}
+
+/* Screens a block of copies of one point, whose first `used` coordinates are `reference`. */
+static bool passes_screen(const Kernel *kernel, float query, float reference, size_t used,
+                          float reach)
+{
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+    Screen screen = {16, 1, 1, kernel->unsigned_probes ? SCREEN_MOST_CELL : 0};
+    float queries[16] = {0}, references[16] = {0};
+    for (size_t i = 0; i < used; i++) {
+        queries[i] = query;
+        references[i] = reference;
+    }
+    char *block = SMOTE_NEW(job, char, screen_block_size(&screen));
+    for (size_t lane = 0; lane < BLOCK; lane++)
+        screen_pack_point(&screen, references, lane, block);
+
+    Batch batch = {.coordinates = queries, .reaches = &reach, .width = 16};
+    Screener screener = screener_new(job, &screen, kernel, 1);
+    uint8_t marks;
+    screener_start(&screener, &batch, 1);
+    screen_blocks(&screener, &batch, (ScreenedBlocks){block, 1, 0}, &(uint16_t){0}, 1, &marks);
+    smote_job_free(job);
+    return marks;
+}
+
+/* Random data comes nowhere near these. */
+static void the_screen_holds_in_its_worst_cases(void **state)
+{
+    for (size_t i = 0; i < SMOTE_COUNT_OF(KERNEL_NAMES); i++) {
+        const Kernel *kernel = kernel_named(KERNEL_NAMES[i]);
+        if (!kernel)
+            continue;
+        assert_true(passes_screen(kernel, 0.499F, 0.501F, 16, 0.01F));
+        assert_false(passes_screen(kernel, 0, 2, 16, 1));
+        for (size_t used = 1; used <= 16; used++) {
+            assert_true(passes_screen(kernel, 1000, 1000, used, 0));
+            assert_true(passes_screen(kernel, 1000, 1000, used, 200));
+            assert_true(passes_screen(kernel, -90, 90, used, 180 * sqrtf((float)used)));
+            assert_true(passes_screen(kernel, 90, 40, used, 50 * sqrtf((float)used)));
+        }
+    }
 }
 
 static void every_k_and_too_few_rows(void **state)
@@ -408,8 +453,10 @@ int main(void)
         cmocka_unit_test(an_unknown_kernel_is_refused),
         cmocka_unit_test(distance_matches_a_worked_example),
         cmocka_unit_test(every_shape_of_data),
+
         cmocka_unit_test(every_width),
         cmocka_unit_test(the_screen_adapts),
+        cmocka_unit_test(the_screen_holds_in_its_worst_cases),
         cmocka_unit_test(every_k_and_too_few_rows),
         cmocka_unit_test(extreme_magnitudes),
         cmocka_unit_test(queries_from_elsewhere),

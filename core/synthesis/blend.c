@@ -152,9 +152,10 @@ static SmoteValue decode(const Column *column, Shift shift, double number)
 {
     double unit = column->declared->unit > 0 ? column->declared->unit : 1;
     number /= shift.quartered ? unit / 4 : unit;
-    if (shift.origin && column->whole && column->declared->step <= 1 && number >= 0 &&
-        number < 0x1p63 - (double)SMOTE_MAX(shift.origin, 0))
-        return smote_integer((int64_t)((uint64_t)shift.origin + (uint64_t)rint(number)));
+    int64_t exact;
+    if (shift.origin && column->whole && column->declared->step <= 1 && fabs(number) < 0x1p63 &&
+        !__builtin_add_overflow(shift.origin, (int64_t)rint(number), &exact))
+        return smote_integer(exact);
     return smote_real(number + (double)shift.origin);
 }
 

@@ -29,7 +29,14 @@ typedef struct Round {
     ClassId *classes;
     uint64_t *numbers;
     double *distances;
+    bool *gaps; /* whether a candidate lacks a number */
 } Round;
+
+static Round part_of(const Round *round, size_t first, size_t count)
+{
+    return (Round){count, round->classes + first, round->numbers + first, round->distances + first,
+                   round->gaps + first};
+}
 
 static const Table *table_of(const Screening *screening)
 {
@@ -54,6 +61,7 @@ static Round plan_round(const Table *table, Quota *quotas)
     round.classes = SMOTE_NEW(table->job, ClassId, round.count);
     round.numbers = SMOTE_NEW(table->job, uint64_t, round.count);
     round.distances = SMOTE_NEW(table->job, double, round.count);
+    round.gaps = SMOTE_NEW(table->job, bool, round.count);
     for (size_t i = 0, place = 0; i < table->class_count; i++) {
         for (size_t j = 0; j < quotas[i].drawing; j++, place++) {
             smote_check_step(table->job, place);
@@ -76,6 +84,15 @@ static Frame *load_candidates(const Screening *screening, const Round *wave)
     return frame_derive(screening->population->frame, sample);
 }
 
+static bool lacks_a_number(const Frame *frame, size_t point)
+{
+    size_t width = frame->sample->table->numbers;
+    for (size_t i = 0; i < width; i++)
+        if (isnan(frame->numbers[point * width + i]))
+            return true;
+    return false;
+}
+
 static void measure_wave(const Screening *screening, const Round *wave)
 {
     const Population *population = screening->population;
@@ -86,6 +103,7 @@ static void measure_wave(const Screening *screening, const Round *wave)
     size_t count = 0;
     for (size_t point = 0; point < wave->count; point++) {
         smote_check_step(job, point);
+        wave->gaps[point] = lacks_a_number(frame, point);
         if (population_copies(population, frame, point) >= CROWD)
             wave->distances[point] = SHARED_BY_A_CROWD;
         else
@@ -108,27 +126,33 @@ static void measure(const Screening *screening, const Round *round)
     size_t row_bytes = (table->numbers + table->categories + 1) * sizeof(double);
     size_t most = SMOTE_MAX(LEAST_WAVE_BYTES / row_bytes, screening->avoided.count);
     most = SMOTE_MIN(most, MAX_ROWS_MADE);
-    for (size_t first = 0; first < round->count; first += most)
-        measure_wave(screening,
-                     &(Round){SMOTE_MIN(most, round->count - first), round->classes + first,
-                              round->numbers + first, round->distances + first});
+    for (size_t first = 0; first < round->count; first += most) {
+        Round wave = part_of(round, first, SMOTE_MIN(most, round->count - first));
+        measure_wave(screening, &wave);
+    }
 }
 
-static void drop_closest(SmoteJob *job, double *distances, size_t count, double share)
+/*
+ * Rows with gaps are ranked apart. A gap counts as the mean, which draws them together, so they
+ * would otherwise take most of the drops and the release would have too few of them.
+ */
+static void drop_closest(SmoteJob *job, const Round *round, bool gaps, double share)
 {
+    size_t count = round->count;
+    double *distances = round->distances;
     SmoteMark mark = smote_mark(job);
     uint64_t *keys = SMOTE_NEW(job, uint64_t, count);
     uint32_t *places = SMOTE_NEW(job, uint32_t, count);
     size_t measured = 0;
     for (size_t i = 0; i < count; i++) {
         smote_check_step(job, i);
-        if (distances[i] < 0)
+        if (distances[i] < 0 || round->gaps[i] != gaps)
             continue;
         keys[measured] = sort_key_of(distances[i]);
         places[measured++] = (uint32_t)i;
     }
     sort_by_key(job, keys, places, measured);
-    size_t dropped = (size_t)round(share * (double)measured);
+    size_t dropped = (size_t)rint(share * (double)measured);
     for (size_t i = 0; i < dropped; i++) {
         smote_check_step(job, i);
         distances[places[i]] = DROPPED;
@@ -174,10 +198,11 @@ static bool run_round(const Screening *screening, Quota *quotas)
     SmoteMark mark = smote_mark(table->job);
     Round round = plan_round(table, quotas);
     measure(screening, &round);
-    double *distances = round.distances;
-    for (size_t i = 0; i < table->class_count; distances += quotas[i++].drawing) {
-        drop_closest(table->job, distances, quotas[i].drawing, screening->drop_closest);
-        keep_survivors(table->job, &quotas[i], distances,
+    for (size_t i = 0, first = 0; i < table->class_count; first += quotas[i++].drawing) {
+        Round own = part_of(&round, first, quotas[i].drawing);
+        drop_closest(table->job, &own, false, screening->drop_closest);
+        drop_closest(table->job, &own, true, screening->drop_closest);
+        keep_survivors(table->job, &quotas[i], own.distances,
                        random_draw(screening->stream, table->classes[i].hash));
         check_hope(table, (ClassId)i, &quotas[i]);
     }
@@ -192,8 +217,10 @@ void screen_candidates(const Screening *screening, const size_t *targets, ClassI
     Quota *quotas = SMOTE_NEW(table->job, Quota, table->class_count);
     for (size_t i = 0, place = 0; i < table->class_count; i++) {
         quotas[i] = (Quota){.wanted = targets[i], .numbers = numbers + place};
-        for (size_t j = 0; j < targets[i]; j++)
+        for (size_t j = 0; j < targets[i]; j++) {
+            smote_check_step(table->job, place);
             classes[place++] = (ClassId)i;
+        }
     }
     while (run_round(screening, quotas))
         continue;

@@ -76,6 +76,9 @@ struct SmoteSource {
 
     /* The rest may be NULL. */
 
+    /* The same for values that are equal(), which it spares most calls. */
+    uint64_t (*equality_hash)(SmoteSource *source, size_t column, SmoteValue value);
+
     /* Whether scans give the same rows each time, and can be limited by this column. */
     bool (*can_narrow)(SmoteSource *source, size_t label);
     /* Gives rows of a value and how many hold it. A value may come more than once. */

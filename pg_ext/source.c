@@ -184,6 +184,20 @@ static bool values_equal(SmoteSource *source, size_t column, SmoteValue a, Smote
     return DatumGetBool(equal);
 }
 
+static uint64_t equality_hash(SmoteSource *source, size_t column, SmoteValue value)
+{
+    Codec *codec = codec_of(source, column);
+    TypeCacheEntry *type =
+        lookup_type_cache(codec->base_type, TYPECACHE_EQ_OPR | TYPECACHE_HASH_PROC_FINFO);
+    if (!OidIsValid(type->hash_proc))
+        return 0;
+    MemoryContext caller = codec_enter(codec, &codec->scratch);
+    Datum hash =
+        FunctionCall1Coll(&type->hash_proc_finfo, codec->collation, codec_datum(codec, value));
+    MemoryContextSwitchTo(caller);
+    return DatumGetUInt32(hash);
+}
+
 static const SmoteValue *unpack(SmoteSource *source, size_t column, SmoteValue packed,
                                 size_t *count)
 {
@@ -243,6 +257,7 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
                                 .scan = source_scan,
                                 .compares_loosely = compares_loosely,
                                 .equal = values_equal,
+                                .equality_hash = equality_hash,
                                 .can_narrow = source_can_narrow,
                                 .count_values = source_count_values,
                                 .has_repeat = source_has_repeat,

@@ -75,18 +75,22 @@ static int compare_candidates(const void *left, const void *right)
     return order ? order : value_compare(a->label->stored, b->label->stored);
 }
 
-static ClassId class_equal_to(const Table *table, SmoteValue meaning, bool loosely)
+/* `hashes` is NULL unless labels compare loosely. It has room for one past the last class. */
+static ClassId class_equal_to(const Table *table, SmoteValue meaning, uint64_t *hashes)
 {
     size_t count = table->class_count;
     if (count > 0 && value_compare(table->classes[count - 1].meaning, meaning) == 0)
         return (ClassId)(count - 1);
-    if (!smote_has_bytes(meaning) || !loosely)
+    if (!smote_has_bytes(meaning) || !hashes)
         return NO_CLASS;
+    SmoteSource *source = table->source;
+    hashes[count] =
+        source->equality_hash ? source->equality_hash(source, table->label, meaning) : 0;
     for (size_t i = 0; i < count; i++) {
         smote_check_step(table->job, i);
         SmoteValue other = table->classes[i].meaning;
-        if (other.type == meaning.type &&
-            table->source->equal(table->source, table->label, other, meaning))
+        if (hashes[i] == hashes[count] && other.type == meaning.type &&
+            source->equal(source, table->label, other, meaning))
             return (ClassId)i;
     }
     return NO_CLASS;
@@ -181,6 +185,7 @@ void labels_form_classes(Labels *labels, Table *table, bool import, bool confirm
 
     bool loosely = labels->count > 0 && smote_has_bytes(candidates[labels->count - 1].meaning) &&
                    table->source->compares_loosely(table->source, table->label);
+    uint64_t *hashes = loosely ? SMOTE_NEW(job, uint64_t, labels->count) : NULL;
     table->classes = SMOTE_NEW(job, Class, labels->count);
     table->class_count = 0;
     for (const Candidate *candidate = candidates; candidate < candidates + labels->count;
@@ -189,7 +194,7 @@ void labels_form_classes(Labels *labels, Table *table, bool import, bool confirm
         label->class_id = NO_CLASS;
         if (candidate->meaning.type == SMOTE_NULL)
             continue;
-        label->class_id = class_equal_to(table, candidate->meaning, loosely);
+        label->class_id = class_equal_to(table, candidate->meaning, hashes);
         if (label->class_id == NO_CLASS) {
             if (table->class_count == MAX_CLASSES)
                 refuse_too_many(table, label->stored);

@@ -90,7 +90,8 @@ static bool reading_is_open(const SmoteColumn *declared, Role role, const Survey
     if (role == ROLE_KEY || role == ROLE_CARRIED || declared->kind == SMOTE_KIND_OTHER)
         return false;
     if (role == ROLE_CATEGORY)
-        return spells_only_booleans(survey);
+        return declared->kind == SMOTE_KIND_DECIMAL ? !survey->texts[SPELLS_REAL]
+                                                    : spells_only_booleans(survey);
     return survey_values(survey) == 0 || declared->kind == SMOTE_KIND_TEXT;
 }
 
@@ -123,8 +124,9 @@ static bool is_open(const Intake *intake, size_t column)
     case SMOTE_KIND_INTEGER:
         return hint->named_like_id ? id_is_open : !survey->has_other_than_0_and_1;
     case SMOTE_KIND_FLOAT:
-    case SMOTE_KIND_DECIMAL:
         return !survey->has_fraction;
+    case SMOTE_KIND_DECIMAL: /* the survey takes an overlong integer for a fraction */
+        return !survey->has_fraction || !survey->texts[SPELLS_REAL];
     case SMOTE_KIND_UUID:
         return id_is_open;
     case SMOTE_KIND_TEXT:

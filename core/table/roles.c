@@ -361,14 +361,11 @@ bool roles_find_import(const Table *table, const Hint *hints, const Survey *surv
     return true;
 }
 
-static bool role_is_given(const Hint *hint)
-{
-    return hint->model || hint->has_role || hint->provenance || hint->constraint >= SMOTE_KEY_PART;
-}
-
 Survey roles_survey(const Table *table, size_t column, const Hint *hint)
 {
-    bool may_be_key = hint->named_like_id && !role_is_given(hint);
+    bool is_given =
+        hint->model || hint->has_role || hint->provenance || hint->constraint >= SMOTE_KEY_PART;
+    bool may_be_key = hint->named_like_id && !is_given;
     return (Survey){
         .source = table->source,
         .column = column,
@@ -376,35 +373,4 @@ Survey roles_survey(const Table *table, size_t column, const Hint *hint)
         .may_be_key = may_be_key && hint->constraint != SMOTE_FOREIGN_KEY,
         .counts_numbers = may_be_key || hint->constraint == SMOTE_FOREIGN_KEY,
     };
-}
-
-bool role_is_open(const Table *table, size_t column, const Hint *hint, const Survey *survey)
-{
-    const SmoteColumn *declared = table->columns[column].declared;
-    Evidence evidence = evidence_for(table, column, hint, survey, false);
-    if (column == table->label ||
-        (declared->kind == SMOTE_KIND_OTHER && hint->constraint != SMOTE_FOREIGN_KEY))
-        return false;
-    if (role_is_given(hint))
-        return hint->has_role && role_is_numeric(hint->role) && declared->kind == SMOTE_KIND_TEXT;
-    if (evidence.values == 0)
-        return true;
-    if (survey->counts_numbers && declared->kind != SMOTE_KIND_TIME &&
-        (hint->constraint == SMOTE_FOREIGN_KEY || holds_ids(&evidence)))
-        return !survey_has_many_levels(survey) || (survey->may_be_key && !survey->has_repeat);
-    if (declared->packed)
-        return false;
-    switch (declared->kind) {
-    case SMOTE_KIND_INTEGER:
-        return !survey->has_other_than_0_and_1;
-    case SMOTE_KIND_FLOAT:
-    case SMOTE_KIND_DECIMAL:
-        return !survey->has_fraction;
-    case SMOTE_KIND_ENUM:
-        return !survey_has_many_levels(survey);
-    case SMOTE_KIND_TEXT:
-        return !survey_has_many_levels(survey) || survey->texts[commoner_time_spelling(survey)] > 0;
-    default:
-        return false;
-    }
 }

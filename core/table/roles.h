@@ -1,4 +1,5 @@
-/* Decides each column's role: from its hints first, and its values second. */
+/* Decides each column's role: from its hints first, and its values second. A rule on values needs
+ * its counterpart in narrow.c, which must know when unseen rows could change a role. */
 #ifndef SMOTE_ROLES_H
 #define SMOTE_ROLES_H
 
@@ -7,9 +8,6 @@
 
 /* A survey of what roles_assign() will want to know. */
 Survey roles_survey(const Table *table, size_t column, const Hint *hint);
-
-/* Whether rows that the survey has not seen could change the column's role. */
-bool role_is_open(const Table *table, size_t column, const Hint *hint, const Survey *survey);
 
 /* Whether no column but the keys and the label is numeric, so that text stands for numbers. */
 bool roles_find_import(const Table *table, const Hint *hints, const Survey *surveys);

@@ -1,0 +1,107 @@
+"""Each result is of one state of its source, whatever others do meanwhile."""
+
+import itertools
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from watching import PATIENCE, pid_of, start, wait_until, waits_for_lock
+
+from harness import equal, main, on_postgres
+
+READERS = 16
+STATES_TO_SEE = 12
+
+# Every row holds the number of its state, from which the size of each class follows.
+SCHEMA = """
+CREATE TABLE t (id int, state int, x float8, y float8, label boolean, PRIMARY KEY (id))
+    PARTITION BY HASH (id);
+CREATE TABLE t0 PARTITION OF t FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+CREATE TABLE t1 PARTITION OF t FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+CREATE VIEW v AS SELECT id, state, x, label FROM t;
+CREATE PROCEDURE fill(state int) LANGUAGE sql AS $$
+    INSERT INTO t (id, state, x, y, label) SELECT i, state, random(), random(), i <= 5 + state % 7
+    FROM generate_series(1, 60 + state % 11) i $$;
+CALL fill(2);
+CREATE TABLE copy AS TABLE t;
+CREATE TABLE other AS TABLE v"""
+
+CHANGES = [
+    "DELETE FROM t; CALL fill({})",
+    "ALTER TABLE t ADD extra int DEFAULT 3",
+    "DELETE FROM t; CALL fill({})",
+    "ALTER TABLE t ALTER y TYPE numeric",
+    "TRUNCATE t; CALL fill({})",
+    "ALTER TABLE t DROP extra",
+    "DELETE FROM t; CALL fill({})",
+    "ALTER TABLE t ALTER y TYPE float8",
+]
+
+
+def class_sizes(state):
+    small = 5 + state % 7
+    return small, 60 + state % 11 - small
+
+
+def read(db, source, emit, condition):
+    call = "SELECT (data ->> 'state')::int FROM smote(?, 'label', emit => ?, filter => ?)"
+    states = db.column(call, source, emit, condition)
+    assert states, "the source looked empty"
+    small, large = class_sizes(states[0])
+    equal(states, states[:1] * (2 * large if emit == "all" else large - small))
+    return states[0]
+
+
+@on_postgres
+def sixteen_connections_each_see_one_state(db):
+    db.execute(SCHEMA)
+    finished = threading.Event()
+
+    def reader():
+        calls = list(itertools.product("tv", ["all", "synthetic"], [None, "x >= 0"]))
+        seen = set()
+        with db.another() as own:
+            while len(seen) < STATES_TO_SEE and not finished.is_set():
+                seen |= {read(own, *call) for call in calls}
+
+    with ThreadPoolExecutor(READERS) as pool:
+        readers = [pool.submit(reader) for _ in range(READERS)]
+        try:
+            for state, change in enumerate(itertools.cycle(CHANGES), 3):
+                db.execute(change.format(state))
+                if all(reader.done() for reader in readers):
+                    break
+        finally:
+            finished.set()
+    for reader in readers:
+        reader.result()
+
+
+@on_postgres
+def a_partition_rewritten_during_the_wait_is_not_empty(db):
+    db.execute(SCHEMA)
+    for call in [
+        "smote('t', 'label')",
+        "smote('v', 'label', filter => 'true')",
+        "smote_evaluate('v', 'other', 'label')",
+        "smote_roc('other', 'v', 'label')",
+    ]:
+        query = f"SELECT r::text FROM {call} AS r ORDER BY 1"
+        expected = db.rows(query)
+        with db.another() as reader:
+            db.execute("BEGIN; LOCK t0, t1")
+            running = start(reader, query)
+            wait_until(lambda: waits_for_lock(db, pid_of(reader)), running)
+            db.execute("TRUNCATE t0, t1; INSERT INTO t TABLE copy; COMMIT")
+            equal(running.result(PATIENCE), expected)
+
+
+@on_postgres
+def repeatable_read_keeps_its_snapshot(db):
+    db.execute(SCHEMA)
+    with db.another() as reader:
+        reader.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+        db.execute("DELETE FROM t; CALL fill(3)")
+        equal(read(reader, "t", "synthetic", None), 2)
+
+
+main()

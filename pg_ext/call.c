@@ -85,10 +85,20 @@ static void show_progress(Call *call, const SmoteProgress *progress)
     call->next_progress_report = progress->seconds + SECONDS_BETWEEN_REPORTS;
 }
 
+/* Tells someone who set a timeout how far the call got. */
+static void explain_cancel(void *argument)
+{
+    const Call *call = argument;
+    char text[SMOTE_PROGRESS_CAPACITY];
+    if (geterrcode() == ERRCODE_QUERY_CANCELED && call->progress)
+        errcontext("%s", smote_progress_text(call->progress, text));
+}
+
 /* Workers may be running, so an error waits here until the core has stopped them. */
 static bool poll_backend(SmoteJob *job, const SmoteProgress *progress)
 {
     Call *call = call_of(job);
+    call->progress = progress;
     PG_TRY();
     {
         CHECK_FOR_INTERRUPTS();
@@ -140,6 +150,7 @@ static void end_job(void *argument)
     Call *call = argument;
     smote_job_free(call->job);
     call->job = NULL;
+    call->progress = NULL;
 }
 
 static SmoteRuntime runtime(void)
@@ -214,6 +225,8 @@ void call_run(void (*body)(Call *call, void *argument), void *argument)
     nested_calls++;
     PG_TRY();
     {
+        ErrorContextCallback explanation = {error_context_stack, explain_cancel, call};
+        error_context_stack = &explanation; /* the end of the block takes it off */
         body(call, argument);
     }
     PG_FINALLY();

@@ -21,6 +21,7 @@ typedef struct Call {
     List *snapshots;
     File spill; /* 0 until needed */
     bool error_pending;
+    const SmoteProgress *progress; /* the job's own; NULL until it first polls */
     double next_progress_report;
     bool showed_progress;
 } Call;

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "access/htup_details.h"
 #include "catalog/dependency.h"
 #include "catalog/pg_type.h"
 #include "commands/extension.h"

@@ -148,6 +148,7 @@ def progress_shows_in_pg_stat_activity():
         with raises("due to user request"):
             running.result(PATIENCE)
         equal(activity(), sql)
+        assert "CONTEXT:  smote: returning rows" in db.server.log()
 
 
 @test
@@ -214,8 +215,8 @@ def limits_are_refused_under_a_cap():
                 CREATE VIEW longer AS SELECT large.* FROM large, generate_series(1, 10)""")
         for call, message, state in PAST_LIMITS:
             with leaving_nothing() as (db, _), raises(message, state):
-                db.execute(f"""SET LOCAL statement_timeout = '20s';
-                               SET LOCAL smote.memory_limit = '64MB'; SELECT count(*) FROM {call}""")
+                db.execute("SET statement_timeout = '20s'; SET smote.memory_limit = '64MB'")
+                db.execute(f"SELECT count(*) FROM {call}")
         # Without our limit, the kernel's refusal is an error too.
         with leaving_nothing() as (db, _), raises("out of memory", "53200"):
             db.execute("""SET LOCAL smote.memory_limit = '1TB';

@@ -8,7 +8,8 @@ from sharding import Cluster
 from harness import equal, main, raises, test
 
 ROWS = 60_000
-SYNTHETIC = "SELECT data::text, base, neighbor, gap FROM smote('{}', 'label', emit => 'synthetic', ratio => 0.05{})"
+SYNTHETIC = """SELECT data::text, base, neighbor, gap
+FROM smote('{}', 'label', emit => 'synthetic', ratio => 0.05{})"""
 
 
 @functools.cache

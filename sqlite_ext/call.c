@@ -4,7 +4,6 @@
 
 #include "into.h"
 #include "source.h"
-#include "values.h"
 
 static const double SECONDS_BETWEEN_REPORTS = 2;
 
@@ -36,43 +35,6 @@ static void log_notice(SmoteJob *job, const char *message)
     sqlite3_log(SQLITE_NOTICE, "smote: %s", message);
 }
 
-/* json_valid() keeps out JSON5. Alone, it would take a lack of memory for bad JSON. */
-static SmoteJsonShape shape_of(Call *call, const char *json)
-{
-    sqlite3_stmt *type = call_prepare(call, "SELECT json_type(?1), json_valid(?1)");
-    call_bind_text(call, type, 1, smote_string(json));
-    int code = sqlite3_step(type);
-    if (code != SQLITE_ROW && code != SQLITE_ERROR)
-        call_fail(call, code);
-    bool valid = code == SQLITE_ROW && sqlite3_column_int(type, 1);
-    const char *name = valid ? call_column_text(call, type, 0) : "";
-    SmoteJsonShape shape = strcmp(name, "object") == 0  ? SMOTE_JSON_OBJECT
-                           : strcmp(name, "array") == 0 ? SMOTE_JSON_ARRAY
-                                                        : SMOTE_JSON_OTHER;
-    call_finalize(call, type);
-    return shape;
-}
-
-static SmoteJsonShape read_json(SmoteJob *job, const char *json, SmoteJsonVisitor *visit,
-                                void *context)
-{
-    Call *call = call_of(job);
-    SmoteJsonShape shape = shape_of(call, json);
-    if (shape == SMOTE_JSON_OTHER)
-        return shape;
-
-    /* A database file may have a json_each of its own, but not in temp. */
-    sqlite3_stmt *members = call_prepare(
-        call, "SELECT key, CASE WHEN type IN ('true', 'false') THEN type ELSE value END "
-              "FROM temp.json_each(?1)");
-    call_bind_text(call, members, 1, smote_string(json));
-    while (call_step(call, members))
-        visit(context, shape == SMOTE_JSON_OBJECT ? call_column_text(call, members, 0) : NULL,
-              value_from_sqlite(call, sqlite3_column_value(members, 1)));
-    call_finalize(call, members);
-    return shape;
-}
-
 Call *call_new(Connection *connection)
 {
     Call *call = sqlite3_malloc(sizeof *call);
@@ -80,7 +42,7 @@ Call *call_new(Connection *connection)
         return NULL;
     *call = (Call){.host = {.open_source = source_open,
                             .check_target = into_check_target,
-                            .read_json = read_json,
+                            .read_json = json_read,
                             .write_spill = spill_write,
                             .read_spill = spill_read},
                    .connection = connection,
@@ -105,6 +67,12 @@ void call_free(Call *call)
     sqlite3_free(call);
 }
 
+char *error_message(const SmoteError *error)
+{
+    return error->remedy ? sqlite3_mprintf("%s. %s", error->message, error->remedy)
+                         : sqlite3_mprintf("%s", error->message);
+}
+
 static void finalize_all(Call *call)
 {
     while (call->statement_count > 0)
@@ -123,8 +91,7 @@ int call_try(Call *call, void (*body)(SmoteJob *, void *), void *argument, char 
     if (!error)
         return SQLITE_OK;
     sqlite3_free(*message);
-    *message = error->remedy ? sqlite3_mprintf("%s. %s", error->message, error->remedy)
-                             : sqlite3_mprintf("%s", error->message);
+    *message = error_message(error);
     switch (error->status) {
     case SMOTE_NO_MEMORY:
         return SQLITE_NOMEM;

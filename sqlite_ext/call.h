@@ -63,6 +63,8 @@ static inline Call *call_of(const SmoteJob *job)
  * No statement outlives it, since applications finalise all that sqlite3_next_stmt() shows.
  */
 int call_try(Call *call, void (*body)(SmoteJob *, void *), void *argument, char **message);
+/* The cause and the remedy, from sqlite3_malloc(); NULL when out of memory. */
+char *error_message(const SmoteError *error);
 /* Whether an error comes from the moment, as a lock or an interrupt does, and not from the SQL. */
 bool call_error_may_pass(const Call *call, const SmoteError *error);
 
@@ -86,6 +88,9 @@ enum {
     FUNCTION_LIST_NAME = 0,
     FUNCTION_LIST_FLAGS = 5
 };
+
+/* json.c */
+SmoteJsonShape json_read(SmoteJob *job, const char *json, SmoteJsonVisitor *visit, void *context);
 
 /* spill.c */
 void spill_obey_temp_store(Call *call);

@@ -147,7 +147,10 @@ int sqlite3_smote_init(sqlite3 *db, char **message, const sqlite3_api_routines *
                                .memory_limit = smote_default_memory_limit()};
     int code = register_all(connection);
     release_connection(connection);
-    if (code != SQLITE_OK)
+    if (code != SQLITE_OK) {
+        *message =
+            sqlite3_mprintf("%s", code == SQLITE_NOMEM ? sqlite3_errstr(code) : sqlite3_errmsg(db));
         stay_loaded();
+    }
     return code;
 }

@@ -21,6 +21,7 @@ typedef struct FunctionTable {
     char **arguments;
     size_t argument_count;
     char *declaration; /* its columns when it was connected */
+    char *failure;     /* or why it has none */
 } FunctionTable;
 
 extern const sqlite3_module TABLE_FUNCTION_MODULE;

@@ -63,11 +63,16 @@ static const char *declare_stored(SmoteJob *job, const SmoteArguments *arguments
 /* SQLite does not reconnect us when the source is dropped and made again. */
 SmoteResult *table_run_stored(const FunctionTable *table, Call *call)
 {
+    if (table->failure)
+        smote_fail(call->job, SMOTE_BAD_DATA,
+                   "this virtual table could not be opened, and stays so until the database is "
+                   "reopened: %s",
+                   table->failure);
     SmoteArguments arguments;
     parse_stored(table, call, &arguments);
     SmoteResult *result = smote_run(call->job, &arguments, SMOTE_FORM_COLUMNS);
-    if (!table->declaration || (result->source && strcmp(declare_columns(call->job, result->source),
-                                                         table->declaration) != 0))
+    if (result->source &&
+        strcmp(declare_columns(call->job, result->source), table->declaration) != 0)
         smote_fail(
             call->job, SMOTE_BAD_DATA,
             "the source's columns have changed since this virtual table was opened" SMOTE_REMEDY
@@ -132,6 +137,9 @@ static void connect_created(Call *call, const Connecting *connecting)
     const SmoteError *error = smote_try(call->job, find_columns, table);
     if (error && (call_error_may_pass(call, error) || is_being_created(call->connection->db)))
         smote_reraise(call->job);
+    table->failure = error ? error_message(error) : NULL;
+    if (error && !table->failure)
+        call_fail(call, SQLITE_NOMEM);
     declare(call, error ? "unavailable" : table->declaration);
 }
 
@@ -177,6 +185,7 @@ int table_disconnect(sqlite3_vtab *base)
     sqlite3_free(table->arguments);
     sqlite3_free(table->schema);
     sqlite3_free(table->declaration);
+    sqlite3_free(table->failure);
     sqlite3_free(table);
     return SQLITE_OK;
 }

@@ -33,7 +33,8 @@ static void collect(void *context, const char *key, SmoteValue value)
 static JsonMembers read_members(SmoteJob *job, const char *json, SmoteJsonShape shape,
                                 const char *option, const char *example)
 {
-    Collector collector = {.job = job, .option = option};
+    Collector collector = {
+        .job = job, .option = option, .found.members = SMOTE_NEW(job, JsonMember, 1)};
     if (smote_host(job)->read_json(job, json, collect, &collector) != shape)
         smote_fail(job, SMOTE_BAD_ARGUMENT,
                    "%s is not a JSON %s: %s" SMOTE_REMEDY "Write it like '%s'.", option,

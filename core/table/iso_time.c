@@ -139,7 +139,8 @@ size_t iso_time_print(int64_t instant, const IsoTime *like, char text[ISO_TIME_C
     struct tm at;
     gmtime_r(&seconds, &at);
     int year = at.tm_year + 1900;
-    if (year < 0 || year > 9999 || (!like->has_date && (local < 0 || at.tm_mday != 1)))
+    if (year < 0 || year > 9999 ||
+        (!like->has_date && (local < 0 || local >= SECONDS_PER_DAY * SECOND)))
         return 0;
 
     /* Every spelling is a slice of the longest one. */

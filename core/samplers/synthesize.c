@@ -1,6 +1,7 @@
 /* Replaces a table by synthetic rows. docs/synthetic.md says what that does and does not hide. */
 #include "samplers/sampler.h"
 #include "support/random.h"
+#include "synthesis/masking.h"
 #include "synthesis/screening.h"
 
 enum {
@@ -119,11 +120,17 @@ static Batch *make_release(const Sample *sample, const size_t *targets, size_t t
     uint64_t *numbers = SMOTE_NEW(job, uint64_t, total);
 
     SmoteMark mark = smote_mark(job);
-    Screening screening = {population, generator, population->everyone, options->drop_closest,
-                           random_draw(stream, STREAM_SCREENING)};
+    Screening screening = {.population = population,
+                           .generator = generator,
+                           .avoided = population->everyone,
+                           .masked_rows = masked_rows(population),
+                           .drop_closest = options->drop_closest,
+                           .stream = random_draw(stream, STREAM_SCREENING)};
     avoid_also(&screening, unlabelled_rows(sample));
     if (avoided)
         avoid_also(&screening, sample_ignoring_labels(avoided));
+    Points *real = &screening.avoided;
+    real->codes = masked_codes(population, real->codes, real->count);
     screen_candidates(&screening, targets, classes, numbers);
     smote_release(job, mark);
 

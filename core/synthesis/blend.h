@@ -25,8 +25,9 @@ typedef struct Blender Blender;
 /* Parent i is point i. */
 Blender *blender_new(const Population *population, const Parents *parents);
 
-/* Sets a numeric column of reader->row. It takes its gaps, type and spelling from `donor`. */
-void blend_column(const Blender *blender, const Family *family, size_t column, uint32_t donor,
+/* Sets the numeric column `index` of reader->row. It takes its gaps, type and spelling from
+ * `donor`. */
+void blend_column(const Blender *blender, const Family *family, size_t index, uint32_t donor,
                   RowReader *reader);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "support/random.h"
 
-static uint64_t point_hash(const Frame *frame, size_t point)
+uint64_t point_hash(const Frame *frame, size_t point)
 {
     const Table *table = frame->sample->table;
     const double *numbers = frame->numbers + point * table->numbers;

@@ -18,6 +18,9 @@ typedef struct Population {
 
 Population *population_load(const Sample *sample, int scale);
 
+/* Equal for points of one class with equal features. */
+uint64_t point_hash(const Frame *frame, size_t point);
+
 /* How many real rows equal a point in class and features. Ask before population_place(). */
 uint32_t population_copies(const Population *population, const Frame *frame, size_t point);
 

@@ -99,17 +99,24 @@ static void measure_wave(const Screening *screening, const Round *wave)
     SmoteJob *job = table_of(screening)->job;
     SmoteMark mark = smote_mark(job);
     Frame *frame = load_candidates(screening, wave);
+    uint32_t *copies = SMOTE_NEW(job, uint32_t, wave->count);
+    for (size_t point = 0; point < wave->count; point++) {
+        smote_check_step(job, point);
+        wave->gaps[point] = lacks_a_number(frame, point);
+        copies[point] = population_copies(population, frame, point);
+    }
+    Points queries = population_place(population, frame);
+
     uint32_t *doubtful = SMOTE_NEW(job, uint32_t, wave->count);
     size_t count = 0;
     for (size_t point = 0; point < wave->count; point++) {
         smote_check_step(job, point);
-        wave->gaps[point] = lacks_a_number(frame, point);
-        if (population_copies(population, frame, point) >= CROWD)
-            wave->distances[point] = SHARED_BY_A_CROWD;
-        else
+        if (copies[point] == 0)
+            copies[point] = tally_count(&screening->masked_rows, point_hash(frame, point));
+        wave->distances[point] = copies[point] >= CROWD ? SHARED_BY_A_CROWD : DROPPED;
+        if (copies[point] == 0)
             doubtful[count++] = (uint32_t)point;
     }
-    Points queries = population_place(population, frame);
     queries.rows = doubtful;
     queries.count = count;
     const Neighbor *nearest = population_nearest(population, &screening->avoided, &queries);
@@ -216,7 +223,8 @@ void screen_candidates(const Screening *screening, const size_t *targets, ClassI
     const Table *table = table_of(screening);
     Quota *quotas = SMOTE_NEW(table->job, Quota, table->class_count);
     for (size_t i = 0, place = 0; i < table->class_count; i++) {
-        quotas[i] = (Quota){.wanted = targets[i], .numbers = numbers + place};
+        quotas[i].wanted = targets[i];
+        quotas[i].numbers = numbers + place;
         for (size_t j = 0; j < targets[i]; j++) {
             smote_check_step(table->job, place);
             classes[place++] = (ClassId)i;

@@ -7,7 +7,8 @@
 typedef struct Screening {
     const Population *population;
     const Generator *generator;
-    Points avoided; /* every real row */
+    Points avoided; /* every real row, masked */
+    Tally masked_rows;
     double drop_closest;
     uint64_t stream;
 } Screening;

@@ -123,6 +123,14 @@ CREATE TABLE partly AS SELECT * FROM evens UNION ALL SELECT * FROM others;
 SELECT n % 4, count(*), count(label) FROM synthesize(NULL::partly, 'label') GROUP BY 1;
 --> 3 | 60 | 60
 
+-- test: a row is no less a copy for lacking its name, and names do not break up a crowd
+CREATE TABLE named AS SELECT n, 'name ' || n AS name, label FROM evens;
+SELECT DISTINCT n % 2, name FROM synthesize(NULL::named, 'label', size => 5);
+--> 1 | NULL
+CREATE TABLE voters AS SELECT name, n % 3 = 0 AS vote, label FROM named;
+SELECT count(*), count(name), count(DISTINCT vote) FROM synthesize(NULL::voters, 'label', seed => 1);
+--> 60 | 0 | 2
+
 -- test: of a table of categories, only the rows that a crowd shares come back
 CREATE TABLE answers AS
 SELECT 'a' || (id % 2) AS a, 'b' || (id % 3) AS b, label

@@ -132,7 +132,7 @@ static void fit_rotation(SmoteJob *job, Embedding *embedding)
 {
     const Points *references = &embedding->search->references;
     size_t count = SMOTE_MIN(references->count, ROTATION_SAMPLE), width = embedding->width;
-    float *sample = SMOTE_NEW(job, float, count *width);
+    float *sample = smote_alloc(job, count * width, sizeof *sample);
     for (size_t i = 0; i < count; i++)
         embed_row(embedding, references, sample_row(references, i, count), sample + i * width);
     embedding->rotation = rotation_fit(job, sample, count, width);
@@ -229,7 +229,7 @@ void embed(SmoteJob *job, const Embedding *embedding, const Points *points, size
                        .points_per_task = (COORDINATES_PER_TASK / width / BLOCK + 1) * BLOCK,
                        .cloud = cloud};
     if (embedding->rotation)
-        filling.unrotated = SMOTE_NEW(job, float, (size_t)workers *BLOCK *width);
+        filling.unrotated = smote_alloc(job, (size_t)workers * BLOCK * width, sizeof(float));
     cloud->count = count;
     smote_parallel(job, workers, (count - 1) / filling.points_per_task + 1, fill_part, &filling);
     smote_free(job, filling.unrotated);

@@ -1,4 +1,4 @@
-/* The loops that gain from an instruction set. They only nominate; exact.h decides. */
+/* The loops that gain from an instruction set. They only nominate; exact.c decides. */
 #ifndef SMOTE_KNN_KERNEL_H
 #define SMOTE_KNN_KERNEL_H
 

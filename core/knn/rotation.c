@@ -41,7 +41,7 @@ static double dot(const double *a, const double *b, size_t count)
 /* Of the points' directions, so that an outlier counts for no more than any other point. */
 static double *covariance_of(SmoteJob *job, const float *sample, size_t count, size_t width)
 {
-    double *columns = SMOTE_NEW(job, double, width *ROTATION_SAMPLE);
+    double *columns = smote_alloc(job, width * ROTATION_SAMPLE, sizeof *columns);
     double *sums = SMOTE_NEW(job, double, width);
     for (size_t row = 0; row < count; row++) {
         const float *point = sample + row * width;
@@ -53,7 +53,7 @@ static double *covariance_of(SmoteJob *job, const float *sample, size_t count, s
             sums[i] += columns[i * ROTATION_SAMPLE + row] = point[i] * scale;
     }
 
-    double *covariance = SMOTE_NEW(job, double, width *width);
+    double *covariance = smote_alloc(job, width * width, sizeof *covariance);
     for (size_t i = 0; i < width; i++) {
         smote_check(job);
         for (size_t j = 0; j <= i; j++)
@@ -92,7 +92,8 @@ static void orthonormalise(double *axis, const double *earlier, size_t count, si
 
 static double *principal_axes(SmoteJob *job, const double *covariance, size_t count, size_t width)
 {
-    double *axes = SMOTE_NEW(job, double, width *width), *old = SMOTE_NEW(job, double, width);
+    double *axes = smote_alloc(job, width * width, sizeof *axes);
+    double *old = SMOTE_NEW(job, double, width);
     for (size_t i = 0; i < width; i++)
         axes[i * width + i] = 1;
     for (size_t step = 0; step < ROUNDS * width; step++) {

@@ -12,11 +12,11 @@ static const int32_t ALREADY_NOMINATED = INT32_MAX;
 /* A group of queries at a leaf. */
 typedef struct Visit {
     const uint16_t *queries;
-    const uint8_t *marks; /* for each query, a bit for each block that passed the screen */
-    const Pair *pairs;
+    const uint8_t *marks;     /* for each query, a bit for each block that passed the screen */
+    uint8_t survivors[GROUP]; /* likewise, for each block that may hold a neighbour */
+    const Pair *pairs;        /* the leaf's blocks */
     size_t start, count, blocks;
     float scale;
-    uint8_t survivors[GROUP]; /* likewise, for each block that may hold a neighbour */
 } Visit;
 
 Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int worker)
@@ -237,7 +237,6 @@ void scan_leaf(Scanner *scanner, size_t leaf, const uint16_t *queries, size_t co
     Visit visit = {.start = leaf_start(&tree->partition, leaf), .scale = tree->scales[leaf]};
     visit.count = leaf_start(&tree->partition, leaf + 1) - visit.start;
     visit.blocks = (visit.count + BLOCK - 1) / BLOCK;
-
     visit.pairs = (const Pair *)tree->partition.cloud.coordinates + visit.start * group->width;
 
     count = screen_leaf(scanner, &visit, queries, count);

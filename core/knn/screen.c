@@ -9,8 +9,7 @@ enum {
     /* With fewer coordinates, boxes do better, and a block has no room for the bytes. */
     LEAST_WIDTH = 8,
     MOST_WIDTH = 128,
-    SPAN = 16,
-
+    SPAN = 16, /* coordinates from one prefix to the next */
     SCALE_SAMPLE = 31,
     LEAST_REFERENCES = 1024,
     /* How many blocks, counted once for each query, to judge the screen on and to go without it. */

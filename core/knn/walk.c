@@ -10,6 +10,7 @@
 enum {
     MOST_BATCH = 1024,
     BATCH_BYTES = 1 << 18,
+    WAVE_BYTES_PER_WORKER = 1 << 20,
     LEAST_WAVE_BYTES = 4 << 20,
     BATCHES_PER_WORKER = 4,
     /* After a batch that nominated most pairs anyway, this many skip the tree. */
@@ -105,11 +106,12 @@ static void answer_batch(void *context, size_t batch, int worker)
 }
 
 /* Queries are embedded a wave at a time, in a small share of what the references take. */
-static size_t wave_size(const Embedding *embedding)
+static size_t wave_size(const Embedding *embedding, int workers)
 {
     const Search *search = embedding->search;
-    size_t most = LEAST_WAVE_BYTES / (embedding->width * sizeof(float));
-    most = SMOTE_MAX(most + 1, search->references.count / 16);
+    size_t bytes = SMOTE_MAX(LEAST_WAVE_BYTES, (size_t)workers * WAVE_BYTES_PER_WORKER);
+    size_t most =
+        SMOTE_MAX(bytes / (embedding->width * sizeof(float)) + 1, search->references.count / 16);
     size_t waves = (search->queries.count - 1) / most + 1;
     return (search->queries.count - 1) / waves + 1;
 }
@@ -128,9 +130,10 @@ void search_tree(SmoteJob *job, const Search *search, const Kernel *kernel, bool
     Embedding embedding = embedding_fit(job, search, kernel, may_rotate);
     Tree tree = tree_build(job, &embedding);
 
-    size_t total = search->queries.count, wave = wave_size(&embedding);
+    size_t total = search->queries.count;
     size_t query_work = ranking_work(search) + tree.partition.cloud.count * embedding.width / 128;
-    int workers = smote_workers(job, (double)wave * (double)query_work);
+    int workers = smote_workers(job, (double)total * (double)query_work);
+    size_t wave = wave_size(&embedding, workers);
     size_t batch = batch_size(&embedding, wave, workers);
     size_t list_room = batch * ((size_t)tree.partition.depth + 1) + BOX_OVERRUN;
     Walk walk = {.walkers = SMOTE_NEW(job, Walker, (size_t)workers)};

@@ -42,8 +42,10 @@ static void radix_sort(SmoteJob *job, Run run, Run spare, size_t count)
         return;
     }
     uint64_t differing = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        smote_check_step(job, i + CHECKED_RUN);
         differing |= run.keys[i] ^ run.keys[0];
+    }
     if (!differing)
         return;
     int bits = SMOTE_MIN(DIGIT_BITS, bit_length(count) - 1);
@@ -52,8 +54,10 @@ static void radix_sort(SmoteJob *job, Run run, Run spare, size_t count)
 
     uint32_t next[(1 << DIGIT_BITS) + 1];
     memset(next, 0, (digits + 1) * sizeof *next);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        smote_check_step(job, i + CHECKED_RUN);
         next[(run.keys[i] >> shift & (digits - 1)) + 1]++;
+    }
     for (size_t digit = 1; digit < digits; digit++)
         next[digit] += next[digit - 1];
     for (size_t i = 0; i < count; i++) {

@@ -150,14 +150,6 @@ static void renumber_levels(Frame *frame)
     }
 }
 
-static size_t run_length(const uint64_t *keys, size_t start, size_t count)
-{
-    size_t end = start + 1;
-    while (end < count && keys[end] == keys[start])
-        end++;
-    return end - start;
-}
-
 /* Points with equal features are ordered by the rest of their rows, which are read again. */
 static void order_ties(const Loader *loader)
 {
@@ -173,10 +165,11 @@ static void order_ties(const Loader *loader)
     }
     if (!row_hashes)
         return;
+    uint32_t *spellings = SMOTE_NEW(job, uint32_t, frame->count);
     for (size_t point = 0; point < frame->count; point++)
         if (row_hashes[point])
-            row_hashes[point] =
-                row_hash(loader->reader, row_read(loader->reader, frame->rows[point]));
+            row_hashes[point] = row_hash(
+                loader->reader, row_read(loader->reader, frame->rows[point]), &spellings[point]);
 
     for (size_t start = 0, length; start < frame->count; start += length) {
         length = run_length(keys, start, frame->count);
@@ -187,8 +180,9 @@ static void order_ties(const Loader *loader)
             keys[i] = row_hashes[frame->order[i]];
         sort_by_key(job, keys + start, frame->order + start, length);
         /* Otherwise one class would win every tie among them. */
-        scatter_equal_rows(job, keys + start, frame->order + start, length);
+        scatter_equal_rows(job, keys + start, frame->order + start, length, spellings);
     }
+    smote_free(job, spellings);
     smote_free(job, row_hashes);
 }
 

@@ -131,15 +131,20 @@ static void hash_meaning(Hasher *hasher, const SmoteJob *job, SmoteValue meaning
               meaning.type == SMOTE_REAL ? (uint64_t)meaning.integer : meaning_hash(job, meaning));
 }
 
-uint64_t row_hash(RowReader *reader, const Row *row)
+uint64_t row_hash(RowReader *reader, const Row *row, uint32_t *spelling)
 {
     const Table *table = reader->sample->table;
     Hasher hasher;
     hasher.count = 0;
+    *spelling = 0;
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
         if (!column->declared->packed || column->width == 0) {
-            hash_meaning(&hasher, table->job, table_meaning(table, i, row->values[i]));
+            SmoteValue value = row->values[i], meaning = table_meaning(table, i, value);
+            hash_meaning(&hasher, table->job, meaning);
+            if (value.type == SMOTE_TEXT &&
+                (meaning.type != SMOTE_TEXT || meaning.size < value.size))
+                *spelling = (uint32_t)hash_bytes(*spelling + i, value.bytes, value.size);
             continue;
         }
         table_numbers(table, i, row->values[i], reader->numbers);
@@ -149,19 +154,40 @@ uint64_t row_hash(RowReader *reader, const Row *row)
     return hash_bytes(0, hasher.words, hasher.count * sizeof *hasher.words);
 }
 
-void scatter_equal_rows(SmoteJob *job, uint64_t *keys, uint32_t *rows, size_t count)
+size_t run_length(const uint64_t *keys, size_t start, size_t count)
 {
-    bool changed = false;
-    for (size_t i = 1, first = 0; i < count; i++) {
-        smote_check_step(job, i);
-        if (keys[i] == keys[first]) {
-            keys[i] = random_draw(keys[first], i - first);
-            changed = true;
-        } else {
-            first = i;
-        }
+    size_t end = start + 1;
+    while (end < count && keys[end] == keys[start])
+        end++;
+    return end - start;
+}
+
+/* Gives each row of a run of equal keys a key of its own, in order of spelling. */
+static void scatter_run(SmoteJob *job, uint64_t *keys, uint32_t *rows, size_t count,
+                        const uint32_t *spellings)
+{
+    uint64_t key = keys[0];
+    for (size_t i = 0; i < count; i++)
+        keys[i] = spellings[rows[i]];
+    if (run_length(keys, 0, count) < count)
+        sort_by_key(job, keys, rows, count);
+    for (size_t i = 0; i < count; i++) {
+        smote_check_step(job, i + 1);
+        keys[i] = i == 0 ? key : random_draw(key, i);
     }
-    if (changed)
+}
+
+void scatter_equal_rows(SmoteJob *job, uint64_t *keys, uint32_t *rows, size_t count,
+                        const uint32_t *spellings)
+{
+    size_t runs = 0;
+    for (size_t start = 0, length; start < count; start += length) {
+        smote_check_step(job, ++runs);
+        length = run_length(keys, start, count);
+        if (length > 1)
+            scatter_run(job, keys + start, rows + start, length, spellings);
+    }
+    if (runs < count)
         sort_by_key(job, keys, rows, count);
 }
 
@@ -171,17 +197,19 @@ uint32_t *sample_shuffled(const Sample *sample, int64_t seed, size_t *count)
     uint32_t *rows = SMOTE_NEW(job, uint32_t, sample->row_count);
     SmoteMark mark = smote_mark(job);
     uint64_t *keys = SMOTE_NEW(job, uint64_t, sample->row_count);
+    uint32_t *spellings = SMOTE_NEW(job, uint32_t, sample->row_count);
     RowReader *reader = row_reader_new(sample);
     smote_phase(job, "shuffling rows", 0);
     *count = 0;
     for (size_t row = 0; row < sample->row_count; row++) {
         if (!sample_has(sample, row))
             continue;
-        keys[*count] = random_draw((uint64_t)seed, row_hash(reader, row_read(reader, row)));
+        uint64_t hash = row_hash(reader, row_read(reader, row), &spellings[row]);
+        keys[*count] = random_draw((uint64_t)seed, hash);
         rows[(*count)++] = (uint32_t)row;
     }
     sort_by_key(job, keys, rows, *count);
-    scatter_equal_rows(job, keys, rows, *count);
+    scatter_equal_rows(job, keys, rows, *count, spellings);
     smote_release(job, mark);
     return rows;
 }

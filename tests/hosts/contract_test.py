@@ -1,0 +1,273 @@
+"""What every sampler promises. The samplers and their options come from the catalogue."""
+
+import collections
+import contextlib
+import datetime
+import functools
+import json
+import os
+import random
+import re
+from unittest import mock
+
+from harness import HOSTS, HostError, Postgres, Server, add_test, connect, equal, main
+
+COLUMNS = (
+    "id bigint PRIMARY KEY, x float8, y float8, n bigint, big bigint, day text, flag boolean, "
+    "colour text, note text, label text"
+)
+SIZES = {"common": 300, "middling": 130, "rare": 60, "scarce": 40, None: 10, "": 5}
+CLASS_SIZES = {label: size for label, size in SIZES.items() if label}
+Bag = collections.Counter
+
+
+def every_role():
+    """Overlapping classes, with missing values, and rows that differ in their id alone."""
+    draw = random.Random(1)
+    rows = []
+    for place, (label, size) in enumerate(SIZES.items()):
+        for _ in range(size):
+            row = (
+                draw.gauss(place * 2.5, 1),
+                draw.choice([None, 0.0, 1e-3, *[draw.expovariate(0.01)] * 7]),
+                draw.randrange(5) + place,
+                2**62 + draw.randrange(1000),
+                str(datetime.date(2024, 1, 1) + datetime.timedelta(draw.randrange(400))),
+                draw.random() < 0.3,
+                draw.choice(["red", "red ", "grün", "", None]),
+                f'note "{draw.randrange(500)}"',
+            )
+            twin = draw.choice(rows)[1:-1] if rows and draw.random() < 0.02 else None
+            rows.append((len(rows) * 3 + 1, *(twin or row), label))
+    return rows
+
+
+def enough_for_threads():
+    """Whole numbers, so that many distances tie."""
+    draw = random.Random(2)
+    for key in range(12000):
+        small = key % 8 < 3
+        numbers = draw.choices(range(small, 6 + small), k=WIDTH)
+        yield key, *numbers, draw.choice("pqr"), "ab"[small]
+
+
+ROWS = every_role()
+WIDTH = 24
+
+
+def refusal(*arguments):
+    with connect(HOSTS[0]) as db:
+        try:
+            db.execute("SELECT smote_into('target', 'source', 'label', ?, ?)", *arguments)
+        except HostError as error:
+            return str(error)
+    raise AssertionError("no refusal")
+
+
+def listed_after(words, message):
+    return re.search(rf"{words} (.*)\.", message)[1].split(", ")
+
+
+class Sampler:
+    def __init__(self, name):
+        self.name = name
+        self.options = listed_after("takes", refusal(name, '{"?": 0}'))
+        self.stands_in = "size" in self.options  # returns no row of the source
+
+    def with_seed(self, options):
+        return {"seed": 7} | options if "seed" in self.options else options
+
+    def call(self, source="'t'", **options):
+        named = "".join(f", {name} => {value!r}" for name, value in self.with_seed(options).items())
+        return f"{self.name}({source}, 'label'{named})"
+
+    def rows(self, db, table="t", **options):
+        return Bag(db.rows(f"SELECT * FROM {self.call(f'NULL::{table}', **options)}"))
+
+    def lineage(self, db, table="t", **options):
+        query = "SELECT label, synthetic, CAST(base AS bigint), CAST(neighbor AS bigint), gap FROM "
+        return Bag(db.rows(query + self.call(repr(table), **options)))
+
+    def digest(self, db, **options):
+        """Of the large table's rows, which take longer to fetch than to make."""
+        mixed = " + ".join(f"x{i} * {i * i + 1}" for i in range(WIDTH))
+        call = self.call("NULL::large", **options)
+        return db.rows(f"SELECT count(*), sum(id), sum(({mixed}) * ({mixed}) % 9973) FROM {call}")
+
+    def outcome(self, db, table="t"):
+        return self.rows(db, table), self.lineage(db, table)
+
+    def sizes(self, db, where="true", **options):
+        query = f"SELECT label, count(*) FROM {self.call(**options)} WHERE label <> '' AND {where}"
+        return Bag(dict(db.rows(f"{query} GROUP BY label")))
+
+
+def same(got, expected):
+    equal((got - expected, expected - got), ({}, {}))
+
+
+def same_outcome(got, expected):
+    for one, other in zip(got, expected, strict=True):
+        same(one, other)
+
+
+closing = contextlib.ExitStack()
+
+
+def filled(db):
+    closing.enter_context(db)
+    db.load("t", COLUMNS, ROWS)
+    db.load("shuffled", COLUMNS, random.Random(2).sample(ROWS, len(ROWS)))
+    for name, table in ("keyless", "t"), ("keyless_shuffled", "shuffled"):
+        db.execute(f"CREATE TABLE {name} AS SELECT round(x) AS x, colour, label FROM {table}")
+    numbers = ", ".join(f"x{i} int" for i in range(WIDTH))
+    db.load("large", f"id int PRIMARY KEY, {numbers}, c text, label text", enough_for_threads())
+    db.execute(f"CREATE TABLE empty ({COLUMNS})")
+    return db
+
+
+@functools.cache
+def database(host):
+    return filled(connect(host))
+
+
+@functools.cache
+def portable_postgres():
+    server = closing.enter_context(Server(environment={"SMOTE_KERNEL": "portable"}))
+    return filled(Postgres(server))
+
+
+def counts_are_exact(sampler, db):
+    if sampler.stands_in:
+        equal(sampler.sizes(db), CLASS_SIZES)
+        equal(sampler.sizes(db, counts='{"rare": 77}')["rare"], 77)
+        return
+    if sampler.sizes(db, "synthetic"):
+        wanted = [("ratio", 0.302, {"rare": 91, "scarce": 91})]
+        wanted += [("counts", '{"rare": 200, "common": 5}', {"rare": 200})]
+        # A sampler that cleans afterwards meets the count before it does.
+        emits = "all", "removed"
+    else:
+        wanted = [("ratio", 0.35, {"common": 114, "middling": 114})]
+        wanted += [("counts", '{"rare": 200, "common": 5}', {"common": 5})]
+        emits = ("all",)
+    for option, value, changed in wanted:
+        parts = [sampler.sizes(db, emit=emit, **{option: value}) for emit in emits]
+        equal(sum(parts, Bag()), CLASS_SIZES | changed)
+
+
+def originals_are_untouched(sampler, db):
+    source = Bag(db.rows("SELECT * FROM t"))
+    rows = sampler.rows(db)
+    originals = Bag({row: n for row, n in rows.items() if row[0] is not None})
+    equal(originals.total(), db.value(f"SELECT count(*) FROM {sampler.call()} WHERE NOT synthetic"))
+    equal(originals - source, {})
+    equal(bool(originals), not sampler.stands_in)
+    if "emit" in sampler.options:
+        same(sampler.rows(db, emit="synthetic"), rows - originals)
+        removed = sampler.rows(db, emit="removed")
+        same(originals + (removed & source), source)
+        equal([row for row in removed if not row[-1]], [])
+    same(Bag(db.rows("SELECT * FROM t")), source)
+
+
+def new_values_are_valid(sampler, db):
+    made = [row for row in db.rows(f"SELECT * FROM {sampler.call('NULL::t')}") if row[0] is None]
+    equal(len(made), sampler.sizes(db, "synthetic").total())
+    for column in range(len(ROWS[0])):
+        present = [row[column] for row in ROWS if row[column] is not None]
+        new = {row[column] for row in made} - {None}
+        if made and column in range(1, 6):
+            assert min(present) <= min(new) < max(new) <= max(present), column
+            equal({type(value) for value in new}, {type(present[0])})
+        else:
+            equal(new - set(present), set())
+    assert all(datetime.date.fromisoformat(row[5]) and row[-1] for row in made)
+
+
+def order_does_not_matter(sampler, db):
+    same_outcome(sampler.outcome(db, "shuffled"), sampler.outcome(db))
+    same(sampler.rows(db, "keyless_shuffled"), sampler.rows(db, "keyless"))
+
+
+def threads_do_not_matter(sampler, db):
+    outcomes = []
+    for threads in 1, 4:
+        if db.host == "postgres":
+            db.execute("SET max_parallel_workers_per_gather = 8")
+        db.set("threads", threads)
+        outcomes.append(sampler.digest(db))
+    equal(*outcomes)
+
+
+def the_kernel_does_not_matter(sampler, db):
+    rows, digest = sampler.rows(db), sampler.digest(db, filter="id < 1500")
+    portable = portable_postgres() if db.host == "postgres" else db
+    with mock.patch.dict(os.environ, SMOTE_KERNEL="portable"):
+        same(sampler.rows(portable), rows)
+        equal(sampler.digest(portable, filter="id < 1500"), digest)
+
+
+def from_json(data):
+    key, x, y, *rest = json.loads(data).values()
+    return key, *(None if value is None else float(value) for value in (x, y)), *rest
+
+
+def the_three_forms_agree(sampler, db):
+    expected = sampler.rows(db)
+    same(Bag(map(from_json, db.column(f"SELECT data FROM {sampler.call()}"))), expected)
+    target, options = f"{sampler.name}_rows", json.dumps(sampler.with_seed({}))
+    written = db.value("SELECT smote_into(?, 't', 'label', ?, ?)", target, sampler.name, options)
+    equal(written, expected.total())
+    same(Bag(db.rows(f"SELECT * FROM {target}")), expected)
+
+
+def the_seed_matters(sampler, db):
+    assert sampler.rows(db, seed=8) != sampler.rows(db)
+
+
+def a_filter_is_a_smaller_source(sampler, db):
+    table = f"{sampler.name}_part"
+    db.load(table, COLUMNS, [row for row in ROWS if row[3] != 3])
+    same(sampler.rows(db, filter="n <> 3"), sampler.rows(db, table))
+
+
+def an_empty_source_gives_no_rows(sampler, db):
+    equal(sampler.rows(db, "empty"), {})
+
+
+def the_hosts_agree(sampler):
+    outcomes = [sampler.outcome(database(host)) for host in ("sqlite", "postgres")]
+    same_outcome(*outcomes)
+
+
+PROMISES = [
+    counts_are_exact,
+    originals_are_untouched,
+    new_values_are_valid,
+    order_does_not_matter,
+    threads_do_not_matter,
+    the_kernel_does_not_matter,
+    the_three_forms_agree,
+    the_seed_matters,
+    a_filter_is_a_smaller_source,
+    an_empty_source_gives_no_rows,
+]
+NEEDS_AN_OPTION = {counts_are_exact: "counts", the_seed_matters: "seed"}
+
+
+def check(promise, sampler, host):
+    promise(sampler, database(host))
+
+
+for sampler in map(Sampler, listed_after("The methods are", refusal("?", "{}"))):
+    for promise in PROMISES:
+        if NEEDS_AN_OPTION.get(promise, "source") not in sampler.options:
+            continue
+        for host in HOSTS:
+            title = promise.__name__.replace("_", " ")
+            add_test(f"{sampler.name}: {title} ({host})", check, promise, sampler, host)
+    add_test(f"{sampler.name}: the hosts agree", the_hosts_agree, sampler)
+
+with closing:
+    main()

@@ -220,6 +220,7 @@ void call_run(void (*body)(Call *call, void *argument), void *argument)
     int settings = NewGUCNestLevel();
     set_for_now("synchronize_seqscans", "off"); /* so that positions follow the table */
     set_for_now("extra_float_digits", "1");     /* so that floats round-trip */
+    set_for_now("jit", "off");                  /* compiling a query cannot be cancelled */
     Call *call = call_new();
 
     nested_calls++;

@@ -200,11 +200,11 @@ static Datum field_datum(SmoteFieldType type, SmoteValue value)
         return Int64GetDatum(value.integer);
     case SMOTE_GIVES_REAL:
         return Float8GetDatum(smote_as_real(value));
-    case SMOTE_GIVES_TEXT:
-        return CStringGetTextDatum(valid_text(value.bytes, value.size));
     default:
         if (value.type == SMOTE_INTEGER)
             value = smote_bytes(SMOTE_TEXT, digits, (size_t)pg_lltoa(value.integer, digits));
+        else if (type == SMOTE_GIVES_TEXT)
+            value.bytes = valid_text(value.bytes, value.size);
         return varlena_datum(value);
     }
 }

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from watching import PATIENCE, pid_of, start, wait_until, waits_for_lock
 
-from harness import equal, main, on_postgres
+from harness import equal, main, on_postgres, raises
 
 READERS = 16
 STATES_TO_SEE = 12
@@ -93,6 +93,25 @@ def a_partition_rewritten_during_the_wait_is_not_empty(db):
             wait_until(lambda: waits_for_lock(db, pid_of(reader)), running)
             db.execute("TRUNCATE t0, t1; INSERT INTO t TABLE copy; COMMIT")
             equal(running.result(PATIENCE), expected)
+
+
+@on_postgres
+def a_typed_call_fails_if_the_row_type_changes_under_it(db):
+    db.execute(SCHEMA)
+    for query in "SELECT * FROM smote(NULL::copy, 'label')", "SELECT smote(NULL::copy, 'label')":
+        with db.another() as reader:
+            reader.execute(query)  # so that parsing it again needs no lock
+            db.execute("BEGIN; LOCK copy")
+            running = start(reader, query)
+            wait_until(lambda: waits_for_lock(db, pid_of(reader)), running)
+            db.execute("ALTER TABLE copy ALTER y TYPE text; COMMIT")
+            with raises("do not match", "42804"):
+                running.result(PATIENCE)
+        db.execute("ALTER TABLE copy ALTER y TYPE float8 USING y::float8")
+
+    db.execute("CREATE VIEW typed AS SELECT * FROM smote(NULL::copy, 'label')")
+    db.execute("ALTER TABLE copy ADD extra int")
+    equal(len(db.rows("TABLE typed")), 2 * class_sizes(2)[1])
 
 
 @on_postgres

@@ -78,6 +78,9 @@ LANGUAGE plpgsql AS $$
 DECLARE
     from_json constant text := $q$SELECT r.* FROM smote('t', 'label'),
                                   json_populate_record(NULL::t, data) r$q$;
+    -- Input from text applies the precision and the domain, which storing a result does not.
+    through_text constant text := $q$SELECT id, x, CASE WHEN num_nulls(v) = 0
+                                     THEN format('%%s', v)::%s END, label FROM %s$q$;
     novel bigint;
 BEGIN
     EXECUTE format('CREATE TABLE t (id int PRIMARY KEY, x float8, v %s, label boolean)', type);
@@ -91,15 +94,23 @@ BEGIN
     RETURN NEXT ok(same_images($q$SELECT * FROM smote(NULL::t, 'label')$q$, 'TABLE made'),
                    type || ': the typed form agrees');
     RETURN NEXT ok(same_images(from_json, 'TABLE made'), type || ': the JSON form agrees');
-    -- Input from text applies the precision and the domain, which storing a result does not.
-    RETURN NEXT ok(same_images(format('SELECT id, x, format(''%%s'', v)::%s, label FROM made', type),
-                               'TABLE made'),
+    RETURN NEXT ok(same_images(format(through_text, type, 'made'), 'TABLE made'),
                    type || ': synthetic values are valid');
     EXECUTE 'SELECT count(*) FROM made WHERE v::text NOT IN (SELECT v::text FROM t WHERE label)
              AND id IS NULL' INTO novel;
     RETURN NEXT is(novel > 0, role IN ('number', 'integer', 'time'),
                    type || ': only numbers and times are interpolated');
-    DROP TABLE t, made;
+
+    PERFORM smote_into('released', 't', 'label', 'synthesize', '{"seed": 1}');
+    RETURN NEXT ok(same_images(format(through_text, type, 'released'), 'TABLE released'),
+                   type || ': released values are valid');
+    RETURN NEXT ok(same_images($q$SELECT r.* FROM synthesize('t', 'label', seed => 1),
+                                  json_populate_record(NULL::t, data) r$q$, 'TABLE released'),
+                   type || ': and the same as JSON');
+    RETURN NEXT lives_ok($q$SELECT smote_audit('released', 't', 'label'), smote_plot('t', 'label'),
+                            smote_nearest_real('released', 't', 'label'),
+                            smote_evaluate('made', 't', 'label')$q$, type || ': reports run');
+    DROP TABLE t, made, released;
 END $$;
 
 SELECT check_type(type, role, value) FROM cases;

@@ -11,7 +11,8 @@ MODULEDIR = extension
 DATA_built = smote.control smote--$(SMOTE_VERSION).sql
 
 PG_CPPFLAGS = -I$(ROOT)/core
-PG_CFLAGS = $(filter-out -fvisibility=% -Wshadow,$(CORE_FLAGS)) -Wno-declaration-after-statement
+PG_CFLAGS = $(filter-out -fvisibility=% -Wshadow,$(CORE_FLAGS)) -Wno-declaration-after-statement \
+	-Werror=implicit-function-declaration
 SHLIB_LINK = $(CORE) $(CORE_LIBS) -Wl,--version-script=exports.map
 
 # The work is in the core, where the JIT has nothing to inline.

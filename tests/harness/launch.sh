@@ -14,6 +14,7 @@ cmocka() {
 
 # Preloading puts the chosen SQLite in the place of the one that Python and the tests link to.
 preload="$SMOTE_PRELOAD ${SMOTE_SQLITE:+$SMOTE_SQLITE/lib/libsqlite3.so.0}"
+PATH=${SMOTE_SQLITE:+$SMOTE_SQLITE/bin:}$PATH
 
 python() {
     # Python leaks by design. Finding our own leaks is left to the C tests.

@@ -6,7 +6,7 @@ import sys
 import traceback
 
 from .hosts import HostError, connect
-from .settings import Skip
+from .settings import HOSTS, Skip
 
 _tests = []
 
@@ -32,7 +32,8 @@ def _on(*hosts):
 
     def mark(function):
         for host in hosts:
-            add_test(f"{_title(function)} ({host})", run, function, host)
+            if host in HOSTS:
+                add_test(f"{_title(function)} ({host})", run, function, host)
         return function
 
     return mark
@@ -63,9 +64,9 @@ def raises(pattern, sqlstate=None):
 
 def main(explain=traceback.format_exc):
     """Runs the tests in order, and exits."""
-    if not _tests:
+    if not _tests and len(HOSTS) > 1:
         sys.exit("this file has no tests")
-    print(f"1..{len(_tests)}", flush=True)
+    print(f"1..{len(_tests)}" if _tests else "1..0 # SKIP for the other host", flush=True)
     failed = False
     for number, (name, function, arguments) in enumerate(_tests, 1):
         line = f"{number} - " + name.replace("#", r"\#")

@@ -118,7 +118,7 @@ static Probe probe_of(const Screener *screener, const Batch *batch, size_t query
     return (Probe){screener->pairs + query * screen->width / 2, (uint16_t)(int)limit * 0x10001U};
 }
 
-/* A few blocks pass for each that holds a neighbour, however many coordinates are screened. */
+/* Judged against the useful blocks, a few times as many of which pass whatever is screened. */
 static void adapt(Screener *screener)
 {
     size_t screened = screener->screened, passed = screener->passed, useful = screener->useful;
@@ -126,7 +126,7 @@ static void adapt(Screener *screener)
         screener->spans++;
     else if (passed < 3 * useful + screened / 60 && screener->spans > 1)
         screener->spans--;
-    else if (passed > screened / 3 * 2)
+    else if (passed > useful + screened / 2)
         screener->rest = REST;
     screener->screened = screener->passed = screener->useful = 0;
 }

@@ -13,14 +13,15 @@ enum {
     WAVE_BYTES_PER_WORKER = 1 << 20,
     LEAST_WAVE_BYTES = 4 << 20,
     BATCHES_PER_WORKER = 4,
-    /* After a batch that nominated most pairs anyway, this many skip the tree. */
-    PLAIN_BATCHES = 15,
+    MOST_PLAIN_BATCHES = 31,
 };
 
 typedef struct Walker {
     Scanner *scanner;
-    uint16_t *lists;   /* of queries, for each level of the tree */
+    uint16_t *lists; /* of queries, for each level of the tree */
+    /* A batch that nominates most pairs anyway may be a freak, but a run of them is not. */
     int plain_batches; /* left before it tries the tree again */
+    int next_plain_batches;
 } Walker;
 
 typedef struct Walk {
@@ -99,8 +100,10 @@ static void answer_batch(void *context, size_t batch, int worker)
         for (size_t i = 0; i < count; i++)
             walker->lists[i] = (uint16_t)i;
         descend(scanner, 1, walker->lists, count, walker->lists + count);
-        if (scanner->offers > count * search->references.count / 3 * 2)
-            walker->plain_batches = PLAIN_BATCHES;
+        bool futile = scanner->offers > count * search->references.count / 3 * 2;
+        walker->plain_batches = futile ? walker->next_plain_batches : 0;
+        walker->next_plain_batches =
+            futile ? SMOTE_MIN(2 * walker->plain_batches + 3, MOST_PLAIN_BATCHES) : 0;
     }
     scanner_finish(scanner, count);
 }

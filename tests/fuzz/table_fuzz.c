@@ -17,6 +17,7 @@ enum {
 typedef struct Input {
     const uint8_t *at, *end;
     uint64_t draw;
+    bool has_strays;
 } Input;
 
 /* Past its end the input goes on at random, so that a short one still fills a table. */
@@ -63,7 +64,9 @@ static void append_cell(Input *input, sqlite3_str *sql, const char *style)
 {
     size_t byte = take(input, 256);
     const char *hole = strchr(style, '#');
-    if (byte >= 252)
+    bool stray = byte >= 252;
+    input->has_strays |= stray;
+    if (stray)
         sqlite3_str_appendall(sql, PICK(input, STRAYS));
     else
         sqlite3_str_appendf(sql, "%.*s%d%s", (int)(hole - style), style, (int)byte, hole + 1);
@@ -160,19 +163,20 @@ static bool same_rows(sqlite3 *db, const char *one, const char *other)
                  one, other, one, other);
 }
 
-static void check_sampler(sqlite3 *db, const SmoteFunction *function, const Option *options)
+static void check_sampler(sqlite3 *db, const SmoteFunction *function, const Option *options,
+                          bool reverses)
 {
     bool made = runs(db, function, INTO_TABLE, options);
     REQUIRE(made == holds(db, "SELECT 1 FROM sqlite_master WHERE name = 'made'"));
     execute(db, "ALTER TABLE made RENAME TO first");
-    REQUIRE(execute(db, "UPDATE t SET rowid = -rowid") == SQLITE_OK);
+    REQUIRE(!reverses || execute(db, "UPDATE t SET rowid = -rowid") == SQLITE_OK);
     REQUIRE(runs(db, function, AS_VIRTUAL_TABLE, options) == made);
     REQUIRE(!made || same_rows(db, "first", "made"));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Input input = {data, data + size, hash_bytes(0, data, size)};
+    Input input = {data, data + size, hash_bytes(0, data, size), false};
     size_t functions = 0;
     while (SMOTE_FUNCTIONS[++functions])
         continue;
@@ -184,8 +188,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     sqlite3 *db = open_database();
     create_source(db, &input);
     runs(db, function, BY_NAME, options);
+    /* Rows that differ only in spelling, as 1 and '1' do, tie, and then their order shows. */
     if (function->shape == SMOTE_SAMPLER)
-        check_sampler(db, function, options);
+        check_sampler(db, function, options, !input.has_strays);
     close_database(db);
     return 0;
 }

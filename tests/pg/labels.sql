@@ -48,7 +48,7 @@ SELECT check_label(type, one, same, other) FROM (VALUES
     ('jsonb', '{"a": 1.0}', '{"a":1}', '[]')
 ) AS cases (type, one, same, other);
 
-SELECT EXISTS (SELECT FROM pg_collation WHERE collprovider = 'i') AS has_icu \gset
+SELECT EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu') AS has_icu \gset
 \if :has_icu
     CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false);
     CREATE DOMAIN loose_text AS text COLLATE loose;

@@ -57,7 +57,7 @@ CREATE TEMP TABLE scratch (entry int);
 CREATE SEQUENCE numbers;
 CREATE FUNCTION run(sql text) RETURNS boolean LANGUAGE plpgsql
 AS $$ BEGIN EXECUTE sql; RETURN true; END $$;
-CREATE DOMAIN noisy AS int CHECK (run('INSERT INTO log VALUES (1)'));
+CREATE DOMAIN noisy AS int CHECK (nextval('numbers') > 0);
 
 SELECT throws_ok(format($$SELECT smote('t', 'label', emit => %L, filter => %L)$$, emit, filter),
                  state::char(5), NULL, format('%s (%s)', filter, emit))
@@ -86,6 +86,7 @@ FROM unnest('{all, synthetic}'::text[]) AS emit, unnest(ARRAY[
     $$set_config('work_mem', '77MB', false) <> ''$$,
     $$t.x > 0 AND public.t.label <> ';)' -- a comment$$]) AS filter;
 SELECT is_empty('TABLE log UNION ALL TABLE scratch', 'no filter wrote');
+SELECT is(is_called, false, 'or drew a number, which no rollback would undo') FROM numbers;
 SELECT isnt(current_setting('work_mem'), '77MB', 'or changed a setting');
 SELECT lives_ok('INSERT INTO log VALUES (1)', 'and the transaction can still write');
 

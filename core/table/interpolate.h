@@ -16,6 +16,6 @@ void interpolate_parents(RowReader *reader, const Parents *parents, size_t base,
  * reader->numbers + column.feature. They are rounded as the column needs, and take the type and
  * spelling of the parent `like`; wherever that parent's number is missing, so is the new one.
  */
-void release_numbers(RowReader *reader, const Parents *parents, size_t column, size_t like);
+void release_numbers(RowReader *reader, const Parents *parents, size_t index, size_t like);
 
 #endif

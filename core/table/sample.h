@@ -73,7 +73,7 @@ struct RowReader {
 
 RowReader *row_reader_new(const Sample *sample);
 /* The row lasts until the next one. Rising order is the quickest. */
-const Row *row_read(RowReader *reader, size_t row);
+const Row *row_read(RowReader *reader, size_t number);
 
 /*
  * The same for rows that mean the same, on both hosts. `spelling` gets a hash that tells those

@@ -4,7 +4,7 @@
 
 #include "call.h"
 
-void into_check_target(SmoteJob *job, const char *name);
+void into_check_target(SmoteJob *job, const char *text);
 /* Returns the number of rows written. */
 int64_t into_write(Call *call, SmoteResult *result);
 

@@ -4,6 +4,7 @@
 
 #include "call.h"
 
-void settings_run(SmoteJob *job, void *invocation);
+/* `argument` is an Invocation. */
+void settings_run(SmoteJob *job, void *argument);
 
 #endif

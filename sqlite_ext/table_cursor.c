@@ -167,6 +167,16 @@ static void start(SmoteJob *job, void *argument)
     cursor->result = smote_run(job, &cursor->arguments, SMOTE_FORM_FIELDS);
 }
 
+static void go_to_first_row(SmoteJob *job, void *argument)
+{
+    const Request *request = argument;
+    Cursor *cursor = request->cursor;
+    cursor->result->position = 0;
+    cursor->result->unread_fields = ~request->used_columns;
+    cursor->rowid = 0;
+    advance(job, cursor);
+}
+
 /* As the inner loop of a join we start again for each outer row, mostly on the same arguments. */
 static int cursor_filter(sqlite3_vtab_cursor *base, int plan, const char *letters, int count,
                          sqlite3_value **values)
@@ -179,12 +189,7 @@ static int cursor_filter(sqlite3_vtab_cursor *base, int plan, const char *letter
         cursor->call = call_new(table_of(cursor)->registration.connection);
         code = cursor->call ? attempt(cursor, start, &request) : SQLITE_NOMEM;
     }
-    if (code != SQLITE_OK)
-        return code;
-    cursor->result->position = 0;
-    cursor->result->unread_fields = ~request.used_columns;
-    cursor->rowid = 0;
-    return cursor_next(base);
+    return code == SQLITE_OK ? attempt(cursor, go_to_first_row, &request) : code;
 }
 
 static int cursor_eof(sqlite3_vtab_cursor *cursor)

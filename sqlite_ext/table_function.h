@@ -27,8 +27,8 @@ typedef struct FunctionTable {
 extern const sqlite3_module TABLE_FUNCTION_MODULE;
 
 int table_connect(sqlite3 *db, void *registration, int count, const char *const *arguments,
-                  sqlite3_vtab **table, char **message);
-int table_disconnect(sqlite3_vtab *table);
+                  sqlite3_vtab **connected, char **message);
+int table_disconnect(sqlite3_vtab *base);
 
 /* Runs a created table's function on its stored arguments. */
 SmoteResult *table_run_stored(const FunctionTable *table, Call *call);

@@ -76,7 +76,7 @@ SmoteResult *table_run_stored(const FunctionTable *table, Call *call)
         smote_fail(
             call->job, SMOTE_BAD_DATA,
             "the source's columns have changed since this virtual table was opened" SMOTE_REMEDY
-            "Drop it and create it again, or reopen the database.");
+            "Run the query again, and if that fails, drop the table and create it anew.");
     return result;
 }
 

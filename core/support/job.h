@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SMOTE_PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define SMOTE_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define SMOTE_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define SMOTE_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SMOTE_MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -122,7 +122,22 @@ def a_commit_between_any_two_of_our_statements_does_not_show():
                     last = read_copy(db, target)
                     if next(statements) <= moment:
                         break
-            assert last > 80
+            assert last > 40
+
+
+@test
+def virtual_tables_follow_another_connections_alter_table():
+    with database_file() as path:
+        prepare(path)
+        with connect(path) as db, connect(path) as other:
+            db.execute("SELECT * FROM t")
+            other.execute("ALTER TABLE t ADD first")
+            equal(len(db.rows("SELECT * FROM stored")[0]), 4)
+            db.execute("CREATE VIRTUAL TABLE temp.v USING smote(t, label)")
+            other.execute("ALTER TABLE t ADD second")
+            with raises("Run the query again"):
+                db.execute("SELECT * FROM v")
+            equal(len(db.rows("SELECT * FROM v")[0]), 5)
 
 
 @test

@@ -19,7 +19,7 @@ def demo(*variables):
 
 def counts(output, heading):
     """The row_count column of the box under a heading."""
-    box = output.split(heading)[1].split("└")[0]
+    box = output.split(heading)[1].split("\n\n")[0]
     return sorted(int(count) for count in re.findall(r"(?m)^│[^│]+│ +(\d+) ", box))
 
 

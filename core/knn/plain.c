@@ -64,5 +64,6 @@ void search_plainly(SmoteJob *job, const Search *search)
         plain.rankings[worker] = SMOTE_NEW(job, Ranked, share * search->k);
         plain.neighbors[worker] = SMOTE_NEW(job, Neighbor, search->k);
     }
-    smote_parallel(job, workers, (queries - 1) / share + 1, answer_queries, &plain);
+    smote_parallel_advancing(job, (int64_t)queries, workers, (queries - 1) / share + 1,
+                             answer_queries, &plain);
 }

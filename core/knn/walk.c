@@ -149,8 +149,8 @@ void search_tree(SmoteJob *job, const Search *search, const Kernel *kernel, bool
     for (size_t first = 0; first < total; first += wave) {
         embed(job, &embedding, &search->queries, first, SMOTE_MIN(wave, total - first), &queries);
         walk.batches = partition_cloud(job, queries, 1, batch);
-        smote_parallel(job, workers, walk.batches.leaves, answer_batch, &walk);
+        smote_parallel_advancing(job, (int64_t)queries.count, workers, walk.batches.leaves,
+                                 answer_batch, &walk);
         smote_free(job, walk.batches.axes);
-        smote_advance(job, (int64_t)(first + queries.count));
     }
 }

@@ -13,7 +13,7 @@ static void count_others(void *context, size_t query, const Neighbor *neighbors,
     uint32_t point = census->queries[query];
     uint16_t others = 0;
     for (size_t i = 0; i < count; i++)
-        others += frame->classes[frame->order[neighbors[i].position]] != frame->classes[point];
+        others += frame->ordered_classes[neighbors[i].position] != frame->classes[point];
     census->counts[point] = others;
 }
 

@@ -38,7 +38,7 @@ static void judge(void *context, size_t query, const Neighbor *neighbors, size_t
     const Frame *frame = ballot->cleaning->frame;
     ClassId votes[MAX_NEIGHBORS];
     for (size_t i = 0; i < count; i++)
-        votes[i] = frame->classes[frame->order[neighbors[i].position]];
+        votes[i] = frame->ordered_classes[neighbors[i].position];
     uint32_t point = ballot->queries[query];
     ClassId own = frame->classes[point];
     ballot->cleaning->condemned[point] = ballot->vote == VOTE_MODE

@@ -1,8 +1,8 @@
 #include "samplers/growth.h"
 
+#include "samplers/offspring.h"
 #include "support/random.h"
 #include "support/sort.h"
-#include "table/interpolate.h"
 
 /* Each class has a stream of random numbers for each of these. */
 enum {
@@ -141,51 +141,7 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
                               .context = &(PartnerSearch){growth, candidates->rows}});
 }
 
-typedef struct GrownRows {
-    Batch batch;
-    const Growth *growth;
-    uint64_t partner_stream, gap_stream;
-    const Parents *parents;
-    const uint32_t *parent_of_point;
-    const ClassId *class_of_point;
-} GrownRows;
-
-static size_t base_of(const Growth *growth, size_t index, size_t last_base)
-{
-    const uint32_t *ends = growth->quota_ends;
-    size_t low = 0, high = growth->bases.count - 1;
-    if (last_base < high && index < ends[last_base + 1] &&
-        (last_base == 0 || index >= ends[last_base - 1]))
-        return last_base + (index >= ends[last_base]);
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (index < ends[middle])
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
-static void make_row(const Batch *batch, size_t index, RowReader *reader)
-{
-    const GrownRows *rows = (const GrownRows *)batch;
-    const Growth *growth = rows->growth;
-    size_t base = reader->bookmark = base_of(growth, index, reader->bookmark);
-    size_t parent = rows->parent_of_point[growth->bases.rows[base]];
-    if (growth->partner_count == 0) {
-        copy_parent(reader, rows->parents, parent);
-        return;
-    }
-    size_t choice = random_below(random_draw(rows->partner_stream, index), growth->partner_count);
-    uint32_t partner = growth->partners[base * growth->partner_count + choice];
-    double gap = random_unit(random_draw(rows->gap_stream, index));
-    if (rows->class_of_point[partner] != growth->class_id)
-        gap /= 2;
-    interpolate_parents(reader, rows->parents, parent, rows->parent_of_point[partner], gap);
-}
-
-/* Loads every base and partner, and sets `parent_of_point` for them. */
+/* Loads every base and partner, and sets `parent_of_point` for them. Spoils the frame's rows. */
 static Parents *load_parents(const Growths *growths, uint32_t *parent_of_point)
 {
     const Frame *frame = growths->frame;
@@ -208,6 +164,28 @@ static Parents *load_parents(const Growths *growths, uint32_t *parent_of_point)
     return parents_load(growths->sample, frame->rows, count);
 }
 
+/* Takes over the growth's partners, turning them from points into parents. */
+static Lineage lineage_of(const Frame *frame, const Growth *growth, const uint32_t *parent_of_point)
+{
+    SmoteJob *job = frame->sample->table->job;
+    uint32_t *bases = SMOTE_NEW(job, uint32_t, growth->bases.count);
+    for (size_t i = 0; i < growth->bases.count; i++)
+        bases[i] = parent_of_point[growth->bases.rows[i]];
+    for (size_t i = 0; i < growth->bases.count * growth->partner_count; i++) {
+        smote_check_step(job, i);
+        uint32_t point = growth->partners[i];
+        bool foreign = frame->classes[point] != growth->class_id;
+        growth->partners[i] = parent_of_point[point] | (foreign ? FOREIGN_PARTNER : 0);
+    }
+    return (Lineage){.bases = bases,
+                     .quota_ends = growth->quota_ends,
+                     .partners = growth->partners,
+                     .base_count = growth->bases.count,
+                     .partner_count = growth->partner_count,
+                     .partner_stream = random_draw(growth->stream, STREAM_PARTNERS),
+                     .gap_stream = random_draw(growth->stream, STREAM_GAPS)};
+}
+
 void growths_finish(Growths *growths)
 {
     Frame *frame = growths->frame;
@@ -218,19 +196,9 @@ void growths_finish(Growths *growths)
     smote_free(job, frame->order);
     uint32_t *parent_of_point = SMOTE_NEW(job, uint32_t, frame->count);
     const Parents *parents = load_parents(growths, parent_of_point);
+    for (const Growth *growth = growths->first; growth < growths->end; growth++)
+        offspring_add(growths->sample, growth->class_id, parents,
+                      lineage_of(frame, growth, parent_of_point));
+    smote_free(job, parent_of_point);
     smote_free(job, frame->rows);
-
-    for (const Growth *growth = growths->first; growth < growths->end; growth++) {
-        GrownRows *rows = SMOTE_NEW(job, GrownRows, 1);
-        *rows = (GrownRows){
-            .batch = {.count = growth->wanted, .class_id = growth->class_id, .make = make_row},
-            .growth = growth,
-            .partner_stream = random_draw(growth->stream, STREAM_PARTNERS),
-            .gap_stream = random_draw(growth->stream, STREAM_GAPS),
-            .parents = parents,
-            .parent_of_point = parent_of_point,
-            .class_of_point = frame->classes,
-        };
-        sample_add(growths->sample, &rows->batch);
-    }
 }

@@ -16,8 +16,7 @@ typedef struct Growth {
     Metric metric;
 
     Points bases;
-    uint32_t *quota_ends; /* base i makes the rows from quota_ends[i - 1] to quota_ends[i] */
-    uint32_t *partners;   /* partner_count for each base; with none, bases are copied */
+    uint32_t *quota_ends, *partners; /* as in a Lineage */
     size_t partner_count;
 } Growth;
 

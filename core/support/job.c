@@ -149,8 +149,11 @@ void smote_advance(SmoteJob *job, int64_t done)
 const char *smote_progress_text(const SmoteProgress *progress, char text[SMOTE_PROGRESS_CAPACITY])
 {
     bool bounded = progress->total > 0;
-    snprintf(text, SMOTE_PROGRESS_CAPACITY, "smote: %s, %lld%s", progress->phase,
-             (long long)(bounded ? progress->done * 100 / progress->total : progress->done),
-             bounded ? "%" : " so far");
+    if (!bounded && progress->done == 0)
+        snprintf(text, SMOTE_PROGRESS_CAPACITY, "smote: %s", progress->phase);
+    else
+        snprintf(text, SMOTE_PROGRESS_CAPACITY, "smote: %s, %lld%s", progress->phase,
+                 (long long)(bounded ? progress->done * 100 / progress->total : progress->done),
+                 bounded ? "%" : " so far");
     return text;
 }

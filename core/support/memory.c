@@ -44,10 +44,15 @@ static void prefer_huge_pages(char *memory, size_t size)
 #endif
 }
 
+size_t smote_memory_limit(const SmoteJob *job)
+{
+    return job->runtime.memory_limit ? job->runtime.memory_limit : SIZE_MAX / 2;
+}
+
 static Allocation *obtain(SmoteJob *job, size_t count, size_t item_size)
 {
     size_t size;
-    size_t limit = job->runtime.memory_limit ? job->runtime.memory_limit : SIZE_MAX / 2;
+    size_t limit = smote_memory_limit(job);
     if (__builtin_mul_overflow(count, item_size, &size) || size > limit - job->bytes_held)
         smote_fail(job, SMOTE_OVER_MEMORY_LIMIT,
                    "the call needs more than the memory limit of %zu MB while %s" SMOTE_REMEDY

@@ -33,6 +33,9 @@ typedef struct SmoteArena {
 /* The copy is followed by a zero byte. */
 char *smote_arena_copy(SmoteJob *job, SmoteArena *arena, const void *bytes, size_t size);
 
+/* In bytes. */
+size_t smote_memory_limit(const SmoteJob *job);
+
 /* Half of the memory that the machine, or the process's control group, has. */
 size_t smote_default_memory_limit(void);
 

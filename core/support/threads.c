@@ -23,6 +23,7 @@ typedef struct Team {
     SmoteTask *run;
     void *context;
     size_t tasks;
+    int64_t done_before, units; /* of the phase */
     atomic_size_t next_task;
 
     pthread_mutex_t lock;
@@ -61,7 +62,9 @@ static void take_tasks(Team *team, int worker)
         if (task >= team->tasks)
             return;
         if (worker == 0)
-            team->job->progress.done = (int64_t)task;
+            team->job->progress.done =
+                team->done_before +
+                (int64_t)((double)team->units * (double)task / (double)team->tasks);
         team->run(team->context, task, worker);
     }
 }
@@ -121,16 +124,18 @@ void job_join_workers(SmoteJob *job)
     job->team = NULL;
 }
 
-void smote_parallel(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context)
+void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t tasks,
+                              SmoteTask *run, void *context)
 {
     Team team = {.job = job,
                  .run = run,
                  .context = context,
                  .tasks = tasks,
+                 .done_before = job->progress.done,
+                 .units = units,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .member_finished = PTHREAD_COND_INITIALIZER};
-    SmoteProgress before = job->progress;
-    job->progress.total = (int64_t)tasks;
+
     job->team = &team;
     if (workers > 1 && tasks > 1)
         start_members(&team, (int)SMOTE_MIN((size_t)workers, tasks) - 1);
@@ -140,6 +145,10 @@ void smote_parallel(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, vo
     while (!members_finish_soon(&team))
         job_poll(job);
     job_join_workers(job);
-    job->progress = before;
-    smote_check(job);
+    smote_advance(job, team.done_before + units);
+}
+
+void smote_parallel(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context)
+{
+    smote_parallel_advancing(job, 0, workers, tasks, run, context);
 }

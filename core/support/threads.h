@@ -20,6 +20,10 @@ int smote_workers(const SmoteJob *job, double nanoseconds);
 /* Returns when every task has run, in any order. If cancelled, joins the workers and fails. */
 void smote_parallel(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context);
 
+/* The same, for tasks that together make `units` of the phase's progress. */
+void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t tasks,
+                              SmoteTask *run, void *context);
+
 /* A task that can outlast a few milliseconds asks this as it goes, and returns at once if so. */
 bool smote_stopping(SmoteJob *job, int worker);
 

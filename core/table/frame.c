@@ -73,6 +73,11 @@ static void encode_row(Loader *loader, size_t point, const SmoteValue *values)
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
         size_t feature = column->feature;
+        if (column->plain_double && values[i].type == SMOTE_REAL && !loader->frame->shifted &&
+            fabs(values[i].real) <= DBL_MAX / 4) {
+            numbers[feature] = values[i].real + 0.0;
+            continue;
+        }
         double unit = column->declared->unit > 0 ? column->declared->unit : 1;
         if (column->role == ROLE_CATEGORY) {
             uint64_t level = meaning_hash(table->job, table_meaning(table, i, values[i]));
@@ -115,6 +120,7 @@ static bool all_are_large(const Frame *frame, size_t feature)
 
 static void learn_shifts(const Loader *loader)
 {
+    loader->frame->shifted = true;
     for (size_t i = 0; i < loader->table->numbers; i++) {
         smote_check(loader->table->job);
         const Reach *reach = &loader->reaches[i];
@@ -200,14 +206,15 @@ static Frame *empty_frame(const Sample *sample, const bool *wanted)
                      .codes = SMOTE_NEW(job, uint32_t, count * table->categories),
                      .rows = SMOTE_NEW(job, uint32_t, count),
                      .classes = SMOTE_NEW(job, ClassId, count),
-                     .order = SMOTE_NEW(job, uint32_t, count)};
+                     .order = SMOTE_NEW(job, uint32_t, count),
+                     .ordered_classes = SMOTE_NEW(job, ClassId, count)};
     return frame;
 }
 
 static size_t add_point(Frame *frame, size_t row, ClassId class_id)
 {
     frame->rows[frame->count] = (uint32_t)row;
-    frame->classes[frame->count] = class_id;
+    frame->classes[frame->count] = frame->ordered_classes[frame->count] = class_id;
     frame->order[frame->count] = (uint32_t)frame->count;
     return frame->count++;
 }
@@ -244,6 +251,10 @@ static Frame *load(Frame *frame, bool learning)
     sort_by_key(job, loader.hashes, frame->order, frame->count);
     order_ties(&loader);
     smote_free(job, loader.hashes);
+    for (size_t i = 0; i < frame->count; i++) {
+        smote_check_step(job, i);
+        frame->ordered_classes[i] = frame->classes[frame->order[i]];
+    }
     return frame;
 }
 
@@ -260,6 +271,7 @@ Frame *frame_load_like(const Frame *model, const Sample *sample)
 {
     Frame *frame = select_rows(sample, NULL);
     frame->shifts = model->shifts;
+    frame->shifted = model->shifted;
     frame->levels = model->levels;
     return load(frame, false);
 }
@@ -269,6 +281,7 @@ Frame *frame_derive(const Frame *whole, const Sample *sample)
     const Table *table = sample->table;
     Frame *frame = empty_frame(sample, NULL);
     frame->shifts = whole->shifts;
+    frame->shifted = whole->shifted;
     frame->levels = whole->levels;
     for (size_t i = 0; i < whole->count; i++) {
         smote_check_step(table->job, i);
@@ -321,7 +334,7 @@ Points *frame_points_by_class(const Frame *frame)
     }
     for (size_t i = 0; i < frame->count; i++) {
         smote_check_step(table->job, i);
-        rows[next[frame->classes[frame->order[i]]]++] = frame->order[i];
+        rows[next[frame->ordered_classes[i]]++] = frame->order[i];
     }
     return classes;
 }
@@ -333,7 +346,7 @@ Points frame_points_of(const Frame *frame, const bool *wanted)
     size_t count = 0;
     for (size_t i = 0; i < frame->count; i++) {
         smote_check_step(job, i);
-        if (wanted[frame->classes[frame->order[i]]])
+        if (wanted[frame->ordered_classes[i]])
             rows[count++] = frame->order[i];
     }
     return (Points){frame->numbers, frame->codes, rows, count};

@@ -22,7 +22,7 @@ static int64_t between_integers(int64_t from, int64_t to, double gap, uint64_t s
     return (int64_t)(from < to ? (uint64_t)from + offset : (uint64_t)from - offset);
 }
 
-static double between_reals(double from, double to, double gap)
+static inline double between_reals(double from, double to, double gap)
 {
     double span = to - from;
     double real = isfinite(span) ? from + gap * span : from * (1 - gap) + to * gap;
@@ -136,12 +136,6 @@ void copy_parent(RowReader *reader, const Parents *parents, size_t parent)
     reader->row.base = parent_base(parents, parent);
 }
 
-static bool is_plain_float(const Column *column)
-{
-    const SmoteColumn *declared = column->declared;
-    return !(column->whole | declared->packed | declared->has_scale | declared->single_precision);
-}
-
 /* A long decimal may round, as a double, to something past its type's range; so parents stand. */
 static bool is_parents_text(const Column *column, SmoteValue number, SmoteValue parent)
 {
@@ -179,15 +173,16 @@ void interpolate_parents(RowReader *reader, const Parents *parents, size_t base,
     const SmoteValue *from = parent_values(parents, base), *to = parent_values(parents, neighbor);
     const SmoteValue *nearer = gap < 0.5 ? from : to;
     Row *row = &reader->row;
-    for (size_t i = 0; i < table->column_count; i++) {
-        const Column *column = &table->columns[i];
-        row->values[i] = column->role == ROLE_KEY ? smote_null() : nearer[i];
-        if (column->width == 0)
+    SmoteValue *values = row->values;
+    const Column *column = table->columns;
+    for (size_t i = 0, count = table->column_count; i < count; i++, column++) {
+        if (column->plain_double && from[i].type == SMOTE_REAL && to[i].type == SMOTE_REAL &&
+            isfinite(to[i].real - from[i].real)) {
+            values[i] = smote_real(between_reals(from[i].real, to[i].real, gap));
             continue;
-        if (from[i].type == SMOTE_REAL && to[i].type == SMOTE_REAL && is_plain_float(column) &&
-            isfinite(to[i].real - from[i].real))
-            row->values[i].real = between_reals(from[i].real, to[i].real, gap);
-        else
+        }
+        values[i] = column->role == ROLE_KEY ? smote_null() : nearer[i];
+        if (column->width > 0)
             interpolate_column(reader, parents, i, base, neighbor, gap);
     }
     row->values[table->label] = from[table->label];

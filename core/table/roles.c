@@ -320,6 +320,9 @@ static void assign(Column *column, const Evidence *evidence)
     column->whole = verdict.role != ROLE_NUMBER || kind == SMOTE_KIND_MONEY ||
                     kind == SMOTE_KIND_BOOLEAN ||
                     (kind == SMOTE_KIND_INTEGER && !evidence->survey->has_fraction);
+    const SmoteColumn *declared = column->declared;
+    column->plain_double =
+        !column->whole && !declared->packed && !declared->has_scale && !declared->single_precision;
 }
 
 /* The primary key if it is one column, else the first column that is a key on its own. */

@@ -68,7 +68,8 @@ static void start_block(Spool *spool, size_t row_size)
                    "Leave its largest columns out, with a view.");
     smote_check(job);
     char *memory = NULL;
-    if (spool->bytes_in_memory > MEMORY_BUDGET && smote_host(job)->write_spill)
+    size_t budget = SMOTE_MIN(MEMORY_BUDGET, smote_memory_limit(job) / 4);
+    if (spool->bytes_in_memory > budget && smote_host(job)->write_spill)
         memory = spill(spool, &spool->blocks[spool->block_count - 1]);
 
     size_t size = SMOTE_MAX(row_size, spool->block_count < 4 ? FIRST_BLOCK_SIZE : BLOCK_SIZE);

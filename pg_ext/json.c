@@ -6,10 +6,10 @@
 
 #if PG_VERSION_NUM >= 160000
 #define ACTION JsonParseErrorType
-#define CARRY_ON JSON_SUCCESS
+#define CARRY_ON return JSON_SUCCESS
 #else
 #define ACTION void
-#define CARRY_ON
+#define CARRY_ON (void)0
 #endif
 
 typedef struct Walk {
@@ -30,7 +30,7 @@ static ACTION start_element(void *state, bool is_null)
     Walk *walk = state;
     if (at_top(walk))
         walk->start = walk->lexer->token_start;
-    return CARRY_ON;
+    CARRY_ON;
 }
 
 static ACTION start_field(void *state, char *key, bool is_null)
@@ -43,19 +43,19 @@ static ACTION take_scalar(void *state, char *token, JsonTokenType type)
     Walk *walk = state;
     if (at_top(walk))
         walk->scalar = type == JSON_TOKEN_NULL ? smote_null() : smote_string(pstrdup(token));
-    return CARRY_ON;
+    CARRY_ON;
 }
 
 static ACTION end_field(void *state, char *key, bool is_null)
 {
     Walk *walk = state;
-    if (!at_top(walk))
-        return CARRY_ON;
-    size_t size = (size_t)(walk->lexer->prev_token_terminator - walk->start);
-    bool nested = *walk->start == '{' || *walk->start == '[';
-    walk->visit(walk->context, key,
-                nested ? smote_bytes(SMOTE_TEXT, walk->start, size) : walk->scalar);
-    return CARRY_ON;
+    if (at_top(walk)) {
+        size_t size = (size_t)(walk->lexer->prev_token_terminator - walk->start);
+        bool nested = *walk->start == '{' || *walk->start == '[';
+        walk->visit(walk->context, key,
+                    nested ? smote_bytes(SMOTE_TEXT, walk->start, size) : walk->scalar);
+    }
+    CARRY_ON;
 }
 
 static ACTION end_element(void *state, bool is_null)

@@ -86,7 +86,7 @@ static SmoteArguments read_arguments(Call *call, const Invocation *invocation)
 static TupleDesc fields_descriptor(const SmoteField *fields)
 {
     TupleDesc descriptor = CreateTemplateTupleDesc((int)smote_field_count(fields));
-    for (AttrNumber i = 0; i < descriptor->natts; i++)
+    for (int i = 0; i < descriptor->natts; i++)
         TupleDescInitEntry(descriptor, (AttrNumber)(i + 1), fields[i].name,
                            field_type(fields[i].type), -1, 0);
     return descriptor;

@@ -205,7 +205,7 @@ void read_rows(const Read *read)
 
 bool read_is_volatile(const Read *read)
 {
-    bool is_volatile;
+    bool is_volatile = true;
     use_plan_without_effect(read, find_volatility, &is_volatile);
     return is_volatile;
 }

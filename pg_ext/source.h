@@ -33,8 +33,8 @@ void source_datums(Source *source, const SmoteValue *row, const int *attributes,
                    bool *nulls);
 
 void source_scan(SmoteSource *source, SmoteScan *scan);
-bool source_can_narrow(SmoteSource *source, size_t label);
-void source_count_values(SmoteSource *source, size_t column, SmoteScan *scan);
-bool source_has_repeat(SmoteSource *source, size_t column);
+bool source_can_narrow(SmoteSource *base, size_t label);
+void source_count_values(SmoteSource *base, size_t column, SmoteScan *scan);
+bool source_has_repeat(SmoteSource *base, size_t column);
 
 #endif

@@ -40,6 +40,7 @@ install: install-$(DEFAULT_HOST)
 core-headers:
 	@$(call need_header,stdlib.h,gcc libc6-dev)
 	@$(call need_header,xxhash.h,libxxhash-dev)
+	@$(call need_header,stb/stb_sprintf.h,libstb-dev)
 
 sqlite-headers: core-headers
 	@$(call need_header,sqlite3ext.h,libsqlite3-dev)

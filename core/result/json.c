@@ -38,7 +38,7 @@ static void append_real(SmoteText *json, double real)
         smote_append(json, isnan(real) ? "null" : real > 0 ? "9e999" : "-9e999");
         return;
     }
-    smote_append_bytes(json, digits, smote_print_real(json->job, real, digits));
+    smote_append_bytes(json, digits, smote_print_real(real, digits));
     if (rint(real) == real && !strchr(digits, 'e'))
         smote_append(json, ".0"); /* so that it is read back as a float */
 }

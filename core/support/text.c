@@ -1,9 +1,7 @@
 #include "support/text.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "support/job_state.h"
@@ -89,36 +87,6 @@ const char *smote_quote(SmoteJob *job, const char *bytes, size_t size)
     while (kept > 0 && (bytes[kept] & 0xC0) == 0x80) /* the middle of a UTF-8 character */
         kept--;
     return smote_format(job, "\"%.*s...\"", kept, bytes);
-}
-
-size_t smote_print_integer(int64_t integer, char text[SMOTE_NUMBER_CAPACITY])
-{
-    return (size_t)snprintf(text, SMOTE_NUMBER_CAPACITY, "%lld", (long long)integer);
-}
-
-/*
- * Seventeen digits always read back, but show 71.2833 as 71.283299999999997. Dividing two exact
- * doubles rounds just as reading a decimal does, so this finds the numbers that need only fifteen.
- */
-static int digits_needed(double real)
-{
-    double magnitude = fabs(real), scale = 1;
-    while (scale < 1e22 && magnitude * scale < 1e14)
-        scale *= 10;
-    return magnitude < 1e15 && rint(magnitude * scale) / scale == magnitude ? 15 : 17;
-}
-
-size_t smote_print_real(const SmoteJob *job, double real, char text[SMOTE_NUMBER_CAPACITY])
-{
-    locale_t previous = uselocale(job->c_locale);
-    int length = snprintf(text, SMOTE_NUMBER_CAPACITY, "%.*g", digits_needed(real), real);
-    uselocale(previous);
-    return (size_t)length;
-}
-
-double smote_parse_real(const SmoteJob *job, const char *text)
-{
-    return strtod_l(text, NULL, job->c_locale);
 }
 
 bool smote_same_word(const char *bytes, size_t size, const char *word)

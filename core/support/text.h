@@ -27,7 +27,7 @@ enum {
 /* These three never fail, so workers may call them. The first two return the length. */
 size_t smote_print_integer(int64_t integer, char text[SMOTE_NUMBER_CAPACITY]);
 /* A finite number, with enough digits to read back exactly. */
-size_t smote_print_real(const SmoteJob *job, double real, char text[SMOTE_NUMBER_CAPACITY]);
+size_t smote_print_real(double real, char text[SMOTE_NUMBER_CAPACITY]);
 double smote_parse_real(const SmoteJob *job, const char *text);
 
 /* Whether `bytes` spell `word`, ignoring the case of ASCII letters. */

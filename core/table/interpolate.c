@@ -71,17 +71,17 @@ static SmoteValue round_for(const Column *column, SmoteValue number)
 }
 
 /* Drops decimals that a varchar has no room for. */
-static size_t print_to_fit(const SmoteJob *job, double real, size_t room, char *text)
+static size_t print_to_fit(double real, size_t room, char *text)
 {
-    size_t size = smote_print_real(job, real, text);
+    size_t size = smote_print_real(real, text);
     for (int scale = (int)SMOTE_MIN(room, LARGEST_EXACT_SCALE); room && size > room && scale >= 0;
          scale--)
-        size = smote_print_real(job, round_to_scale(real, scale), text);
+        size = smote_print_real(round_to_scale(real, scale), text);
     return size;
 }
 
-static SmoteValue spell(const SmoteJob *job, const Column *column, SmoteValue number,
-                        SmoteValue like, char text[SPELLING_CAPACITY])
+static SmoteValue spell(const Column *column, SmoteValue number, SmoteValue like,
+                        char text[SPELLING_CAPACITY])
 {
     size_t size;
     IsoTime time;
@@ -89,7 +89,7 @@ static SmoteValue spell(const SmoteJob *job, const Column *column, SmoteValue nu
         iso_time_parse(trimmed(like), &time);
         size = number.type == SMOTE_INTEGER ? iso_time_print(number.integer, &time, text) : 0;
     } else if (number.type == SMOTE_REAL) {
-        size = print_to_fit(job, number.real, column->declared->max_length, text);
+        size = print_to_fit(number.real, column->declared->max_length, text);
     } else {
         size = smote_print_integer(number.integer, text);
     }
@@ -103,7 +103,7 @@ static SmoteValue release_number(RowReader *reader, const Column *column, size_t
 {
     SmoteValue number = round_for(column, reader->numbers[feature]);
     if (like.type == SMOTE_TEXT)
-        return spell(reader->sample->table->job, column, number, like, reader->spellings[feature]);
+        return spell(column, number, like, reader->spellings[feature]);
     return like.type == SMOTE_REAL ? smote_real(smote_as_real(number)) : number;
 }
 

@@ -108,6 +108,6 @@ const char *number_text(SmoteJob *job, SmoteValue number)
     if (number.type == SMOTE_INTEGER)
         smote_print_integer(number.integer, text);
     else
-        smote_print_real(job, number.real, text);
+        smote_print_real(number.real, text);
     return text;
 }

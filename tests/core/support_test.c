@@ -107,7 +107,7 @@ static void an_index_numbers_hashes_as_they_come(void **state)
 static void assert_reads_back(const SmoteJob *job, double real)
 {
     char text[SMOTE_NUMBER_CAPACITY];
-    size_t length = smote_print_real(job, real, text);
+    size_t length = smote_print_real(real, text);
     assert_int_equal(length, strlen(text));
     double read = smote_parse_real(job, text);
     assert_memory_equal(&read, &real, sizeof real);
@@ -132,7 +132,7 @@ static void doubles_read_back_exactly(void **state)
 static void numbers_print_plainly(void **state)
 {
     char text[SMOTE_NUMBER_CAPACITY];
-    smote_print_real(job_of(state), 71.2833, text);
+    smote_print_real(71.2833, text);
     assert_string_equal(text, "71.2833");
     smote_print_integer(INT64_MIN, text);
     assert_string_equal(text, "-9223372036854775808");

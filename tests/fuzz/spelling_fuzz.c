@@ -21,7 +21,7 @@ static void check_number(SmoteJob *job, const char *text)
         REQUIRE(number.integer == strtoll(text, NULL, 10));
     if (number.type == SMOTE_REAL && isfinite(number.real)) {
         char digits[SMOTE_NUMBER_CAPACITY];
-        smote_print_real(job, number.real, digits);
+        smote_print_real(number.real, digits);
         REQUIRE(strtod(digits, NULL) == number.real);
     }
 }

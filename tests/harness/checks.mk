@@ -93,7 +93,7 @@ C_FILES = $(filter %.c,$(FILES))
 PG_FILES = $(filter $(wildcard pg_ext/*.c),$(C_FILES))
 
 lint: | $(PEER)
-	@$(NEED) clang-format clang-tidy shellcheck libcmocka-dev libsqlite3-dev libxxhash-dev \
+	@$(NEED) clang-format clang-tidy shellcheck libcmocka-dev libsqlite3-dev libxxhash-dev libstb-dev \
 		$(PACKAGES_server)
 	+@$(PARALLEL_MAKE) -k -Otarget lint-format lint-scripts lint-warnings $(C_FILES:%=%.tidy)
 

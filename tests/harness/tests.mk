@@ -23,7 +23,7 @@ USED_HOSTS := $(filter $(HOSTS), \
 	$(if $(filter-out tests/core/% tests/pg/%.sql %@postgres,$(RUNS)),sqlite) \
 	$(if $(filter-out tests/core/% tests/sqlite/% %@sqlite,$(RUNS)),postgres))
 
-PACKAGES_sqlite := sqlite3
+PACKAGES_sqlite := sqlite3 locales
 PACKAGES_server := $(if $(filter pg_config,$(PG_CONFIG)),postgresql postgresql-server-dev-all)
 PACKAGES_postgres := $(PACKAGES_server) pgtap
 PACKAGES_avx512 := libsimde-dev

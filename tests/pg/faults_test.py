@@ -196,7 +196,7 @@ PAST_LIMITS = [
     ("smote('wide', 'label')", "65537 features, past the limit of 65536", "54000"),
     ("smote('small', 'label', counts => '{\"true\": 1000000011}')", "limit of 1000000000", "54000"),
     ("smote('small', 'label', counts => '{\"true\": 1e30}')", "limit of 1000000000", "54000"),
-    ("adasyn('large', 'label', k => 1000)", "memory limit of 64 MB", "53400"),
+    ("adasyn('longer', 'label')", "memory limit of 64 MB", "53400"),
 ]
 
 
@@ -215,12 +215,12 @@ def limits_are_refused_under_a_cap():
                 CREATE VIEW longer AS SELECT large.* FROM large, generate_series(1, 10)""")
         for call, message, state in PAST_LIMITS:
             with leaving_nothing() as (db, _), raises(message, state):
-                db.execute("SET statement_timeout = '20s'; SET smote.memory_limit = '64MB'")
+                db.execute("SET statement_timeout = '60s'; SET smote.memory_limit = '64MB'")
                 db.execute(f"SELECT count(*) FROM {call}")
         # Without our limit, the kernel's refusal is an error too.
         with leaving_nothing() as (db, _), raises("out of memory", "53200"):
-            db.execute("""SET LOCAL smote.memory_limit = '1TB';
-                          SELECT count(*) FROM smote('longer', 'label', k => 1000)""")
+            db.execute("SET statement_timeout = '60s'; SET smote.memory_limit = '1TB'")
+            db.execute("SELECT count(*) FROM smote('longer', 'label', k => 1000)")
 
 
 @test

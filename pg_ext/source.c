@@ -225,8 +225,8 @@ static void explain_domain_failure(void *column_name)
     if (geterrcode() != ERRCODE_CHECK_VIOLATION && geterrcode() != ERRCODE_NOT_NULL_VIOLATION)
         return;
     errdetail("A synthetic row cannot have a valid value in column \"%s\".", (char *)column_name);
-    errhint("Give the column the role carried, with roles, so that it keeps real values; or cast "
-            "it to its base type in a view.");
+    errhint("Cast the column to its base type in a view; or, in any sampler but synthesize, give "
+            "it the role carried, so that it keeps real values.");
 }
 
 /* Nothing else checks what a function returns. */

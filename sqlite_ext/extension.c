@@ -50,7 +50,7 @@ static void run_scalar(SmoteJob *job, void *argument)
     if (invocation->function->shape == SMOTE_WRITER)
         sqlite3_result_int64(invocation->context, into_write(call_of(job), result));
     else
-        value_to_sqlite(invocation->context, result->next(result));
+        value_to_sqlite(invocation->context, result->next(result), SQLITE_TRANSIENT);
 }
 
 static void scalar_function(sqlite3_context *context, int count, sqlite3_value **values)

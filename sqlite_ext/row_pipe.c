@@ -112,7 +112,7 @@ static void fetch_cell(sqlite3_context *context, int count, sqlite3_value **argu
     const Writer *writer = ((Connection *)sqlite3_user_data(context))->writer;
     uint64_t column = (uint64_t)sqlite3_value_int64(arguments[0]);
     if (writer && writer->row && column < writer->width)
-        value_to_sqlite(context, &writer->row[column]);
+        value_to_sqlite(context, &writer->row[column], SQLITE_STATIC);
     else
         sqlite3_result_error(context, CELL_FUNCTION " is for the extension's own use", -1);
 }

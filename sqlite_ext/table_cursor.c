@@ -203,7 +203,7 @@ static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, in
     const FunctionTable *table = table_of(cursor);
     const SmoteFunction *function = table->registration.function;
     if (table->schema && function->shape == SMOTE_SAMPLER) { /* the source's own columns */
-        value_to_sqlite(context, &cursor->row[column]);
+        value_to_sqlite(context, &cursor->row[column], SQLITE_TRANSIENT);
         return SQLITE_OK;
     }
     int parameter = column - (int)smote_field_count(function->fields);
@@ -212,7 +212,8 @@ static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, in
         return attempt(cursor, refuse_lost_option, cursor);
     }
     value_to_sqlite(context,
-                    parameter < 0 ? &cursor->row[column] : &cursor->arguments.values[parameter]);
+                    parameter < 0 ? &cursor->row[column] : &cursor->arguments.values[parameter],
+                    SQLITE_TRANSIENT);
     if (parameter < 0 && function->fields[column].type == SMOTE_GIVES_JSON)
         sqlite3_result_subtype(context, JSON_SUBTYPE);
     return SQLITE_OK;

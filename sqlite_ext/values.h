@@ -22,7 +22,9 @@ static inline SmoteValue value_from_sqlite(Call *call, sqlite3_value *value)
                        (size_t)size);
 }
 
-static inline void value_to_sqlite(sqlite3_context *context, const SmoteValue *value)
+/* `lifetime` is SQLITE_STATIC if SQLite will be done with the bytes before the next row. */
+static inline void value_to_sqlite(sqlite3_context *context, const SmoteValue *value,
+                                   sqlite3_destructor_type lifetime)
 {
     if (value->type == SMOTE_REAL)
         sqlite3_result_double(context, value->real);
@@ -31,9 +33,9 @@ static inline void value_to_sqlite(sqlite3_context *context, const SmoteValue *v
     else if (value->type == SMOTE_NULL)
         sqlite3_result_null(context);
     else if (value->type == SMOTE_TEXT)
-        sqlite3_result_text64(context, value->bytes, value->size, SQLITE_TRANSIENT, SQLITE_UTF8);
+        sqlite3_result_text64(context, value->bytes, value->size, lifetime, SQLITE_UTF8);
     else
-        sqlite3_result_blob64(context, value->bytes, value->size, SQLITE_TRANSIENT);
+        sqlite3_result_blob64(context, value->bytes, value->size, lifetime);
 }
 
 /* A cell has no declared type, so that it keeps the one that it is stored with. */

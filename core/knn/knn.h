@@ -42,6 +42,11 @@ typedef struct Search {
     Points references, queries;
     size_t k;
     bool farthest; /* the k farthest instead, farthest first */
+    /*
+     * Optional, for each query: if k references lie strictly nearer than this squared distance, the
+     * caller does not mind which k it gets, and the search may stop at the first that it finds.
+     */
+    const double *near_enough;
     NeighborVisitor *visit;
     void *context;
 } Search;

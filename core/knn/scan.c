@@ -55,7 +55,11 @@ static void update_reach(Scanner *scanner, size_t query)
 {
     const Embedding *embedding = scanner->tree->embedding;
     double threshold = ranking_threshold(embedding->search, ranking_of(scanner, query));
-    scanner->batch.reaches[query] = embedding_reach(embedding, threshold, scanner->norms[query]);
+    const double *near_enough = embedding->search->near_enough;
+    bool satisfied = near_enough && threshold < near_enough[scanner->positions[query]];
+    /* A negative reach gets past no box. */
+    scanner->batch.reaches[query] =
+        satisfied ? -1 : embedding_reach(embedding, threshold, scanner->norms[query]);
 }
 
 void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t count)

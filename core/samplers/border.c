@@ -18,7 +18,7 @@ static void count_others(void *context, size_t query, const Neighbor *neighbors,
 }
 
 uint16_t *count_other_class_neighbors(const Frame *frame, const Metric *metric, const bool *wanted,
-                                      size_t m)
+                                      size_t m, const double *own_distances)
 {
     SmoteJob *job = frame->sample->table->job;
     uint16_t *counts = SMOTE_NEW(job, uint16_t, frame->count);
@@ -28,6 +28,7 @@ uint16_t *count_other_class_neighbors(const Frame *frame, const Metric *metric, 
                               .references = frame_points(frame),
                               .queries = queries,
                               .k = m,
+                              .near_enough = own_distances,
                               .visit = count_others,
                               .context = &(Census){frame, queries.rows, counts}});
     smote_release(job, mark);

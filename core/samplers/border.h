@@ -6,10 +6,12 @@
 
 /*
  * For each point of the classes marked in `wanted`: how many of its m nearest, in the whole frame,
- * are of another class. The result has a place for every point.
+ * are of another class. The result has a place for every point. It is quicker given
+ * `own_distances`: for those points in order, the squared distance to the nearest of their own
+ * class.
  */
 uint16_t *count_other_class_neighbors(const Frame *frame, const Metric *metric, const bool *wanted,
-                                      size_t m);
+                                      size_t m, const double *own_distances);
 
 typedef enum Border {
     BORDER_SAFE,

@@ -12,7 +12,7 @@ static void borderline_smote(Sample *sample, const SmoteOptions *options)
         return;
     size_t m = (size_t)options->m;
     uint16_t *in_danger =
-        count_other_class_neighbors(frame, &growths.first->metric, growths.grown, m);
+        count_other_class_neighbors(frame, &growths.first->metric, growths.grown, m, NULL);
     for (size_t point = 0; point < frame->count; point++)
         in_danger[point] = border_of(frame, in_danger[point], m) == BORDER_DANGER;
 

@@ -54,7 +54,7 @@ Growths growths_begin(Sample *sample, const size_t *targets, Scope scope,
     if (scope == SCOPE_WHOLE_TABLE)
         metric = space_learn(frame, &all, options->scale).metric;
     for (Growth *growth = growths.first; growth < growths.end; growth++) {
-        growth->members = members[growth->class_id];
+        growth->members = growth->bases = members[growth->class_id];
         if (scope == SCOPE_OWN_CLASS)
             metric = space_learn(frame, &growth->members, options->scale).metric;
         growth->metric = metric;
@@ -103,10 +103,13 @@ bool growth_choose_bases(const Growths *growths, Growth *growth, const uint16_t 
     uint32_t *bases = SMOTE_NEW(job, uint32_t, members->count), made = 0;
     size_t count = 0;
     for (size_t i = 0; i < members->count; i++) {
+        smote_check_step(job, i);
         if (quotas[i] == 0)
             continue;
         made += quotas[i];
         quotas[count] = made;
+        for (size_t j = 0, k = growth->partner_count; j < k; j++)
+            growth->partners[count * k + j] = growth->partners[i * k + j];
         bases[count++] = members->rows[i];
     }
     growth->bases = (Points){members->numbers, members->codes, bases, count};
@@ -125,6 +128,7 @@ static void keep_partners(void *context, size_t base, const Neighbor *neighbors,
     uint32_t *partners = search->growth->partners + base * search->growth->partner_count;
     for (size_t i = 0; i < count; i++)
         partners[i] = search->candidates[neighbors[i].position];
+    search->growth->partner_distances[base] = neighbors[0].distance;
 }
 
 void growth_choose_partners(const Growths *growths, Growth *growth, const Points *candidates,
@@ -133,6 +137,7 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
     SmoteJob *job = growths->sample->table->job;
     growth->partner_count = SMOTE_MIN(k, candidates->count - 1);
     growth->partners = SMOTE_NEW(job, uint32_t, growth->bases.count * growth->partner_count);
+    growth->partner_distances = SMOTE_NEW(job, double, growth->bases.count);
     knn_search(job, &(Search){.metric = &growth->metric,
                               .references = *candidates,
                               .queries = growth->bases,
@@ -177,6 +182,7 @@ static Lineage lineage_of(const Frame *frame, const Growth *growth, const uint32
         bool foreign = frame->classes[point] != growth->class_id;
         growth->partners[i] = parent_of_point[point] | (foreign ? FOREIGN_PARTNER : 0);
     }
+    smote_free(job, growth->partner_distances);
     return (Lineage){.bases = bases,
                      .quota_ends = growth->quota_ends,
                      .partners = growth->partners,

@@ -18,6 +18,7 @@ typedef struct Growth {
     Points bases;
     uint32_t *quota_ends, *partners; /* as in a Lineage */
     size_t partner_count;
+    double *partner_distances; /* squared, to each base's first partner, as they were chosen */
 } Growth;
 
 typedef enum Scope {
@@ -43,7 +44,10 @@ Growths growths_begin(Sample *sample, const size_t *targets, Scope scope,
  */
 bool growth_choose_bases(const Growths *growths, Growth *growth, const uint16_t *weights);
 
-/* Each base's k nearest among `candidates`. The step toward another class stays below half. */
+/*
+ * Each base's k nearest among `candidates`. The step toward another class stays below half. Until
+ * bases are chosen every member is one, so this is quicker afterwards.
+ */
 void growth_choose_partners(const Growths *growths, Growth *growth, const Points *candidates,
                             size_t k);
 

@@ -41,6 +41,17 @@ static Stratum *measure_strata(const Sample *sample, size_t count, double test_s
     return strata;
 }
 
+/* Equal for values that the column finds equal. Two groups with one hash merely stay together. */
+static uint64_t group_hash(const Table *table, size_t column, SmoteValue value, bool loosely)
+{
+    SmoteSource *source = table->source;
+    SmoteValue meaning = table_meaning(table, column, value);
+    if (!loosely || !smote_has_bytes(meaning))
+        return meaning_hash(table->job, meaning);
+    return source->equality_hash ? source->equality_hash(source, column, value)
+                                 : value_folded_hash(meaning);
+}
+
 /* Brings each group's rows together, and returns a key for each place; equal within a group. */
 static uint64_t *gather_groups(const Sample *sample, const SmoteOptions *options, uint32_t *rows,
                                size_t count)
@@ -48,16 +59,15 @@ static uint64_t *gather_groups(const Sample *sample, const SmoteOptions *options
     const Table *table = sample->table;
     SmoteJob *job = table->job;
     size_t column = table_find_column(table, options->group_by, "group_by");
-    bool folds_case = table->source->compares_loosely(table->source, column);
+    bool loosely = table->source->compares_loosely(table->source, column);
     uint64_t seed = (uint64_t)options->seed;
 
     uint64_t *key_of_row = SMOTE_NEW(job, uint64_t, sample->row_count);
     RowReader *reader = row_reader_new(sample);
     for (size_t row = 0; row < sample->row_count; row++) {
-        SmoteValue group = table_meaning(table, column, row_read(reader, row)->values[column]);
-        if (group.type != SMOTE_NULL)
-            key_of_row[row] =
-                random_draw(seed, folds_case ? value_folded_hash(group) : meaning_hash(job, group));
+        SmoteValue group = row_read(reader, row)->values[column];
+        if (table_meaning(table, column, group).type != SMOTE_NULL)
+            key_of_row[row] = random_draw(seed, group_hash(table, column, group, loosely));
     }
     /* A missing value equals no other, so such a row is a group of its own. */
     uint64_t *keys = SMOTE_NEW(job, uint64_t, count);

@@ -139,7 +139,8 @@ static void prepare(SmoteJob *job, const Case *test, Trial *trial)
             make_points(job, test, test->queries, test->seed + 5, scale * test->query_stretch);
     references.count = test->references;
     queries.count = test->queries;
-    trial->search = (Search){metric, references, queries, test->k, test->farthest, keep, trial};
+    trial->search =
+        (Search){metric, references, queries, test->k, test->farthest, NULL, keep, trial};
     trial->found = SMOTE_NEW(job, Neighbor, test->queries * test->k);
     trial->counts = SMOTE_NEW(job, size_t, test->queries);
 }
@@ -243,6 +244,33 @@ static void every_shape_of_data(void **state)
             check((Case){shape, 1100, 16, widths[i], .k = 5, .seed = i + 2});
             check((Case){shape, 530, 8, widths[i], .k = 5, .farthest = true, .seed = i + 2});
         }
+}
+
+/* Half of the queries have k within their limit, and half fall just short of it. */
+static void near_enough_stops_only_the_queries_that_meet_it(void **state)
+{
+    Case test = {CLUSTERS, 3000, 200, 11, .k = 3};
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+    Trial trial = {.method = METHOD_TREE};
+    prepare(job, &test, &trial);
+    Neighbor *expected = SMOTE_NEW(job, Neighbor, test.queries * test.k + 1);
+    double *limits = SMOTE_NEW(job, double, test.queries);
+    for (size_t query = 0; query < test.queries; query++) {
+        brute_force(&trial.search, query, expected + query * test.k);
+        limits[query] = expected[(query + 1) * test.k - 1].distance * (query % 2 ? 2 : 1);
+    }
+    trial.search.near_enough = limits;
+    assert_null(smote_try(job, run, &trial));
+
+    size_t stopped_early = 0;
+    for (size_t i = 0; i < test.queries * test.k; i++) {
+        size_t query = i / test.k;
+        bool exact = trial.found[i].position == expected[i].position;
+        assert_true(query % 2 ? trial.found[i].distance < limits[query] : exact);
+        stopped_early += !exact;
+    }
+    assert_true(stopped_early > 0);
+    smote_job_free(job);
 }
 
 static void every_width(void **state)
@@ -453,7 +481,7 @@ int main(void)
         cmocka_unit_test(an_unknown_kernel_is_refused),
         cmocka_unit_test(distance_matches_a_worked_example),
         cmocka_unit_test(every_shape_of_data),
-
+        cmocka_unit_test(near_enough_stops_only_the_queries_that_meet_it),
         cmocka_unit_test(every_width),
         cmocka_unit_test(the_screen_adapts),
         cmocka_unit_test(the_screen_holds_in_its_worst_cases),

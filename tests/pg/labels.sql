@@ -58,6 +58,11 @@ SELECT EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu') AS has_icu
     FROM generate_series(1, 10) i;
     SELECT is(smote_into('made', 'collated', 'label'), 12::bigint, 'a column''s own collation');
     SELECT is(count(DISTINCT label), 2::bigint, 'which the target keeps') FROM made;
+    CREATE TABLE visits AS SELECT i + 0.5 AS x, i % 3 = 0 AS label,
+        (CASE WHEN i % 2 = 0 THEN 'é' ELSE 'e' END || i / 2) COLLATE loose AS guest
+    FROM generate_series(0, 99) i;
+    SELECT is_empty($$SELECT guest FROM stratified_split(NULL::visits, 'label', group_by => 'guest')
+                      GROUP BY guest HAVING count(*) <> 2$$, 'and by which a split groups');
 \else
     SELECT skip('this PostgreSQL has no ICU');
 \endif

@@ -32,11 +32,9 @@ static SmoteValue ticks_value(int64 ticks, bool is_infinite)
     return is_infinite ? smote_real(ticks < 0 ? -INFINITY : INFINITY) : smote_integer(ticks);
 }
 
-SmoteValue codec_value(Codec *codec, Datum datum)
+SmoteValue codec_other_value(Codec *codec, Datum datum)
 {
     switch (codec->representation) {
-    case AS_FLOAT8:
-        return smote_real(DatumGetFloat8(datum));
     case AS_FLOAT4:
         return smote_real(DatumGetFloat4(datum));
     case AS_INT8:
@@ -82,12 +80,10 @@ static const char *digits_of(SmoteValue number)
                                         : double_to_shortest_decimal(number.real);
 }
 
-Datum codec_datum(Codec *codec, SmoteValue value)
+Datum codec_other_datum(Codec *codec, SmoteValue value)
 {
     bool is_infinite = value.type == SMOTE_REAL;
     switch (codec->representation) {
-    case AS_FLOAT8:
-        return Float8GetDatum(smote_as_real(value));
     case AS_FLOAT4:
         return Float4GetDatum((float)smote_as_real(value));
     case AS_INT8:

@@ -46,9 +46,21 @@ typedef struct Codec {
 /* Sets up `codec`, in the current memory context, and describes the type in `column`. */
 void codec_init(Codec *codec, Oid type, int32 typmod, Oid collation, SmoteColumn *column);
 
-/* These allocate in the current memory context. Neither takes NULL. */
-SmoteValue codec_value(Codec *codec, Datum datum);
-Datum codec_datum(Codec *codec, SmoteValue value);
+SmoteValue codec_other_value(Codec *codec, Datum datum);
+Datum codec_other_datum(Codec *codec, SmoteValue value);
+
+/* These allocate in the current memory context. Neither takes NULL. Most cells are doubles. */
+static inline SmoteValue codec_value(Codec *codec, Datum datum)
+{
+    return codec->representation == AS_FLOAT8 ? smote_real(DatumGetFloat8(datum))
+                                              : codec_other_value(codec, datum);
+}
+
+static inline Datum codec_datum(Codec *codec, SmoteValue value)
+{
+    return codec->representation == AS_FLOAT8 ? Float8GetDatum(smote_as_real(value))
+                                              : codec_other_datum(codec, value);
+}
 
 /* Empties one of the codec's two contexts and switches to it. Returns the one to switch back to. */
 MemoryContext codec_enter(const Codec *codec, MemoryContext *context);

@@ -36,7 +36,7 @@ static SmoteResult *borderline_categories(SmoteJob *job, const SmoteOptions *opt
     for (size_t point = 0; point < frame->count; point++) {
         if (!listed[frame->classes[point]])
             continue;
-        const Row *row = row_read(reader, frame->rows[point]);
+        const Row *row = row_read(reader, frame_row(frame, point));
         SmoteValue data = json_write_row(&json, row->values);
         REPORT_ADD(report, table_cell(table, table->label, row->values[table->label]), data,
                    table_base_cell(table, row->base), smote_integer(others[point]),

@@ -15,7 +15,10 @@ static SmoteResult *nearest_real(SmoteJob *job, const SmoteOptions *options)
     const Population *population = release.population;
     const Table *released = release.released, *original = release.original;
     Points queries = population_place(population, release.frame);
-    queries.rows = release.frame->rows; /* in the table's own order */
+    uint32_t *in_table_order = SMOTE_NEW(job, uint32_t, queries.count);
+    for (size_t i = 0; i < queries.count; i++)
+        in_table_order[i] = (uint32_t)i;
+    queries.rows = in_table_order;
     const Neighbor *nearest = population_nearest(population, &population->everyone, &queries);
     frame_free_features(release.frame);
     frame_free_features(population->frame);

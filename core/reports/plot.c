@@ -126,7 +126,7 @@ static void add_panel(Scatter *scatter, const View *view, const Method *method)
         smote_check_step(table->job, i);
         uint32_t point = frame->order[i];
         dots[i] = (Dot){places[2 * i], places[2 * i + 1], view->ranks[frame->classes[point]],
-                        frame->rows[point] >= table->row_count};
+                        frame_row(frame, point) >= table->row_count};
     }
     scatter_add(scatter, method->name, dots, frame->count);
     smote_release(table->job, mark);

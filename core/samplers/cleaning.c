@@ -32,7 +32,7 @@ void cleaning_finish(const Cleaning *cleaning, const char *method, const char *r
             smote_fail(table->job, SMOTE_BAD_DATA,
                        "%s would remove every row of class %s" SMOTE_REMEDY "%s", method,
                        table_quote_class(table, class_id), remedy);
-        sample_drop(sample, frame->rows[point]);
+        sample_drop(sample, frame_row(frame, point));
     }
     smote_release(table->job, cleaning->mark);
 }

@@ -49,7 +49,7 @@ Growths growths_begin(Sample *sample, const size_t *targets, Scope scope,
 
     Frame *frame = frame_load(sample, scope == SCOPE_WHOLE_TABLE ? NULL : growths.grown);
     Points all = frame_points(frame);
-    const Points *members = frame_points_by_class(frame);
+    const Points *members = frame_points_by_class(frame, growths.grown);
     Metric metric = {0};
     if (scope == SCOPE_WHOLE_TABLE)
         metric = space_learn(frame, &all, options->scale).metric;
@@ -146,7 +146,7 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
                               .context = &(PartnerSearch){growth, candidates->rows}});
 }
 
-/* Loads every base and partner, and sets `parent_of_point` for them. Spoils the frame's rows. */
+/* Loads every base and partner, and sets `parent_of_point` for them.  */
 static Parents *load_parents(const Growths *growths, uint32_t *parent_of_point)
 {
     const Frame *frame = growths->frame;
@@ -159,14 +159,15 @@ static Parents *load_parents(const Growths *growths, uint32_t *parent_of_point)
                 parent_of_point[growth->partners[i * growth->partner_count + j]] = 1;
         }
     }
+    uint32_t *rows = frame->order; /* which is needed no more */
     size_t count = 0;
     for (size_t point = 0; point < frame->count; point++) {
         if (parent_of_point[point]) {
-            frame->rows[count] = frame->rows[point];
+            rows[count] = (uint32_t)frame_row(frame, point);
             parent_of_point[point] = (uint32_t)count++;
         }
     }
-    return parents_load(growths->sample, frame->rows, count);
+    return parents_load(growths->sample, rows, count);
 }
 
 /* Takes over the growth's partners, turning them from points into parents. */
@@ -199,12 +200,11 @@ void growths_finish(Growths *growths)
         return;
     SmoteJob *job = growths->sample->table->job;
     frame_free_features(frame);
-    smote_free(job, frame->order);
     uint32_t *parent_of_point = SMOTE_NEW(job, uint32_t, frame->count);
     const Parents *parents = load_parents(growths, parent_of_point);
     for (const Growth *growth = growths->first; growth < growths->end; growth++)
         offspring_add(growths->sample, growth->class_id, parents,
                       lineage_of(frame, growth, parent_of_point));
     smote_free(job, parent_of_point);
-    smote_free(job, frame->rows);
+    smote_free(job, frame->order);
 }

@@ -82,7 +82,7 @@ static void near_miss(Sample *sample, const SmoteOptions *options)
     Frame *frame = frame_load(sample, NULL);
     Points everyone = frame_points(frame);
     Space space = space_learn(frame, &everyone, options->scale);
-    const Points *classes = frame_points_by_class(frame);
+    const Points *classes = frame_points_by_class(frame, NULL);
 
     for (size_t i = 0; i < table->class_count; i++) {
         if (targets[i] == classes[i].count)
@@ -91,7 +91,7 @@ static void near_miss(Sample *sample, const SmoteOptions *options)
         const uint32_t *points = rank_members(&ranking, options);
         for (size_t place = targets[i]; place < classes[i].count; place++) {
             smote_check_step(job, place);
-            sample_drop(sample, frame->rows[points[place]]);
+            sample_drop(sample, frame_row(frame, points[place]));
         }
     }
     smote_release(job, mark);

@@ -11,7 +11,9 @@
 
 size_t smote_print_integer(int64_t integer, char text[SMOTE_NUMBER_CAPACITY])
 {
-    return (size_t)stbsp_sprintf(text, "%lld", (long long)integer);
+    /* Its own %lld overflows on the lowest integer. */
+    unsigned long long magnitude = integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
+    return (size_t)stbsp_sprintf(text, integer < 0 ? "-%llu" : "%llu", magnitude);
 }
 
 /*

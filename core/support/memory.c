@@ -94,7 +94,7 @@ void smote_free(SmoteJob *job, void *memory)
     Allocation *allocation = header_of(memory);
     if (allocation->older)
         allocation->older->newer = allocation->newer;
-    *(allocation->newer ? &allocation->newer->older : &job->newest) = allocation->older;
+    *(allocation == job->newest ? &job->newest : &allocation->newer->older) = allocation->older;
     job->bytes_held -= allocation->size;
     free(allocation->block);
 }

@@ -58,7 +58,7 @@ Generator *generator_new(const Population *population, const size_t *targets, ui
 {
     const Frame *frame = population->frame;
     const Table *table = frame->sample->table;
-    const Points *classes = frame_points_by_class(frame);
+    const Points *classes = frame_points_by_class(frame, NULL);
     Generator *generator = SMOTE_NEW(table->job, Generator, 1);
     generator->blends = options->generator == GENERATOR_BLEND;
     generator->cohorts = SMOTE_NEW(table->job, Cohort, table->class_count);

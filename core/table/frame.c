@@ -104,7 +104,7 @@ static void encode_rows(Loader *loader)
     for (size_t point = 0; point < frame->count; point++) {
         if (point % 1024 == 0)
             smote_advance(loader->table->job, (int64_t)point);
-        encode_row(loader, point, row_read(loader->reader, frame->rows[point])->values);
+        encode_row(loader, point, row_read(loader->reader, frame_row(frame, point))->values);
     }
 }
 
@@ -174,8 +174,9 @@ static void order_ties(const Loader *loader)
     uint32_t *spellings = SMOTE_NEW(job, uint32_t, frame->count);
     for (size_t point = 0; point < frame->count; point++)
         if (row_hashes[point])
-            row_hashes[point] = row_hash(
-                loader->reader, row_read(loader->reader, frame->rows[point]), &spellings[point]);
+            row_hashes[point] =
+                row_hash(loader->reader, row_read(loader->reader, frame_row(frame, point)),
+                         &spellings[point]);
 
     for (size_t start = 0, length; start < frame->count; start += length) {
         length = run_length(keys, start, frame->count);
@@ -192,7 +193,7 @@ static void order_ties(const Loader *loader)
     smote_free(job, row_hashes);
 }
 
-static Frame *empty_frame(const Sample *sample, const bool *wanted)
+static Frame *empty_frame(const Sample *sample, const bool *wanted, bool in_row_order)
 {
     const Table *table = sample->table;
     SmoteJob *job = table->job;
@@ -200,12 +201,16 @@ static Frame *empty_frame(const Sample *sample, const bool *wanted)
     for (size_t i = 0; i < table->class_count; i++)
         count += !wanted || wanted[i] ? sample->class_sizes[i] : 0;
 
+    /* On a narrow table these lists are a good part of the memory, so we do without where we can.
+     */
+    bool all_rows = in_row_order && count == sample->row_count;
+    bool all_real = all_rows && count == table->row_count;
     Frame *frame = SMOTE_NEW(job, Frame, 1);
     *frame = (Frame){.sample = sample,
                      .numbers = SMOTE_NEW(job, double, count * table->numbers),
                      .codes = SMOTE_NEW(job, uint32_t, count * table->categories),
-                     .rows = SMOTE_NEW(job, uint32_t, count),
-                     .classes = SMOTE_NEW(job, ClassId, count),
+                     .rows = all_rows ? NULL : SMOTE_NEW(job, uint32_t, count),
+                     .classes = all_real ? table->row_classes : SMOTE_NEW(job, ClassId, count),
                      .order = SMOTE_NEW(job, uint32_t, count),
                      .ordered_classes = SMOTE_NEW(job, ClassId, count)};
     return frame;
@@ -213,7 +218,8 @@ static Frame *empty_frame(const Sample *sample, const bool *wanted)
 
 static size_t add_point(Frame *frame, size_t row, ClassId class_id)
 {
-    frame->rows[frame->count] = (uint32_t)row;
+    if (frame->rows)
+        frame->rows[frame->count] = (uint32_t)row;
     frame->classes[frame->count] = frame->ordered_classes[frame->count] = class_id;
     frame->order[frame->count] = (uint32_t)frame->count;
     return frame->count++;
@@ -221,7 +227,7 @@ static size_t add_point(Frame *frame, size_t row, ClassId class_id)
 
 static Frame *select_rows(const Sample *sample, const bool *wanted)
 {
-    Frame *frame = empty_frame(sample, wanted);
+    Frame *frame = empty_frame(sample, wanted, true);
     for (size_t row = 0; row < sample->row_count; row++) {
         smote_check_step(sample->table->job, row);
         ClassId class_id = sample_class(sample, row);
@@ -279,16 +285,16 @@ Frame *frame_load_like(const Frame *model, const Sample *sample)
 Frame *frame_derive(const Frame *whole, const Sample *sample)
 {
     const Table *table = sample->table;
-    Frame *frame = empty_frame(sample, NULL);
+    Frame *frame = empty_frame(sample, NULL, false);
     frame->shifts = whole->shifts;
     frame->shifted = whole->shifted;
     frame->levels = whole->levels;
     for (size_t i = 0; i < whole->count; i++) {
         smote_check_step(table->job, i);
         size_t from = whole->order[i];
-        if (!sample_has(sample, whole->rows[from]))
+        if (!sample_has(sample, frame_row(whole, from)))
             continue;
-        size_t to = add_point(frame, whole->rows[from], whole->classes[from]);
+        size_t to = add_point(frame, frame_row(whole, from), whole->classes[from]);
         memcpy(frame->numbers + to * table->numbers, whole->numbers + from * table->numbers,
                table->numbers * sizeof *frame->numbers);
         memcpy(frame->codes + to * table->categories, whole->codes + from * table->categories,
@@ -320,21 +326,21 @@ Points frame_points(const Frame *frame)
     return (Points){frame->numbers, frame->codes, frame->order, frame->count};
 }
 
-Points *frame_points_by_class(const Frame *frame)
+Points *frame_points_by_class(const Frame *frame, const bool *wanted)
 {
     const Table *table = frame->sample->table;
     Points *classes = SMOTE_NEW(table->job, Points, table->class_count);
-    size_t *next = SMOTE_NEW(table->job, size_t, table->class_count);
-    uint32_t *rows = SMOTE_NEW(table->job, uint32_t, frame->count);
+    uint32_t **next = SMOTE_NEW(table->job, uint32_t *, table->class_count);
     for (size_t point = 0; point < frame->count; point++)
-        classes[frame->classes[point]].count++;
-    for (size_t i = 0, start = 0; i < table->class_count; start += classes[i++].count) {
-        classes[i] = (Points){frame->numbers, frame->codes, rows + start, classes[i].count};
-        next[i] = start;
+        classes[frame->classes[point]].count += !wanted || wanted[frame->classes[point]];
+    for (size_t i = 0; i < table->class_count; i++) {
+        next[i] = classes[i].count ? SMOTE_NEW(table->job, uint32_t, classes[i].count) : NULL;
+        classes[i] = (Points){frame->numbers, frame->codes, next[i], classes[i].count};
     }
     for (size_t i = 0; i < frame->count; i++) {
         smote_check_step(table->job, i);
-        rows[next[frame->ordered_classes[i]]++] = frame->order[i];
+        if (next[frame->ordered_classes[i]])
+            *next[frame->ordered_classes[i]]++ = frame->order[i];
     }
     return classes;
 }

@@ -20,7 +20,7 @@ typedef struct Frame {
     size_t count;
     double *numbers; /* NaN where missing, until a Space fills in the mean */
     uint32_t *codes;
-    uint32_t *rows;   /* each point's row in the sample */
+    uint32_t *rows;   /* each point's row in the sample, or NULL if that is the point's number */
     ClassId *classes; /* each point's class */
     /*
      * The points in an order that depends on their content alone, equal features side by side.
@@ -35,6 +35,11 @@ typedef struct Frame {
     /* For each category, the meaning_hash() of each code. A missing value has a code too. */
     HashIndex *levels;
 } Frame;
+
+static inline size_t frame_row(const Frame *frame, size_t point)
+{
+    return frame->rows ? frame->rows[point] : point;
+}
 
 /* The rows of the classes marked in `wanted`, or with NULL of every class. */
 Frame *frame_load(const Sample *sample, const bool *wanted);
@@ -57,8 +62,8 @@ void frame_free_features(Frame *frame);
 
 /* Every point, in order. */
 Points frame_points(const Frame *frame);
-/* The points of each class, in order. */
-Points *frame_points_by_class(const Frame *frame);
+/* The points of each class, in order; none for a class that `wanted`, if given, does not mark. */
+Points *frame_points_by_class(const Frame *frame, const bool *wanted);
 /* The points of the classes marked in `wanted`, in order. */
 Points frame_points_of(const Frame *frame, const bool *wanted);
 

@@ -24,7 +24,7 @@ Parents *parents_load(const Sample *sample, const uint32_t *rows, size_t count)
     RowReader *reader = row_reader_new(sample);
     SmoteArena arena = {0};
     for (size_t parent = 0; parent < count; parent++) {
-        const Row *row = row_read(reader, rows[parent]);
+        const Row *row = row_read(reader, rows ? rows[parent] : parent);
         SmoteValue *record = parents->records + parent * parents->stride;
         for (size_t i = 0; i < table->column_count; i++) {
             record[i] = value_keep(job, &arena, row->values[i]);

@@ -12,7 +12,8 @@ typedef struct Parents {
     size_t *number_slots; /* for each numeric column, where in a record its numbers start */
 } Parents;
 
-/* Parent i is the sample's row `rows[i]`. Rising order is the quickest. */
+/* Parent i is the sample's row `rows[i]`, or without `rows` its row i. Rising order is the
+ * quickest. */
 Parents *parents_load(const Sample *sample, const uint32_t *rows, size_t count);
 
 static inline const SmoteValue *parent_values(const Parents *parents, size_t parent)

@@ -11,6 +11,7 @@ enum {
     FIRST_BLOCK_SIZE = 32 << 10,
     BLOCK_SIZE = 256 << 10,
     MEMORY_BUDGET = 32 << 20,
+    LARGE_SPILL = 128 << 20,
     CELL_SIZE = 8,
 };
 
@@ -59,6 +60,25 @@ static char *spill(Spool *spool, Block *block)
     return memory;
 }
 
+/*
+ * Spills the latest block once the budget is used, and returns its memory; else NULL. A very large
+ * table gives up its early blocks too, since it needs the room for its features.
+ */
+static char *make_room(Spool *spool)
+{
+    SmoteJob *job = spool->job;
+    size_t budget = SMOTE_MIN(MEMORY_BUDGET, smote_memory_limit(job) / 4);
+    if (!smote_host(job)->write_spill ||
+        (spool->bytes_in_memory <= budget && !spool->largest_spilled))
+        return NULL;
+    char *memory = spill(spool, &spool->blocks[spool->block_count - 1]);
+    for (size_t i = 0; spool->bytes_in_memory > 0 && smote_host(job)->spilled > LARGE_SPILL; i++) {
+        smote_check(job);
+        smote_free(job, spill(spool, &spool->blocks[i]));
+    }
+    return memory;
+}
+
 static void start_block(Spool *spool, size_t row_size)
 {
     SmoteJob *job = spool->job;
@@ -67,11 +87,7 @@ static void start_block(Spool *spool, size_t row_size)
                    "a row is larger than the limit of 4 GB" SMOTE_REMEDY
                    "Leave its largest columns out, with a view.");
     smote_check(job);
-    char *memory = NULL;
-    size_t budget = SMOTE_MIN(MEMORY_BUDGET, smote_memory_limit(job) / 4);
-    if (spool->bytes_in_memory > budget && smote_host(job)->write_spill)
-        memory = spill(spool, &spool->blocks[spool->block_count - 1]);
-
+    char *memory = make_room(spool);
     size_t size = SMOTE_MAX(row_size, spool->block_count < 4 ? FIRST_BLOCK_SIZE : BLOCK_SIZE);
     SMOTE_RESERVE(job, spool->blocks, spool->block_count + 1);
     spool->blocks[spool->block_count++] =

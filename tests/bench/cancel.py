@@ -41,7 +41,7 @@ def cancel_after(db, sql, seconds):
         db.raw.execute(sql).fetchall()
     except (sqlite3.OperationalError, psycopg.errors.QueryCanceled) as error:
         assert sent, error
-        phase = re.search(r"smote: ([^,]*),", str(error))
+        phase = re.search(r"smote: ([a-z ]+)", str(error))
         return phase[1] if phase else "", (time.perf_counter() - sent[0]) * 1000
     finally:
         timer.cancel()

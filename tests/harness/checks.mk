@@ -66,6 +66,8 @@ sanitize-thread:
 		KERNEL_VARIANTS= TESTS='$(filter $(CORE_TESTS),$(TESTS))'
 
 FUZZ_SECONDS ?= 60
+# 0 picks a new seed for each run.
+FUZZ_SEED ?= 0
 FUZZERS ?= $(wildcard tests/fuzz/*_fuzz.c)
 
 $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(call helpers_in,tests/fuzz) \
@@ -80,7 +82,7 @@ fuzz:
 
 fuzz-%: $(BUILD)/tests/fuzz/%_fuzz
 	@mkdir -p $<.corpus
-	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=$<. \
+	@$< -max_total_time=$(FUZZ_SECONDS) -seed=$(FUZZ_SEED) -timeout=20 -artifact_prefix=$<. \
 		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict tests/fuzz/$*_fuzz.dict)) \
 		$<.corpus > $<.log 2>&1 || { tail -n 80 $<.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $<.log)"

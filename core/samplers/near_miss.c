@@ -1,4 +1,6 @@
 /* NearMiss: Mani and Zhang (2003). */
+#include <stdatomic.h>
+
 #include "samplers/sampler.h"
 #include "support/sort.h"
 
@@ -6,69 +8,79 @@ enum {
     SHORTLISTED_PER_ROW = 3
 };
 
-typedef struct Ranking {
-    SmoteJob *job;
+/* Rows are ranked by their summed distances to the smallest class. */
+typedef struct Contest {
+    Sample *sample;
+    const Frame *frame;
     const Metric *metric;
-    Points minority, members;
-    uint64_t *ranks; /* for each member; the lowest are kept */
-    uint32_t *shortlists;
-} Ranking;
+    const SmoteOptions *options;
+    Points minority;
+} Contest;
 
-static void sum_distances(void *context, size_t member, const Neighbor *neighbors, size_t count)
+static void sum_distances(void *sums, size_t member, const Neighbor *neighbors, size_t count)
 {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += sqrt(neighbors[i].distance);
-    ((Ranking *)context)->ranks[member] = sort_key_of(sum);
+    ((uint64_t *)sums)[member] = sort_key_of(sum);
 }
 
-static void shortlist(void *context, size_t row, const Neighbor *neighbors, size_t count)
+/* Drops all of `members` but the `kept` with the lowest sums, or with the highest. */
+static void keep_best(const Contest *contest, Points members, size_t kept, bool highest)
 {
-    uint32_t *list = ((Ranking *)context)->shortlists + row * SHORTLISTED_PER_ROW;
-    for (size_t i = 0; i < count; i++)
-        list[i] = neighbors[i].position + 1;
-}
-
-/*
- * Version 3 keeps the shortlisted rows, farthest first. Where those are too few the others follow,
- * nearest first; a sum is never negative, so its negation ranks before them all.
- */
-static void prefer_shortlist(Ranking *ranking)
-{
-    size_t places = ranking->minority.count * SHORTLISTED_PER_ROW;
-    ranking->shortlists = SMOTE_NEW(ranking->job, uint32_t, places);
-    knn_search(ranking->job, &(Search){.metric = ranking->metric,
-                                       .references = ranking->members,
-                                       .queries = ranking->minority,
-                                       .k = SHORTLISTED_PER_ROW,
-                                       .visit = shortlist,
-                                       .context = ranking});
-    for (size_t i = 0; i < places; i++) {
-        uint32_t listed = ranking->shortlists[i];
-        if (listed && ranking->ranks[listed - 1] >= sort_key_of(0))
-            ranking->ranks[listed - 1] = ~ranking->ranks[listed - 1];
+    SmoteJob *job = contest->sample->table->job;
+    if (kept >= members.count)
+        return;
+    uint64_t *ranks = SMOTE_NEW(job, uint64_t, members.count);
+    if (kept > 0)
+        knn_search(job, &(Search){.metric = contest->metric,
+                                  .references = contest->minority,
+                                  .queries = members,
+                                  .k = (size_t)contest->options->k,
+                                  .farthest = contest->options->version == 2,
+                                  .visit = sum_distances,
+                                  .context = ranks});
+    uint32_t *points = SMOTE_NEW(job, uint32_t, members.count);
+    for (size_t i = 0; i < members.count; i++) {
+        points[i] = members.rows[i];
+        ranks[i] = highest ? ~ranks[i] : ranks[i];
+    }
+    sort_by_key(job, ranks, points, members.count);
+    for (size_t place = kept; place < members.count; place++) {
+        smote_check_step(job, place);
+        sample_drop(contest->sample, frame_row(contest->frame, points[place]));
     }
 }
 
-/* Returns the members' points, those to keep first. */
-static const uint32_t *rank_members(Ranking *ranking, const SmoteOptions *options)
+static void shortlist(void *listed, size_t row, const Neighbor *neighbors, size_t count)
 {
-    SmoteJob *job = ranking->job;
-    size_t count = ranking->members.count;
-    ranking->ranks = SMOTE_NEW(job, uint64_t, count);
-    knn_search(job, &(Search){.metric = ranking->metric,
-                              .references = ranking->minority,
-                              .queries = ranking->members,
-                              .k = (size_t)options->k,
-                              .farthest = options->version == 2,
-                              .visit = sum_distances,
-                              .context = ranking});
-    if (options->version == 3)
-        prefer_shortlist(ranking);
-    uint32_t *points = SMOTE_NEW(job, uint32_t, count);
-    memcpy(points, ranking->members.rows, count * sizeof *points);
-    sort_by_key(job, ranking->ranks, points, count);
-    return points;
+    for (size_t i = 0; i < count; i++)
+        atomic_store_explicit((atomic_bool *)listed + neighbors[i].position, true,
+                              memory_order_relaxed);
+}
+
+/* Version 3 keeps the farthest of the shortlisted rows; if they are too few, the nearest others. */
+static void keep_by_shortlist(const Contest *contest, Points members, size_t kept)
+{
+    SmoteJob *job = contest->sample->table->job;
+    atomic_bool *listed = SMOTE_NEW(job, atomic_bool, members.count);
+    knn_search(job, &(Search){.metric = contest->metric,
+                              .references = members,
+                              .queries = contest->minority,
+                              .k = SHORTLISTED_PER_ROW,
+                              .visit = shortlist,
+                              .context = listed});
+    uint32_t *rows = SMOTE_NEW(job, uint32_t, members.count);
+    size_t on_list = 0;
+    for (size_t i = 0; i < members.count; i++)
+        on_list += listed[i];
+    for (size_t i = 0, next[2] = {on_list, 0}; i < members.count; i++)
+        rows[next[listed[i]]++] = members.rows[i];
+
+    keep_best(contest, (Points){members.numbers, members.codes, rows, on_list}, kept, true);
+    keep_best(contest,
+              (Points){members.numbers, members.codes, rows + on_list, members.count - on_list},
+              kept - SMOTE_MIN(kept, on_list), false);
 }
 
 static void near_miss(Sample *sample, const SmoteOptions *options)
@@ -87,12 +99,11 @@ static void near_miss(Sample *sample, const SmoteOptions *options)
     for (size_t i = 0; i < table->class_count; i++) {
         if (targets[i] == classes[i].count)
             continue;
-        Ranking ranking = {job, &space.metric, classes[minority], classes[i], NULL, NULL};
-        const uint32_t *points = rank_members(&ranking, options);
-        for (size_t place = targets[i]; place < classes[i].count; place++) {
-            smote_check_step(job, place);
-            sample_drop(sample, frame_row(frame, points[place]));
-        }
+        Contest contest = {sample, frame, &space.metric, options, classes[minority]};
+        if (options->version == 3)
+            keep_by_shortlist(&contest, classes[i], targets[i]);
+        else
+            keep_best(&contest, classes[i], targets[i], false);
     }
     smote_release(job, mark);
 }

@@ -68,6 +68,7 @@ struct SmoteSource {
     size_t column_count;
     bool has_rowid; /* a scanned row ends with it */
     bool remote;
+    bool rereadable; /* a stored table, which it is harmless to open and scan again */
 
     void (*scan)(SmoteSource *source, SmoteScan *scan);
     /* Whether values with different bytes may be equal(), as under a collation. */
@@ -121,6 +122,9 @@ typedef struct SmoteHost {
     void (*write_spill)(SmoteJob *job, const char *bytes, size_t size, int64_t offset);
     void (*read_spill)(SmoteJob *job, char *bytes, size_t size, int64_t offset);
     int64_t spilled; /* the core's count of bytes written */
+
+    /* The host is writing a table, and can copy a rereadable source into it without our help. */
+    bool copies_source;
 } SmoteHost;
 
 static inline SmoteHost *smote_host(const SmoteJob *job)

@@ -46,11 +46,12 @@ static void run_scalar(SmoteJob *job, void *argument)
     for (size_t i = 0; i < invocation->count; i++)
         smote_give_argument(job, &arguments, i,
                             value_from_sqlite(call_of(job), invocation->values[i]));
-    SmoteResult *result = smote_run(job, &arguments, SMOTE_FORM_FIELDS);
-    if (invocation->function->shape == SMOTE_WRITER)
-        sqlite3_result_int64(invocation->context, into_write(call_of(job), result));
-    else
+    if (invocation->function->shape == SMOTE_WRITER) {
+        sqlite3_result_int64(invocation->context, into_run(call_of(job), &arguments));
+    } else {
+        SmoteResult *result = smote_run(job, &arguments, SMOTE_FORM_FIELDS);
         value_to_sqlite(invocation->context, result->next(result), SQLITE_TRANSIENT);
+    }
 }
 
 static void scalar_function(sqlite3_context *context, int count, sqlite3_value **values)

@@ -5,6 +5,7 @@
 
 typedef struct Transaction {
     Call *call;
+    const SmoteArguments *arguments;
     SmoteResult *result;
     const char *target_sql;
     /* Prepared beforehand, since nothing can be after an interrupt or without memory. */
@@ -21,6 +22,8 @@ static const char *schema_of_target(TableName name)
 void into_check_target(SmoteJob *job, const char *text)
 {
     Call *call = call_of(job);
+    if (!call->host.copies_source)
+        return; /* we are in sample_again(), and have made it */
     const char *quoted = smote_quote(job, text, strlen(text));
     if (call->connection->nesting > 1)
         smote_fail(job, SMOTE_BAD_ARGUMENT,
@@ -73,15 +76,33 @@ static void run(Call *call, sqlite3_stmt *statement)
     call_finalize(call, statement);
 }
 
+/* For when the rows that we counted on copying have changed. Our transaction now holds them still.
+ */
+static void sample_again(Transaction *transaction)
+{
+    Call *call = transaction->call;
+    call->host.copies_source = false;
+    transaction->result = smote_run(call->job, transaction->arguments, SMOTE_FORM_COLUMNS);
+    if (strcmp(create_statement(transaction->result, transaction->target_sql),
+               sqlite3_sql(transaction->create)) != 0)
+        smote_fail(call->job, SMOTE_BAD_DATA,
+                   "the source's columns changed during the call" SMOTE_REMEDY
+                   "Run the query again.");
+}
+
 /* SQLite copies records between like tables without decoding them. */
 static void copy_source_if_unchanged(Transaction *transaction)
 {
     Call *call = transaction->call;
     SmoteResult *result = transaction->result;
     const Source *source = (const Source *)result->source;
-    if (!result->plain_source_rows || !source->is_table ||
-        source_data_version(source) != source->data_version)
+    if (!result->plain_source_rows || !source->is_table)
         return;
+    if (source_data_version(source) != source->data_version) {
+        if (result->must_copy)
+            sample_again(transaction);
+        return;
+    }
     run(call, call_prepare(call, "INSERT INTO %s SELECT * FROM \"%w\".\"%w\" NOT INDEXED",
                            transaction->target_sql, source->name.schema, source->name.table));
     result->position = result->plain_source_rows;
@@ -112,10 +133,10 @@ static void write_and_commit(SmoteJob *job, void *argument)
 {
     Transaction *transaction = argument;
     Call *call = transaction->call;
-    SmoteResult *result = transaction->result;
     begin(transaction);
     call_step(call, transaction->create);
     copy_source_if_unchanged(transaction);
+    SmoteResult *result = transaction->result;
     size_t width = result->source->column_count + result->extra_field_count;
     transaction->rows += row_pipe_insert(call, result, width, transaction->target_sql);
     call_step(call, transaction->release);
@@ -150,13 +171,16 @@ static void abandon(const Transaction *transaction)
     }
 }
 
-int64_t into_write(Call *call, SmoteResult *result)
+int64_t into_run(Call *call, const SmoteArguments *arguments)
 {
+    call->host.copies_source = true;
+    SmoteResult *result = smote_run(call->job, arguments, SMOTE_FORM_COLUMNS);
     TableName name = parse_table_name(call->job, result->target);
     SmoteText target = smote_text(call->job);
     append_sql(&target, "\"%w\".\"%w\"", schema_of_target(name), name.table);
 
     Transaction transaction = {.call = call,
+                               .arguments = arguments,
                                .result = result,
                                .target_sql = target.bytes,
                                .outermost = sqlite3_get_autocommit(call->connection->db)};

@@ -6,7 +6,7 @@
 
 void into_check_target(SmoteJob *job, const char *text);
 /* Returns the number of rows written. */
-int64_t into_write(Call *call, SmoteResult *result);
+int64_t into_run(Call *call, const SmoteArguments *arguments);
 
 /* row_pipe.c: inserts the rest of `result`, whose rows have `width` values. Returns how many. */
 int64_t row_pipe_insert(Call *call, SmoteResult *result, size_t width, const char *target_sql);

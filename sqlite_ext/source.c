@@ -242,6 +242,7 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
     if (source->is_table) {
         describe_table(source, columns, call_column_text(call, source->entry, ENTRY_SQL));
         source->data_version = source_data_version(source);
+        source->base.rereadable = true;
     }
     if (filter)
         filter_check(source);

@@ -122,7 +122,10 @@ static void describe_copy(SmoteResult *result, const Table *table, bool provenan
 SmoteResult *sampler_rows(SmoteJob *job, const SmoteFunction *sampler, const SmoteOptions *options,
                           SmoteForm form, bool provenance)
 {
-    const Table *table = sampler->needs_only_grown_classes && options->emit == EMIT_SYNTHETIC
+    bool starts_as_copy = options->emit == EMIT_ALL && !options->filter && !provenance;
+    bool only_new_rows =
+        options->emit == EMIT_SYNTHETIC || (starts_as_copy && smote_host(job)->copies_source);
+    const Table *table = sampler->needs_only_grown_classes && only_new_rows
                              ? table_read_grown(job, options, provenance)
                              : table_read(job, options->source, options);
     SamplerRows *rows = SMOTE_NEW(job, SamplerRows, 1);
@@ -136,8 +139,10 @@ SmoteResult *sampler_rows(SmoteJob *job, const SmoteFunction *sampler, const Smo
 
     rows->result.next = form == SMOTE_FORM_COLUMNS ? next_as_columns : next_as_fields;
     rows->result.source = table->source;
-    if (options->emit == EMIT_ALL && !options->filter && !provenance && sample->dropped_span == 0)
+    if (starts_as_copy && sample->dropped_span == 0) {
         rows->result.plain_source_rows = table->row_count;
+        rows->result.must_copy = table->skimmed;
+    }
     rows->sample = sample;
     rows->emit = options->emit;
     rows->reader = row_reader_new(sample);

@@ -1,29 +1,42 @@
 #include "table/intake.h"
 
 enum {
-    ROWS_BETWEEN_REPORTS = 1024
+    ROWS_BETWEEN_REPORTS = 1024,
+    /* Skimming is a guess, which saves too little on a small table to be worth making. */
+    VALUES_BEFORE_SKIMMING = 1 << 19
 };
+
+static void prepare_for_more_rows(Intake *intake)
+{
+    Table *table = intake->table;
+    if (intake->rows_read >= MAX_ROWS_READ)
+        smote_fail(table->job, SMOTE_OVER_LIMIT,
+                   "the source has more than the limit of %d rows" SMOTE_REMEDY
+                   "Resample a part of it, with filter.",
+                   MAX_ROWS_READ);
+    SMOTE_RESERVE(table->job, table->row_classes, table->row_count + ROWS_BETWEEN_REPORTS);
+    smote_advance(table->job, (int64_t)intake->rows_read);
+}
 
 static void accept_row(SmoteScan *scan)
 {
     Intake *intake = (Intake *)scan;
     Table *table = intake->table;
-    SmoteJob *job = table->job;
-    if (table->row_count == intake->row_capacity) {
-        if (table->row_count >= MAX_ROWS_READ)
-            smote_fail(job, SMOTE_OVER_LIMIT,
-                       "the source has more than the limit of %d rows" SMOTE_REMEDY
-                       "Resample a part of it, with filter.",
-                       MAX_ROWS_READ);
-        intake->row_capacity += ROWS_BETWEEN_REPORTS;
-        SMOTE_RESERVE(job, table->row_classes, intake->row_capacity);
-        smote_advance(job, (int64_t)table->row_count);
-    }
+    if (intake->rows_read % ROWS_BETWEEN_REPORTS == 0)
+        prepare_for_more_rows(intake);
+    intake->rows_read++;
     const SmoteValue *row = scan->row;
     for (size_t i = 0; i < table->column_count; i++)
-        survey_add(job, &intake->surveys[i], row[i], 1);
-    table->row_classes[table->row_count++] =
-        labels_add(&intake->labels, table, row[table->label], 1);
+        survey_add(table->job, &intake->surveys[i], row[i], 1);
+
+    ClassId index = labels_add(&intake->labels, table, row[table->label], 1);
+    Label *label = &intake->labels.labels[index];
+    if (intake->skims && label->rows * table->column_count > VALUES_BEFORE_SKIMMING &&
+        label->rows * 2 > intake->rows_read) {
+        label->skimmed = table->skimmed = true;
+        return;
+    }
+    table->row_classes[table->row_count++] = index;
     spool_append(table->spool, row);
 }
 
@@ -53,7 +66,7 @@ void intake_scan(Intake *intake)
 {
     Table *table = intake->table;
     table->spool = spool_new(table->job, table->column_count + table->source->has_rowid);
-    table->row_count = intake->row_capacity = 0;
+    table->row_count = intake->rows_read = 0;
     intake->labels = (Labels){0};
     for (size_t i = 0; i < table->column_count; i++)
         intake->surveys[i] = roles_survey(table, i, &intake->hints[i]);
@@ -61,7 +74,7 @@ void intake_scan(Intake *intake)
     smote_phase(table->job, "reading rows", 0);
     table->source->scan(table->source, &intake->scan);
     for (size_t i = 0; i < table->column_count; i++)
-        intake->surveys[i].rows = table->row_count;
+        intake->surveys[i].rows = intake->rows_read;
 }
 
 static void number_features(Table *table)

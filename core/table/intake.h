@@ -11,7 +11,8 @@ typedef struct Intake {
     Hint *hints;
     Survey *surveys;
     Labels labels;
-    size_t row_capacity;
+    size_t rows_read;
+    bool skims; /* keeps only the first rows of a label that most rows have */
 } Intake;
 
 Intake *intake_open(SmoteJob *job, const char *name, const SmoteOptions *options);

@@ -8,6 +8,7 @@
 typedef struct Label {
     SmoteValue stored;
     size_t rows;
+    bool skimmed;     /* some of its rows were not kept */
     ClassId class_id; /* set by labels_form_classes() */
 } Label;
 

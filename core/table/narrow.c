@@ -1,7 +1,9 @@
 /*
  * Reading only the classes that are to grow, for a source whose rows are dear to fetch. Of the
  * rest we ask for counts: of the labels, and of each column whose role the fetched rows leave
- * open. Wherever that does not pay or add up, the whole source is read after all.
+ * open. A source that cannot count for us is skimmed instead: every row is surveyed, but those of
+ * the label that most rows have are not kept. Wherever either does not pay or add up, the whole
+ * source is read after all.
  */
 #include "table/intake.h"
 #include "table/targets.h"
@@ -206,13 +208,29 @@ static bool declares_identity(const Intake *intake)
     return false;
 }
 
+static bool skimmed_a_grown_class(const Intake *intake, const SmoteOptions *options)
+{
+    const Table *table = intake->table;
+    const size_t *targets = targets_for_growth(table, table_class_sizes(table), options);
+    for (size_t i = 0; i < intake->labels.count; i++)
+        if (intake->labels.labels[i].skimmed && is_grown(&intake->labels.labels[i], table, targets))
+            return true;
+    return false;
+}
+
 Table *table_read_grown(SmoteJob *job, const SmoteOptions *options, bool positions_matter)
 {
     Intake *intake = intake_open(job, options->source, options);
     SmoteSource *source = intake->table->source;
     /* A row's position is known only from a whole scan; but remote rows come in no fixed order. */
-    bool needs_whole_scan = positions_matter && !source->remote && !declares_identity(intake);
-    if (needs_whole_scan || !read_narrowly(intake, options))
-        intake_scan(intake);
-    return intake_finish(intake);
+    bool needs_every_row =
+        positions_matter && !source->remote && !source->has_rowid && !declares_identity(intake);
+    if (!needs_every_row && options->emit == EMIT_SYNTHETIC && read_narrowly(intake, options))
+        return intake_finish(intake);
+
+    intake->skims = !needs_every_row && source->rereadable && !options->filter;
+    intake_scan(intake);
+    Table *table = intake_finish(intake);
+    bool guessed_wrong = table->skimmed && skimmed_a_grown_class(intake, options);
+    return guessed_wrong ? table_read(job, options->source, options) : table;
 }

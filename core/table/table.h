@@ -60,6 +60,7 @@ typedef struct Table {
 
     Spool *spool;
     size_t row_count;
+    bool skimmed;         /* it lacks rows of a class that is not to grow; see table_read_grown() */
     ClassId *row_classes; /* NO_CLASS where the label is missing */
     Class *classes;       /* in order of label */
     size_t class_count;

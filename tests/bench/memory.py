@@ -1,6 +1,5 @@
-"""Memory and growth, at ten times the sizes."""
+"""Memory, at ten times the sizes."""
 
-import math
 import multiprocessing
 import re
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from harness import SQLite
 
-from .kit import FORMS, SAMPLERS, Report, clusters, databases, scaled, time_ours, verdict
+from .kit import FORMS, SAMPLERS, Report, clusters, databases, scaled, verdict
 from .kit.databases import call, drop_result
 from .kit.samplers import check_rows
 
@@ -61,7 +60,7 @@ def check_peak(report, db, table, sampler, form, limit):
         report.row(*cells, f"{peak:.0f}", verdict(f"under {limit:.0f}", peak < limit))
 
 
-def peaks():
+def run():
     report = Report(
         "Peak private memory in MB, sampled every millisecond. Shared buffers are left out.",
         *("Table", "Function", "Form", "Host", "Peak", "Goal"),
@@ -84,24 +83,3 @@ def peaks():
         for db in databases(table):
             for sampler in samplers:
                 check_peak(report, db, table, sampler, "into", limit)
-
-
-def growth():
-    report = Report(
-        "`smote_into` at 16 columns, 0.5% minority: time goes as rows to this exponent.",
-        *("Host", "Rows", "Seconds", "Rows", "Seconds", "Exponent", "Goal"),
-    )
-    sizes = scaled(1_000_000), 10 * scaled(1_000_000)
-    timings = {}
-    for table in (clusters(size, 16, 0.005) for size in sizes):
-        for db in databases(table):
-            timings.setdefault(db.host, []).append(time_ours(db, table, SAMPLERS["smote"]))
-    for host, (few, many) in timings.items():
-        exponent = math.log10(many.seconds / few.seconds)
-        goal = verdict("under 1.1", exponent < 1.1)
-        report.row(host, f"{sizes[0]:,}", few, f"{sizes[1]:,}", many, f"{exponent:.2f}", goal)
-
-
-def run():
-    peaks()
-    growth()

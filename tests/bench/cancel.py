@@ -15,8 +15,6 @@ GOAL_MILLISECONDS = 100
 CANCELS = 8
 LONGEST_WAIT = 4
 
-# As large as smote_into's target, to show what the host takes to undo that much.
-PLAIN_COPY = "CREATE TABLE result AS SELECT * FROM source UNION ALL SELECT * FROM source"
 CALLS = [
     "smote_into('result', 'source', 'label')",
     "smote_into('result', 'source', 'label', 'smote', '{\"emit\": \"synthetic\"}')",
@@ -80,8 +78,3 @@ def run():
             goal = verdict(GOAL_MILLISECONDS, times[-1] <= GOAL_MILLISECONDS)
             median, worst = times[len(times) // 2], times[-1]
             report.row(db.host, name, len(times), f"{median:.0f}", f"{worst:.0f}", goal)
-        control = sorted(delay for _ in range(3) for _, delay in sweep(db, PLAIN_COPY))
-        median, worst = control[len(control) // 2], control[-1]
-        report.row(
-            db.host, "the host's own copy", len(control), f"{median:.0f}", f"{worst:.0f}", ""
-        )

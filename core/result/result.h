@@ -17,7 +17,6 @@ struct SmoteResult {
 
     uint32_t unread_fields; /* a host may set a bit for each field that it will not look at */
     SmoteSource *source;    /* of a sampler's rows */
-    bool synthetic;         /* of a sampler's latest row */
 
     /* For a writer. Its rows have the source's columns, then any `extra_fields`. */
     const char *target;

@@ -51,7 +51,6 @@ static const Row *next_row(SamplerRows *rows)
         if (sample_has(sample, result->position) == (rows->emit == EMIT_REMOVED))
             continue;
         const Row *row = row_read(rows->reader, result->position++);
-        result->synthetic = row->synthetic;
         if (row->synthetic && table->source->check_row)
             table->source->check_row(table->source, row->values);
         return row;

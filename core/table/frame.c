@@ -5,9 +5,6 @@
 #include "support/random.h"
 #include "support/sort.h"
 
-/* Doubles hold every integer up to this. */
-static const int64_t EXACT_INTEGERS = INT64_C(1) << 53;
-
 /* What one feature's values have shown of their need for a Shift. */
 typedef struct Reach {
     bool has_large_integer, has_huge_real;

@@ -9,8 +9,6 @@ enum {
     LARGEST_EXACT_SCALE = 22
 };
 
-static const double EXACT_INTEGERS = 0x1p53;
-
 /* Exact for any two 64-bit integers, and rounded to the nearest multiple of `step` from `from`. */
 static int64_t between_integers(int64_t from, int64_t to, double gap, uint64_t step)
 {

@@ -7,6 +7,9 @@
 #include "support/memory.h"
 #include "value.h"
 
+/* Doubles hold every integer up to this. */
+#define EXACT_INTEGERS (INT64_C(1) << 53)
+
 /* How a column's text is understood. */
 typedef enum Reading {
     READ_AS_TEXT,

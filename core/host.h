@@ -1,6 +1,6 @@
 /*
- * What the core asks of a database. These callbacks run on the calling thread while no worker
- * does, so they may fail, through smote_fail() or the host's own jump.
+ * What the core asks of a database. These callbacks run on the calling thread, so they may fail,
+ * through smote_fail() or the host's own jump.
  */
 #ifndef SMOTE_HOST_H
 #define SMOTE_HOST_H
@@ -96,6 +96,10 @@ struct SmoteSource {
     void (*check_row)(SmoteSource *source, const SmoteValue *row);
 
     SmoteValue (*to_text)(SmoteSource *source, size_t column, SmoteValue value);
+    /* Prints a number as the host's own JSON has it, or returns 0 to leave it to append_json().
+     * Workers call this one, so it may neither fail nor allocate. */
+    size_t (*print_number)(const SmoteSource *source, size_t column, SmoteValue number,
+                           char text[SMOTE_NUMBER_CAPACITY]);
     /* Returns false to leave a value to the core. */
     bool (*append_json)(SmoteSource *source, size_t column, SmoteValue value, SmoteText *json);
 };

@@ -158,21 +158,18 @@ static void prepare_to_json(Codec *codec)
     MemoryContextSwitchTo(caller);
 }
 
+size_t codec_print_number(const Codec *codec, SmoteValue number, char text[SMOTE_NUMBER_CAPACITY])
+{
+    StaticAssertStmt(DOUBLE_SHORTEST_DECIMAL_LEN < SMOTE_NUMBER_CAPACITY, "a double must fit");
+    if (codec->representation == AS_FLOAT8 && isfinite(number.real))
+        return double_to_shortest_decimal_bufn(number.real, text);
+    if (codec->representation == AS_FLOAT4 && isfinite(number.real))
+        return float_to_shortest_decimal_bufn((float)number.real, text);
+    return is_plain_integer(codec) ? pg_lltoa(number.integer, text) : 0;
+}
+
 bool codec_append_json(Codec *codec, SmoteValue value, SmoteText *json)
 {
-    char digits[DOUBLE_SHORTEST_DECIMAL_LEN];
-    if (codec->representation == AS_FLOAT8 && isfinite(value.real)) {
-        smote_append_bytes(json, digits, double_to_shortest_decimal_bufn(value.real, digits));
-        return true;
-    }
-    if (codec->representation == AS_FLOAT4 && isfinite(value.real)) {
-        smote_append_bytes(json, digits, float_to_shortest_decimal_bufn((float)value.real, digits));
-        return true;
-    }
-    if (is_plain_integer(codec)) {
-        smote_append_bytes(json, digits, pg_lltoa(value.integer, digits));
-        return true;
-    }
     if (value.type == SMOTE_TEXT && codec->base_type != NUMERICOID)
         return false;
 

@@ -67,7 +67,8 @@ MemoryContext codec_enter(const Codec *codec, MemoryContext *context);
 
 /* As a cast to text would. */
 SmoteValue codec_text(Codec *codec, SmoteValue value);
-/* As to_json() would. Returns false for what the core writes alike. */
+/* As to_json() would; see their namesakes in SmoteSource. */
+size_t codec_print_number(const Codec *codec, SmoteValue number, char text[SMOTE_NUMBER_CAPACITY]);
 bool codec_append_json(Codec *codec, SmoteValue value, SmoteText *json);
 
 /* packed.c: arrays, vectors and intervals as numbers. */

@@ -215,6 +215,12 @@ static SmoteValue to_text(SmoteSource *source, size_t column, SmoteValue value)
     return codec_text(codec_of(source, column), value);
 }
 
+static size_t print_number(const SmoteSource *source, size_t column, SmoteValue number,
+                           char text[SMOTE_NUMBER_CAPACITY])
+{
+    return codec_print_number(&((const Source *)source)->codecs[column], number, text);
+}
+
 static bool append_json(SmoteSource *source, size_t column, SmoteValue value, SmoteText *json)
 {
     return codec_append_json(codec_of(source, column), value, json);
@@ -264,6 +270,7 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
                                 .unpack = unpack,
                                 .pack = pack,
                                 .to_text = to_text,
+                                .print_number = print_number,
                                 .append_json = append_json},
                        .call = call_of(job),
                        .relation = RelationGetRelid(relation),

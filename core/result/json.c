@@ -31,44 +31,53 @@ static void append_blob(SmoteText *json, SmoteValue blob)
     smote_append(json, "\"");
 }
 
-static void append_real(SmoteText *json, double real)
+static size_t print_number(SmoteValue number, char text[SMOTE_NUMBER_CAPACITY])
 {
-    char digits[SMOTE_NUMBER_CAPACITY];
-    if (!isfinite(real)) {
-        smote_append(json, isnan(real) ? "null" : real > 0 ? "9e999" : "-9e999");
-        return;
+    if (number.type == SMOTE_INTEGER)
+        return smote_print_integer(number.integer, text);
+    if (!isfinite(number.real))
+        return 0;
+    size_t size = smote_print_real(number.real, text);
+    if (fabs(number.real) < 0x1p63 && (double)(int64_t)number.real == number.real &&
+        !strchr(text, 'e')) {
+        memcpy(text + size, ".0", sizeof ".0"); /* so that it is read back as a float */
+        size += strlen(".0");
     }
-    smote_append_bytes(json, digits, smote_print_real(real, digits));
-    if (rint(real) == real && !strchr(digits, 'e'))
-        smote_append(json, ".0"); /* so that it is read back as a float */
+    return size;
 }
 
-static void append_value(SmoteText *json, SmoteValue value)
+void json_print_numbers(const Table *table, const SmoteValue *values, Digits *digits)
 {
-    char digits[SMOTE_NUMBER_CAPACITY];
-    switch (value.type) {
-    case SMOTE_NULL:
-        smote_append(json, "null");
-        break;
-    case SMOTE_INTEGER:
-        smote_append_bytes(json, digits, smote_print_integer(value.integer, digits));
-        break;
-    case SMOTE_REAL:
-        append_real(json, value.real);
-        break;
-    case SMOTE_TEXT:
-        json_append_string(json, value);
-        break;
-    case SMOTE_BLOB:
-        append_blob(json, value);
-        break;
+    const SmoteSource *source = table->source;
+    for (size_t i = 0; i < table->column_count; i++) {
+        char *text = (char *)&digits[i];
+        digits[i].size =
+            (uint8_t)(!smote_is_number(values[i]) ? 0
+                      : source->print_number      ? source->print_number(source, i, values[i], text)
+                                                  : print_number(values[i], text));
     }
+}
+
+static void append_unprinted(SmoteSource *source, size_t column, SmoteValue value, SmoteText *json)
+{
+    if (value.type != SMOTE_NULL && source->append_json &&
+        source->append_json(source, column, value, json))
+        return;
+    if (value.type == SMOTE_TEXT)
+        json_append_string(json, value);
+    else if (value.type == SMOTE_BLOB)
+        append_blob(json, value);
+    else if (value.type == SMOTE_REAL && isinf(value.real))
+        smote_append(json, value.real > 0 ? "9e999" : "-9e999");
+    else
+        smote_append(json, "null");
 }
 
 JsonWriter json_writer(const Table *table)
 {
     SmoteJob *job = table->job;
-    JsonWriter writer = {table, smote_text(job), SMOTE_NEW(job, SmoteValue, table->column_count)};
+    JsonWriter writer = {table, smote_text(job), SMOTE_NEW(job, SmoteValue, table->column_count),
+                         SMOTE_NEW(job, Digits, table->column_count)};
     SmoteArena arena = {0};
     for (size_t i = 0; i < table->column_count; i++) {
         SmoteText *prefix = &writer.json;
@@ -81,16 +90,17 @@ JsonWriter json_writer(const Table *table)
     return writer;
 }
 
-SmoteValue json_write_row(JsonWriter *writer, const SmoteValue *values)
+SmoteValue json_join_row(JsonWriter *writer, const SmoteValue *values, const Digits *digits)
 {
     SmoteSource *source = writer->table->source;
     SmoteText *json = &writer->json;
     json->size = 0;
     for (size_t i = 0; i < source->column_count; i++) {
         smote_append_bytes(json, writer->prefixes[i].bytes, writer->prefixes[i].size);
-        if (values[i].type == SMOTE_NULL || !source->append_json ||
-            !source->append_json(source, i, values[i], json))
-            append_value(json, values[i]);
+        if (digits[i].size)
+            smote_append_bytes(json, digits[i].text, digits[i].size);
+        else
+            append_unprinted(source, i, values[i], json);
     }
     smote_append_bytes(json, "}", 1);
     if (json->size > INT32_MAX)
@@ -98,4 +108,10 @@ SmoteValue json_write_row(JsonWriter *writer, const SmoteValue *values)
                    "a row's JSON is larger than the limit of 2 GB" SMOTE_REMEDY
                    "Use smote_into, which returns no JSON.");
     return smote_bytes(SMOTE_TEXT, json->bytes, json->size);
+}
+
+SmoteValue json_write_row(JsonWriter *writer, const SmoteValue *values)
+{
+    json_print_numbers(writer->table, values, writer->digits);
+    return json_join_row(writer, values, writer->digits);
 }

@@ -1,6 +1,6 @@
 #include "result/sampler_rows.h"
 
-#include "result/json.h"
+#include "result/emission.h"
 #include "samplers/sampler.h"
 #include "table/intake.h"
 
@@ -30,37 +30,25 @@ static const SmoteField PROVENANCE_FIELDS[PROVENANCE_WIDTH] = {
 
 typedef struct SamplerRows {
     SmoteResult result;
-    const Sample *sample;
-    int emit;
-    RowReader *reader;
+    const Table *table;
+    Emission *emission;
     JsonWriter json;
     SmoteText base;
     SmoteValue *values;
 } SamplerRows;
 
-static const Row *next_row(SamplerRows *rows)
+static const Row *next_row(SamplerRows *rows, const Digits **digits)
 {
-    const Sample *sample = rows->sample;
-    const Table *table = sample->table;
-    SmoteResult *result = &rows->result;
-    if (rows->emit == EMIT_SYNTHETIC)
-        result->position = SMOTE_MAX(result->position, table->row_count);
-    for (; result->position < sample->row_count; result->position++) {
-        if (result->position % 1024 == 0)
-            smote_advance(table->job, (int64_t)result->position);
-        if (sample_has(sample, result->position) == (rows->emit == EMIT_REMOVED))
-            continue;
-        const Row *row = row_read(rows->reader, result->position++);
-        if (row->synthetic && table->source->check_row)
-            table->source->check_row(table->source, row->values);
-        return row;
-    }
-    return NULL;
+    SmoteSource *source = rows->table->source;
+    const Row *row = emission_next(rows->emission, &rows->result.position, digits);
+    if (row && row->synthetic && source->check_row)
+        source->check_row(source, row->values);
+    return row;
 }
 
 static void put_provenance(SamplerRows *rows, const Row *row, SmoteValue *values)
 {
-    const Table *table = rows->sample->table;
+    const Table *table = rows->table;
     SmoteValue base = table_base_cell(table, row->base);
     if (smote_has_bytes(base)) { /* the neighbour's text is about to replace it */
         rows->base.size = 0;
@@ -76,12 +64,13 @@ static void put_provenance(SamplerRows *rows, const Row *row, SmoteValue *values
 static const SmoteValue *next_as_fields(SmoteResult *result)
 {
     SamplerRows *rows = (SamplerRows *)result;
-    const Table *table = rows->sample->table;
-    const Row *row = next_row(rows);
+    const Table *table = rows->table;
+    const Digits *digits = NULL;
+    const Row *row = next_row(rows, result->unread_fields & 1U << FIELD_DATA ? NULL : &digits);
     if (!row)
         return NULL;
-    if (!(result->unread_fields & 1U << FIELD_DATA))
-        rows->values[FIELD_DATA] = json_write_row(&rows->json, row->values);
+    if (digits)
+        rows->values[FIELD_DATA] = json_join_row(&rows->json, row->values, digits);
     rows->values[FIELD_LABEL] = table_cell(table, table->label, row->values[table->label]);
     put_provenance(rows, row, rows->values + FIELD_SYNTHETIC);
     return rows->values;
@@ -90,10 +79,10 @@ static const SmoteValue *next_as_fields(SmoteResult *result)
 static const SmoteValue *next_as_columns(SmoteResult *result)
 {
     SamplerRows *rows = (SamplerRows *)result;
-    const Row *row = next_row(rows);
+    const Row *row = next_row(rows, NULL);
     if (!row || result->extra_field_count == 0)
         return row ? row->values : NULL;
-    size_t width = rows->sample->table->column_count;
+    size_t width = rows->table->column_count;
     memcpy(rows->values, row->values, width * sizeof *row->values);
     put_provenance(rows, row, rows->values + width);
     return rows->values;
@@ -142,9 +131,8 @@ SmoteResult *sampler_rows(SmoteJob *job, const SmoteFunction *sampler, const Smo
         rows->result.plain_source_rows = table->row_count;
         rows->result.must_copy = table->skimmed;
     }
-    rows->sample = sample;
-    rows->emit = options->emit;
-    rows->reader = row_reader_new(sample);
+    rows->table = table;
+    rows->emission = emission_new(sample, options->emit);
     rows->base = smote_text(job);
     rows->values = SMOTE_NEW(job, SmoteValue, table->column_count + SMOTE_MAX_FIELDS);
     smote_phase(job, "returning rows", (int64_t)sample->row_count);

@@ -30,6 +30,8 @@ SmoteJob *smote_job_new(const SmoteRuntime *runtime, void *owner)
     }
     job->runtime = *runtime;
     job->owner = owner;
+    pthread_mutex_init(&job->team.lock, NULL);
+    pthread_cond_init(&job->team.member_finished, NULL);
     job->started = now();
     job->progress.phase = "starting";
     return job;
@@ -39,10 +41,12 @@ void smote_job_free(SmoteJob *job)
 {
     if (!job)
         return;
-    /* PostgreSQL ends a backend from inside a poll, with the workers still running. */
+    /* A host may end a call while workers are making its next rows. */
     atomic_store(&job->cancelled, true);
     job_join_workers(job);
     smote_release(job, 0);
+    pthread_cond_destroy(&job->team.member_finished);
+    pthread_mutex_destroy(&job->team.lock);
     freelocale(job->c_locale);
     free(job);
 }
@@ -79,6 +83,7 @@ void smote_fail(SmoteJob *job, SmoteStatus status, const char *format, ...)
 
 void smote_reraise(SmoteJob *job)
 {
+    job_join_workers(job); /* whoever catches this may free what they use */
     if (job->catcher)
         _longjmp(*job->catcher, 1);
     job->runtime.raise(job, &job->error);

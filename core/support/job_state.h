@@ -3,14 +3,34 @@
 #define SMOTE_JOB_STATE_H
 
 #include <locale.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdatomic.h>
 
-#include "support/job.h"
+#include "support/threads.h"
 
 enum {
     MESSAGE_CAPACITY = 2048
 };
+
+typedef struct Member {
+    SmoteJob *job;
+    pthread_t thread;
+    int number;
+} Member;
+
+/* The tasks that were started last, and the threads that help the calling one with them. */
+typedef struct Team {
+    SmoteTask *run;
+    void *context;
+    size_t tasks;
+    atomic_size_t next_task;
+
+    pthread_mutex_t lock;
+    pthread_cond_t member_finished;
+    int started, finished;
+    Member members[SMOTE_MAX_THREADS];
+} Team;
 
 struct SmoteJob {
     SmoteRuntime runtime;
@@ -21,7 +41,7 @@ struct SmoteJob {
     uint64_t allocations_made;
     size_t bytes_held;
 
-    struct Team *team; /* set while workers run */
+    Team team;
     atomic_bool cancelled;
     SmoteProgress progress;
     double started, next_poll;
@@ -34,6 +54,7 @@ struct SmoteJob {
 
 /* Asks the host, unless it was asked a moment ago. Returns whether the job is cancelled. */
 bool job_poll(SmoteJob *job);
+/* Drops any tasks that have not begun. */
 void job_join_workers(SmoteJob *job);
 
 #endif

@@ -21,7 +21,9 @@ char *smote_format(SmoteJob *job, const char *format, ...) SMOTE_PRINTF(2);
 const char *smote_quote(SmoteJob *job, const char *bytes, size_t size);
 
 enum {
-    SMOTE_NUMBER_CAPACITY = 32
+    SMOTE_NUMBER_CAPACITY = 32,
+    /* Rough nanoseconds to print or parse a double. */
+    DIGITS_WORK = 80
 };
 
 /* These three never fail, so workers may call them. The first two return the length. */

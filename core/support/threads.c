@@ -1,6 +1,5 @@
 #include "support/threads.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <time.h>
@@ -11,26 +10,6 @@
 /* Starting and joining a thread costs about a tenth of this. */
 static const double NANOSECONDS_WORTH_A_WORKER = 1e6;
 static const long WAIT_NANOSECONDS = 2000000;
-
-typedef struct Member {
-    struct Team *team;
-    pthread_t thread;
-    int number;
-} Member;
-
-typedef struct Team {
-    SmoteJob *job;
-    SmoteTask *run;
-    void *context;
-    size_t tasks;
-    int64_t done_before, units; /* of the phase */
-    atomic_size_t next_task;
-
-    pthread_mutex_t lock;
-    pthread_cond_t member_finished;
-    int started, finished;
-    Member members[SMOTE_MAX_THREADS];
-} Team;
 
 int smote_available_cores(void)
 {
@@ -55,25 +34,23 @@ bool smote_stopping(SmoteJob *job, int worker)
                        : atomic_load_explicit(&job->cancelled, memory_order_relaxed);
 }
 
-static void take_tasks(Team *team, int worker)
+static bool take_task(SmoteJob *job, int worker)
 {
-    while (!smote_stopping(team->job, worker)) {
-        size_t task = atomic_fetch_add(&team->next_task, 1);
-        if (task >= team->tasks)
-            return;
-        if (worker == 0)
-            team->job->progress.done =
-                team->done_before +
-                (int64_t)((double)team->units * (double)task / (double)team->tasks);
+    Team *team = &job->team;
+    if (smote_stopping(job, worker))
+        return false;
+    size_t task = atomic_fetch_add(&team->next_task, 1);
+    if (task < team->tasks)
         team->run(team->context, task, worker);
-    }
+    return task < team->tasks;
 }
 
 static void *member_main(void *argument)
 {
-    Member *member = argument;
-    Team *team = member->team;
-    take_tasks(team, member->number);
+    const Member *member = argument;
+    Team *team = &member->job->team;
+    while (take_task(member->job, member->number))
+        continue;
     pthread_mutex_lock(&team->lock);
     team->finished++;
     pthread_cond_signal(&team->member_finished);
@@ -82,14 +59,15 @@ static void *member_main(void *argument)
 }
 
 /* Members inherit a full signal mask, so the host's handlers run on its own thread alone. */
-static void start_members(Team *team, int count)
+static void start_members(SmoteJob *job, int count)
 {
+    Team *team = &job->team;
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     for (; team->started < count; team->started++) {
         Member *member = &team->members[team->started];
-        *member = (Member){.team = team, .number = team->started + 1};
+        *member = (Member){.job = job, .number = team->started + 1};
         if (pthread_create(&member->thread, NULL, member_main, member) != 0)
             break; /* the others take its share */
     }
@@ -114,38 +92,49 @@ static bool members_finish_soon(Team *team)
 
 void job_join_workers(SmoteJob *job)
 {
-    Team *team = job->team;
-    if (!team)
-        return;
-    for (int i = 0; i < team->started; i++)
-        pthread_join(team->members[i].thread, NULL);
-    pthread_cond_destroy(&team->member_finished);
-    pthread_mutex_destroy(&team->lock);
-    job->team = NULL;
+    Team *team = &job->team;
+    team->next_task = team->tasks;
+    for (; team->started > 0; team->started--)
+        pthread_join(team->members[team->started - 1].thread, NULL);
+    team->finished = 0;
+}
+
+void smote_start_tasks(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context)
+{
+    Team *team = &job->team;
+    team->run = run;
+    team->context = context;
+    team->tasks = tasks;
+    team->next_task = 0;
+    if (workers > 1 && tasks > 1)
+        start_members(job, (int)SMOTE_MIN((size_t)workers, tasks) - 1);
+}
+
+static void finish_advancing(SmoteJob *job, int64_t units)
+{
+    Team *team = &job->team;
+    int64_t done_before = job->progress.done;
+    while (take_task(job, 0)) {
+        double share = (double)SMOTE_MIN(team->next_task, team->tasks) / (double)team->tasks;
+        job->progress.done = done_before + (int64_t)((double)units * share);
+    }
+    /* Blocking in a join would leave nobody to notice a cancel. */
+    while (!members_finish_soon(team))
+        job_poll(job);
+    job_join_workers(job);
+    smote_advance(job, done_before + units);
+}
+
+void smote_finish_tasks(SmoteJob *job)
+{
+    finish_advancing(job, 0);
 }
 
 void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t tasks,
                               SmoteTask *run, void *context)
 {
-    Team team = {.job = job,
-                 .run = run,
-                 .context = context,
-                 .tasks = tasks,
-                 .done_before = job->progress.done,
-                 .units = units,
-                 .lock = PTHREAD_MUTEX_INITIALIZER,
-                 .member_finished = PTHREAD_COND_INITIALIZER};
-
-    job->team = &team;
-    if (workers > 1 && tasks > 1)
-        start_members(&team, (int)SMOTE_MIN((size_t)workers, tasks) - 1);
-
-    take_tasks(&team, 0);
-    /* Blocking in a join would leave nobody to notice a cancel. */
-    while (!members_finish_soon(&team))
-        job_poll(job);
-    job_join_workers(job);
-    smote_advance(job, team.done_before + units);
+    smote_start_tasks(job, workers, tasks, run, context);
+    finish_advancing(job, units);
 }
 
 void smote_parallel(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context)

@@ -1,6 +1,6 @@
 /*
- * Runs numbered tasks on threads that last for one call. A task may not allocate, fail or reach
- * the host: give each worker its scratch space beforehand.
+ * Runs numbered tasks on threads that end with the last of them. A task may not allocate, fail or
+ * reach the host: give each worker its scratch space beforehand.
  */
 #ifndef SMOTE_THREADS_H
 #define SMOTE_THREADS_H
@@ -23,6 +23,13 @@ void smote_parallel(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, vo
 /* The same, for tasks that together make `units` of the phase's progress. */
 void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t tasks,
                               SmoteTask *run, void *context);
+
+/*
+ * The two halves of smote_parallel(). Between them the calling thread may do anything, and return
+ * to the host too, but not start other tasks or free what these use.
+ */
+void smote_start_tasks(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context);
+void smote_finish_tasks(SmoteJob *job);
 
 /* A task that can outlast a few milliseconds asks this as it goes, and returns at once if so. */
 bool smote_stopping(SmoteJob *job, int worker);

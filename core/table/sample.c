@@ -87,7 +87,7 @@ RowReader *row_reader_new(const Sample *sample)
     return reader;
 }
 
-const Row *row_read(RowReader *reader, size_t number)
+const Row *row_read_unchecked(RowReader *reader, size_t number)
 {
     const Table *table = reader->sample->table;
     Row *row = &reader->row;
@@ -95,9 +95,7 @@ const Row *row_read(RowReader *reader, size_t number)
     row->base = row->neighbor = row->gap = smote_null();
     if (row->synthetic) {
         const Batch *batch = batch_with(reader->sample, number);
-        /* A row with wide arrays takes microseconds, and no spool paces us here. */
-        if (number % 32 == 0)
-            smote_check(table->job);
+
         row->class_id = class_in(batch, number);
         batch->make(batch, number - batch->first_row, reader);
         return row;
@@ -108,6 +106,15 @@ const Row *row_read(RowReader *reader, size_t number)
                 : table->source->has_rowid ? row->values[table->column_count]
                                            : smote_integer((int64_t)number + 1);
     return row;
+}
+
+const Row *row_read(RowReader *reader, size_t number)
+{
+    const Table *table = reader->sample->table;
+    /* A row with wide arrays takes microseconds, and no spool paces the synthetic ones. */
+    if (number >= table->row_count && number % 32 == 0)
+        smote_check(table->job);
+    return row_read_unchecked(reader, number);
 }
 
 typedef struct Hasher {

@@ -23,7 +23,8 @@ struct Batch {
     size_t count;
     ClassId class_id;
     const ClassId *row_classes; /* instead, if the rows' classes differ */
-    /* Fills reader->row.values and whichever of base, neighbor and gap apply. */
+    /* Fills reader->row.values and whichever of base, neighbor and gap apply. Runs as a task, but
+     * may call the host for a packed column. */
     void (*make)(const Batch *batch, size_t index, RowReader *reader);
     size_t first_row; /* set by sample_add() */
 };
@@ -74,6 +75,9 @@ struct RowReader {
 RowReader *row_reader_new(const Sample *sample);
 /* The row lasts until the next one. Rising order is the quickest. */
 const Row *row_read(RowReader *reader, size_t number);
+/* A worker may call this for a row that is synthetic or that the reader's spool holds, unless the
+ * table has packed columns, which need the host. */
+const Row *row_read_unchecked(RowReader *reader, size_t number);
 
 /*
  * The same for rows that mean the same, on both hosts. `spelling` gets a hash that tells those

@@ -130,8 +130,15 @@ SpoolReader spool_reader(const Spool *spool)
                          .buffer = SMOTE_NEW(spool->job, char, spool->largest_spilled)};
 }
 
-static void load_block_with(SpoolReader *reader, size_t row)
+size_t spool_reader_size(const Spool *spool)
 {
+    return spool->largest_spilled;
+}
+
+void spool_seek(SpoolReader *reader, size_t row)
+{
+    if (spool_reader_holds(reader, row))
+        return;
     const Spool *spool = reader->spool;
     size_t low = 0, high = spool->block_count;
     while (high - low > 1) {
@@ -150,8 +157,8 @@ static void load_block_with(SpoolReader *reader, size_t row)
 
 void spool_read(SpoolReader *reader, size_t row, SmoteValue *values)
 {
-    if (row < reader->first_row || row >= reader->end_row)
-        load_block_with(reader, row);
+    if (!spool_reader_holds(reader, row))
+        spool_seek(reader, row);
     size_t width = reader->spool->width;
     const char *block = reader->block;
     const char *cells = block + (row - reader->first_row) * reader->spool->row_size;

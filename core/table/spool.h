@@ -23,7 +23,17 @@ typedef struct SpoolReader {
 } SpoolReader;
 
 SpoolReader spool_reader(const Spool *spool);
-/* The values' bytes last until the next read. */
+/* The bytes that each reader takes. */
+size_t spool_reader_size(const Spool *spool);
+
+static inline bool spool_reader_holds(const SpoolReader *reader, size_t row)
+{
+    return row >= reader->first_row && row < reader->end_row;
+}
+
+/* Makes the reader hold this row, and those stored with it. */
+void spool_seek(SpoolReader *reader, size_t row);
+/* The values' bytes last while the reader holds the row. A worker may read a row that it holds. */
 void spool_read(SpoolReader *reader, size_t row, SmoteValue *values);
 
 #endif

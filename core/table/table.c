@@ -95,6 +95,14 @@ void table_require_features(const Table *table)
                    "with roles.");
 }
 
+size_t table_spelled_numbers(const Table *table)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        count += table->columns[i].width > 0 && table->columns[i].has_text;
+    return count;
+}
+
 size_t *table_class_sizes(const Table *table)
 {
     size_t *sizes = SMOTE_NEW(table->job, size_t, table->class_count);

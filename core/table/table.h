@@ -95,6 +95,9 @@ ClassId table_require_class(const Table *table, const char *name, const char *op
 /* For methods that judge rows by their neighbours: fails if rows have nothing to measure. */
 void table_require_features(const Table *table);
 
+/* The numeric columns in which some numbers are text. */
+size_t table_spelled_numbers(const Table *table);
+
 size_t *table_class_sizes(const Table *table);
 
 /* These are for messages, and come in double quotes. */

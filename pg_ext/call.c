@@ -61,11 +61,6 @@ static void raise_notice(SmoteJob *job, const char *message)
     ereport(NOTICE, errmsg("%s", valid_message(message)));
 }
 
-static const char *current_query(void)
-{
-    return debug_query_string ? debug_query_string : "";
-}
-
 static void show_activity(const char *activity)
 {
     uint64 query_id = pgstat_get_my_query_id();
@@ -77,11 +72,14 @@ static void show_activity(const char *activity)
 static void show_progress(Call *call, const SmoteProgress *progress)
 {
     char text[SMOTE_PROGRESS_CAPACITY];
-    char *activity = psprintf("/* %s */ %.*s", smote_progress_text(progress, text),
-                              pgstat_track_activity_query_size, current_query());
+    if (!call->query)
+        call->query = MemoryContextAlloc(call->context, pgstat_track_activity_query_size);
+    strlcpy(call->query, debug_query_string ? debug_query_string : "",
+            pgstat_track_activity_query_size);
+    char *activity = psprintf("/* %s */ %s", smote_progress_text(progress, text), call->query);
     show_activity(activity);
     pfree(activity);
-    call->showed_progress = true;
+
     call->next_progress_report = progress->seconds + SECONDS_BETWEEN_REPORTS;
 }
 
@@ -151,6 +149,9 @@ static void end_job(void *argument)
     smote_job_free(call->job);
     call->job = NULL;
     call->progress = NULL;
+    if (call->query)
+        show_activity(debug_query_string ? debug_query_string : call->query);
+    call->query = NULL;
 }
 
 static SmoteRuntime runtime(void)
@@ -167,15 +168,17 @@ static SmoteRuntime runtime(void)
     };
 }
 
-static Call *call_new(void)
+Call *call_begin(void)
 {
-    Call *call = palloc0(sizeof *call);
+    MemoryContext context =
+        AllocSetContextCreate(CurrentMemoryContext, "smote", ALLOCSET_DEFAULT_SIZES);
+    Call *call = MemoryContextAlloc(context, sizeof *call);
     *call = (Call){.host = {.open_source = source_open,
                             .check_target = into_check_target,
                             .read_json = json_read,
                             .write_spill = write_spill,
                             .read_spill = read_spill},
-                   .context = CurrentMemoryContext,
+                   .context = context,
                    .on_delete = {.func = end_job, .arg = call},
                    .owner = CurrentResourceOwner,
                    .next_progress_report = SECONDS_BETWEEN_REPORTS};
@@ -200,28 +203,17 @@ Snapshot call_keep_snapshot(Call *call, Snapshot snapshot)
     return llast(call->snapshots);
 }
 
-/* After an error, the transaction's abort does all of this. */
-static void call_finish(Call *call)
-{
-    if (call->spill)
-        FileClose(call->spill);
-    for (int i = 0; i < list_length(call->snapshots); i++)
-        UnregisterSnapshotFromOwner(list_nth(call->snapshots, i), call->owner);
-}
-
-void call_run(void (*body)(Call *call, void *argument), void *argument)
+void call_enter(Call *call, void (*body)(Call *call, void *argument), void *argument)
 {
     if (nested_calls == MAX_NESTED_CALLS)
         ereport(ERROR, errcode(ERRCODE_INVALID_RECURSION),
                 errmsg("the source refers to itself, or is nested over %d deep", MAX_NESTED_CALLS),
                 errhint("Store the inner result with smote_into, and read that."));
-    MemoryContext caller = MemoryContextSwitchTo(
-        AllocSetContextCreate(CurrentMemoryContext, "smote", ALLOCSET_DEFAULT_SIZES));
+    MemoryContext caller = MemoryContextSwitchTo(call->context);
     int settings = NewGUCNestLevel();
     set_for_now("synchronize_seqscans", "off"); /* so that positions follow the table */
     set_for_now("extra_float_digits", "1");     /* so that floats round-trip */
     set_for_now("jit", "off");                  /* compiling a query cannot be cancelled */
-    Call *call = call_new();
 
     nested_calls++;
     PG_TRY();
@@ -230,17 +222,25 @@ void call_run(void (*body)(Call *call, void *argument), void *argument)
         error_context_stack = &explanation; /* the end of the block takes it off */
         body(call, argument);
     }
-    PG_FINALLY();
+    PG_CATCH();
     {
         nested_calls--;
         end_job(call); /* a failed transaction can keep its contexts for a long time */
-        if (call->showed_progress)
-            show_activity(current_query());
+        PG_RE_THROW();
     }
     PG_END_TRY();
-
-    call_finish(call);
+    nested_calls--;
     AtEOXact_GUC(true, settings);
     MemoryContextSwitchTo(caller);
+}
+
+/* After an error, the transaction's abort does this. */
+void call_end(Call *call)
+{
+
+    if (call->spill)
+        FileClose(call->spill);
+    for (int i = 0; i < list_length(call->snapshots); i++)
+        UnregisterSnapshotFromOwner(list_nth(call->snapshots, i), call->owner);
     MemoryContextDelete(call->context);
 }

@@ -23,14 +23,17 @@ typedef struct Call {
     bool error_pending;
     const SmoteProgress *progress; /* the job's own; NULL until it first polls */
     double next_progress_report;
-    bool showed_progress;
+    char *query; /* set while pg_stat_activity shows progress before it */
 } Call;
 
 /* The settings; 0 chooses a default. */
 extern int smote_threads, smote_memory_limit_kb;
 
-/* Runs `body` in the call's own memory context. */
-void call_run(void (*body)(Call *call, void *argument), void *argument);
+/* It lasts until call_end(), an error inside it, or the end of the current memory context. */
+Call *call_begin(void);
+/* Runs `body` in the call's own memory context and settings. */
+void call_enter(Call *call, void (*body)(Call *call, void *argument), void *argument);
+void call_end(Call *call);
 
 static inline Call *call_of(const SmoteJob *job)
 {

@@ -183,7 +183,7 @@ bool codec_append_json(Codec *codec, SmoteValue value, SmoteText *json)
     return true;
 }
 
-static Datum field_datum(SmoteFieldType type, SmoteValue value)
+Datum field_datum(SmoteFieldType type, SmoteValue value)
 {
     char digits[MAXINT8LEN + 1];
     switch (type) {

@@ -18,6 +18,7 @@
 #include "utils/tuplestore.h"
 
 #include "into.h"
+#include "scan.h"
 
 PG_MODULE_MAGIC;
 
@@ -39,6 +40,7 @@ void _PG_init(void)
 #else
     EmitWarningsOnPlaceholders("smote");
 #endif
+    planner_install();
 }
 
 typedef struct Invocation {
@@ -93,8 +95,8 @@ static TupleDesc fields_descriptor(const SmoteField *fields)
 }
 
 /* The executor checks the descriptor that we give it against the one that it expects. */
-static void return_rows(const Invocation *invocation, const SmoteFunction *function,
-                        SmoteResult *result)
+static void store_rows(const Invocation *invocation, const SmoteFunction *function,
+                       SmoteResult *result)
 {
     ReturnSetInfo *set = (ReturnSetInfo *)invocation->fcinfo->resultinfo;
     if (!set || !IsA(set, ReturnSetInfo) || !(set->allowedModes & SFRM_Materialize))
@@ -132,8 +134,13 @@ static void run(Call *call, void *argument)
     SmoteArguments arguments = read_arguments(call, invocation);
     const SmoteFunction *function = arguments.function;
     SmoteResult *result = smote_run(call->job, &arguments, invocation->form);
+    if (scan_is_calling(invocation->fcinfo)) {
+        scan_adopt(invocation->fcinfo, call, result,
+                   invocation->form == SMOTE_FORM_FIELDS ? function->fields : NULL);
+        return;
+    }
     if (function->shape == SMOTE_SAMPLER || function->shape == SMOTE_REPORT) {
-        return_rows(invocation, function, result);
+        store_rows(invocation, function, result);
         return;
     }
     SmoteValue value =
@@ -147,7 +154,10 @@ static Datum invoke(FunctionCallInfo fcinfo, Oid relation, SmoteForm form)
     if (OidIsValid(relation)) /* so that its name stays its own */
         LockRelationOid(relation, AccessShareLock);
     Invocation invocation = {fcinfo, relation, form, CurrentMemoryContext, (Datum)0};
-    call_run(run, &invocation);
+    Call *call = call_begin();
+    call_enter(call, run, &invocation);
+    if (!scan_is_calling(fcinfo))
+        call_end(call);
     return invocation.scalar;
 }
 

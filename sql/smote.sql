@@ -1,6 +1,11 @@
 -- Printed from the catalogue in core/ by `make sql`. Do not edit.
 \echo Use "CREATE EXTENSION smote" to load this file. \quit
 
+CREATE FUNCTION smote_planner_support(internal) RETURNS internal
+AS 'MODULE_PATHNAME' LANGUAGE C STRICT;
+COMMENT ON FUNCTION smote_planner_support(internal)
+IS 'Lets a sampler return its rows without storing them';
+
 CREATE FUNCTION smote(
     source text,
     label_column text,
@@ -13,7 +18,8 @@ CREATE FUNCTION smote(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION smote(text, text, bigint, float8, bigint, text, text, text, text, text)
 IS 'Grows the small classes with rows between each row and its nearest neighbours';
 
@@ -29,7 +35,8 @@ CREATE FUNCTION smote(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION smote(regclass, text, bigint, float8, bigint, text, text, text, text, text)
 IS 'Grows the small classes with rows between each row and its nearest neighbours';
 
@@ -45,7 +52,8 @@ CREATE FUNCTION smote(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION smote(anyelement, text, bigint, float8, bigint, text, text, text, text, text)
 IS 'Grows the small classes with rows between each row and its nearest neighbours, in the table''s own columns';
 
@@ -62,7 +70,8 @@ CREATE FUNCTION adasyn(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION adasyn(text, text, bigint, float8, float8, bigint, text, text, text, text, text)
 IS 'Like smote, with most new rows where other classes are close';
 
@@ -79,7 +88,8 @@ CREATE FUNCTION adasyn(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION adasyn(regclass, text, bigint, float8, float8, bigint, text, text, text, text, text)
 IS 'Like smote, with most new rows where other classes are close';
 
@@ -96,7 +106,8 @@ CREATE FUNCTION adasyn(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION adasyn(anyelement, text, bigint, float8, float8, bigint, text, text, text, text, text)
 IS 'Like smote, with most new rows where other classes are close, in the table''s own columns';
 
@@ -114,7 +125,8 @@ CREATE FUNCTION borderline_smote(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION borderline_smote(text, text, bigint, bigint, bigint, float8, bigint, text, text, text, text, text)
 IS 'Like smote, from only the rows on the border with other classes';
 
@@ -132,7 +144,8 @@ CREATE FUNCTION borderline_smote(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION borderline_smote(regclass, text, bigint, bigint, bigint, float8, bigint, text, text, text, text, text)
 IS 'Like smote, from only the rows on the border with other classes';
 
@@ -150,7 +163,8 @@ CREATE FUNCTION borderline_smote(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION borderline_smote(anyelement, text, bigint, bigint, bigint, float8, bigint, text, text, text, text, text)
 IS 'Like smote, from only the rows on the border with other classes, in the table''s own columns';
 
@@ -164,7 +178,8 @@ CREATE FUNCTION random_oversample(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION random_oversample(text, text, float8, bigint, text, text, text, text)
 IS 'Grows the small classes with copies of their rows';
 
@@ -178,7 +193,8 @@ CREATE FUNCTION random_oversample(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION random_oversample(regclass, text, float8, bigint, text, text, text, text)
 IS 'Grows the small classes with copies of their rows';
 
@@ -192,7 +208,8 @@ CREATE FUNCTION random_oversample(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION random_oversample(anyelement, text, float8, bigint, text, text, text, text)
 IS 'Grows the small classes with copies of their rows, in the table''s own columns';
 
@@ -206,7 +223,8 @@ CREATE FUNCTION random_undersample(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION random_undersample(text, text, float8, bigint, text, text, text, text)
 IS 'Keeps a uniform sample of the large classes';
 
@@ -220,7 +238,8 @@ CREATE FUNCTION random_undersample(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION random_undersample(regclass, text, float8, bigint, text, text, text, text)
 IS 'Keeps a uniform sample of the large classes';
 
@@ -234,7 +253,8 @@ CREATE FUNCTION random_undersample(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION random_undersample(anyelement, text, float8, bigint, text, text, text, text)
 IS 'Keeps a uniform sample of the large classes, in the table''s own columns';
 
@@ -250,7 +270,8 @@ CREATE FUNCTION near_miss(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION near_miss(text, text, bigint, bigint, float8, text, text, text, text, text)
 IS 'Shrinks the large classes to the rows nearest the smallest class';
 
@@ -266,7 +287,8 @@ CREATE FUNCTION near_miss(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION near_miss(regclass, text, bigint, bigint, float8, text, text, text, text, text)
 IS 'Shrinks the large classes to the rows nearest the smallest class';
 
@@ -282,7 +304,8 @@ CREATE FUNCTION near_miss(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION near_miss(anyelement, text, bigint, bigint, float8, text, text, text, text, text)
 IS 'Shrinks the large classes to the rows nearest the smallest class, in the table''s own columns';
 
@@ -295,7 +318,8 @@ CREATE FUNCTION tomek_links(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION tomek_links(text, text, text, text, text, text, text)
 IS 'Drops rows that are mutual nearest neighbours with a row of another class';
 
@@ -308,7 +332,8 @@ CREATE FUNCTION tomek_links(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION tomek_links(regclass, text, text, text, text, text, text)
 IS 'Drops rows that are mutual nearest neighbours with a row of another class';
 
@@ -321,7 +346,8 @@ CREATE FUNCTION tomek_links(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION tomek_links(anyelement, text, text, text, text, text, text)
 IS 'Drops rows that are mutual nearest neighbours with a row of another class, in the table''s own columns';
 
@@ -336,7 +362,8 @@ CREATE FUNCTION edited_nn(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION edited_nn(text, text, bigint, text, text, text, text, text, text)
 IS 'Drops rows whose nearest neighbours disagree with their label';
 
@@ -351,7 +378,8 @@ CREATE FUNCTION edited_nn(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION edited_nn(regclass, text, bigint, text, text, text, text, text, text)
 IS 'Drops rows whose nearest neighbours disagree with their label';
 
@@ -366,7 +394,8 @@ CREATE FUNCTION edited_nn(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION edited_nn(anyelement, text, bigint, text, text, text, text, text, text)
 IS 'Drops rows whose nearest neighbours disagree with their label, in the table''s own columns';
 
@@ -382,7 +411,8 @@ CREATE FUNCTION smote_tomek(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION smote_tomek(text, text, bigint, float8, bigint, text, text, text, text, text)
 IS 'smote, then tomek_links on all classes';
 
@@ -398,7 +428,8 @@ CREATE FUNCTION smote_tomek(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION smote_tomek(regclass, text, bigint, float8, bigint, text, text, text, text, text)
 IS 'smote, then tomek_links on all classes';
 
@@ -414,7 +445,8 @@ CREATE FUNCTION smote_tomek(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION smote_tomek(anyelement, text, bigint, float8, bigint, text, text, text, text, text)
 IS 'smote, then tomek_links on all classes, in the table''s own columns';
 
@@ -430,7 +462,8 @@ CREATE FUNCTION smote_enn(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION smote_enn(text, text, bigint, float8, bigint, text, text, text, text, text)
 IS 'smote, then edited_nn on all classes';
 
@@ -446,7 +479,8 @@ CREATE FUNCTION smote_enn(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION smote_enn(regclass, text, bigint, float8, bigint, text, text, text, text, text)
 IS 'smote, then edited_nn on all classes';
 
@@ -462,7 +496,8 @@ CREATE FUNCTION smote_enn(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION smote_enn(anyelement, text, bigint, float8, bigint, text, text, text, text, text)
 IS 'smote, then edited_nn on all classes, in the table''s own columns';
 
@@ -476,7 +511,8 @@ CREATE FUNCTION stratified_split(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION stratified_split(text, text, text, float8, text, bigint, text, text)
 IS 'One side of a split that keeps the classes'' shares';
 
@@ -490,7 +526,8 @@ CREATE FUNCTION stratified_split(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION stratified_split(regclass, text, text, float8, text, bigint, text, text)
 IS 'One side of a split that keeps the classes'' shares';
 
@@ -504,7 +541,8 @@ CREATE FUNCTION stratified_split(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION stratified_split(anyelement, text, text, float8, text, bigint, text, text)
 IS 'One side of a split that keeps the classes'' shares, in the table''s own columns';
 
@@ -522,7 +560,8 @@ CREATE FUNCTION synthesize(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION synthesize(text, text, bigint, float8, text, float8, text, bigint, text, text, text, text)
 IS 'Synthetic rows only, to stand in for the table';
 
@@ -540,7 +579,8 @@ CREATE FUNCTION synthesize(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS TABLE ("label" text, "data" json, "synthetic" boolean, "base" text, "neighbor" text, "gap" float8)
-AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_regclass' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION synthesize(regclass, text, bigint, float8, text, float8, text, bigint, text, text, text, text)
 IS 'Synthetic rows only, to stand in for the table';
 
@@ -558,7 +598,8 @@ CREATE FUNCTION synthesize(
     roles text DEFAULT NULL,
     filter text DEFAULT NULL)
 RETURNS SETOF anyelement
-AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE;
+AS 'MODULE_PATHNAME', 'smote_by_row_type' LANGUAGE C VOLATILE PARALLEL UNSAFE
+SUPPORT smote_planner_support;
 COMMENT ON FUNCTION synthesize(anyelement, text, bigint, float8, text, float8, text, bigint, text, text, text, text)
 IS 'Synthetic rows only, to stand in for the table, in the table''s own columns';
 

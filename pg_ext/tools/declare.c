@@ -79,8 +79,9 @@ static void declare(const SmoteFunction *function, const Overload *overload)
     print_signature(function, overload, true);
     printf("\nRETURNS ");
     print_result(function, overload);
-    printf("\nAS 'MODULE_PATHNAME', '%s' LANGUAGE C %s;\n", overload->entry_point,
-           function->parameters[0] ? "VOLATILE PARALLEL UNSAFE" : "STABLE PARALLEL SAFE");
+    printf("\nAS 'MODULE_PATHNAME', '%s' LANGUAGE C %s%s;\n", overload->entry_point,
+           function->parameters[0] ? "VOLATILE PARALLEL UNSAFE" : "STABLE PARALLEL SAFE",
+           function->shape == SMOTE_SAMPLER ? "\nSUPPORT smote_planner_support" : "");
     printf("COMMENT ON FUNCTION ");
     print_signature(function, overload, false);
     printf("\nIS '");
@@ -91,7 +92,11 @@ static void declare(const SmoteFunction *function, const Overload *overload)
 int main(void)
 {
     puts("-- Printed from the catalogue in core/ by `make sql`. Do not edit.\n"
-         "\\echo Use \"CREATE EXTENSION smote\" to load this file. \\quit");
+         "\\echo Use \"CREATE EXTENSION smote\" to load this file. \\quit\n\n"
+         "CREATE FUNCTION smote_planner_support(internal) RETURNS internal\n"
+         "AS 'MODULE_PATHNAME' LANGUAGE C STRICT;\n"
+         "COMMENT ON FUNCTION smote_planner_support(internal)\n"
+         "IS 'Lets a sampler return its rows without storing them';");
     for (const SmoteFunction *const *function = SMOTE_FUNCTIONS; *function; function++) {
         size_t overloads = (*function)->shape == SMOTE_SAMPLER ? SMOTE_COUNT_OF(OVERLOADS) : 1;
         for (size_t i = 0; i < overloads; i++)

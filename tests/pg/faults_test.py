@@ -60,6 +60,14 @@ def has_workers(watcher, pid):
     return threads_of(pid) > 1
 
 
+def activity_of(watcher, pid):
+    return watcher.value("SELECT query FROM pg_stat_activity WHERE pid = ?", pid)
+
+
+def is_returning(watcher, pid):
+    return re.fullmatch(r"/\* smote: returning rows, \d+% \*/ (.*)", activity_of(watcher, pid))
+
+
 def is_writing(watcher, pid):
     held = "SELECT count(*) FROM pg_locks WHERE pid = ? AND mode = 'AccessExclusiveLock'"
     return watcher.value(held, pid) > 0
@@ -95,7 +103,11 @@ PHASES = {
     ),
     "searching": ("smote_into('made', 'large', 'label', 'adasyn', '{\"k\": 300}')", has_workers),
     "training": ("smote_compare('large', 'label', '[\"none\"]', 'forest')", has_workers),
-    "returning": (f"smote('large', 'label', counts => '{ENDLESS}')", has_temporary_file),
+    "returning": (f"smote('small', 'label', counts => '{ENDLESS}')", is_returning),
+    "storing": (
+        f"smote('large', 'label', counts => '{ENDLESS}') WITH ORDINALITY",
+        has_temporary_file,
+    ),
     "writing": (
         f"smote_into('made', 'small', 'label', 'smote', '{{\"counts\": {ENDLESS}}}')",
         is_writing,
@@ -132,28 +144,35 @@ for phase in PHASES:
 
 @test
 def progress_shows_in_pg_stat_activity():
-    sql = f"SELECT count(*) FROM {PHASES['returning'][0]}"
+    for phase in "returning", "storing":
+        sql = f"SELECT count(*) FROM {PHASES[phase][0]}"
+        with leaving_nothing() as (db, watcher):
+            pid = pid_of(db)
+            running = start(db, sql)
+            equal(wait_until(functools.partial(is_returning, watcher, pid), running)[1], sql)
+            watcher.execute("SELECT pg_cancel_backend(?)", pid)
+            with raises("due to user request"):
+                running.result(PATIENCE)
+            equal(activity_of(watcher, pid), sql)
+    assert "CONTEXT:  smote: returning rows" in database().server.log()
+
+
+@test
+def a_scan_that_is_given_up_leaves_nothing():
+    rows = f"SELECT data FROM {PHASES['storing'][0].removesuffix(' WITH ORDINALITY')}"
+    spill = "SET LOCAL smote.memory_limit = '48MB'"
     with leaving_nothing() as (db, watcher):
-        pid = pid_of(db)
-
-        def activity():
-            return watcher.value("SELECT query FROM pg_stat_activity WHERE pid = ?", pid)
-
-        def progress():
-            return re.fullmatch(r"/\* smote: returning rows, \d+% \*/ (.*)", activity())
-
-        running = start(db, sql)
-        equal(wait_until(progress, running)[1], sql)
-        watcher.execute("SELECT pg_cancel_backend(?)", pid)
-        with raises("due to user request"):
-            running.result(PATIENCE)
-        equal(activity(), sql)
-        assert "CONTEXT:  smote: returning rows" in db.server.log()
+        db.execute(f"BEGIN; {spill}; DECLARE paused CURSOR FOR {rows}; MOVE 30000 IN paused")
+        assert has_temporary_file(watcher)
+        wait_until(lambda: threads_of(pid_of(db)) == 1)
+        db.execute("COMMIT")
+    with leaving_nothing() as (db, _), raises("division by zero"):
+        db.execute(f"{spill}; SELECT data, 1 / (30000 - row_number() OVER ()) FROM ({rows}) AS r")
 
 
 @test
 def temp_file_limit_holds():
-    for call in "smote_into('made', 'endless', 'label')", PHASES["returning"][0]:
+    for call in "smote_into('made', 'endless', 'label')", PHASES["storing"][0]:
         with leaving_nothing() as (db, _), raises("temp_file_limit", "53400"):
             db.execute(f"SET LOCAL temp_file_limit = '4MB'; SELECT count(*) FROM {call}")
 
@@ -181,7 +200,7 @@ def a_full_disk_is_an_error():
         for call, message in [
             ("smote_into('made', 'endless', 'label')", "could not use a temporary file"),
             ("smote('endless', 'label', filter => 'x > 0')", "could not use a temporary file"),
-            (PHASES["returning"][0], "could not write to file"),
+            (PHASES["storing"][0], "could not write to file"),
             (PHASES["writing"][0], "could not extend file"),
         ]:
             with leaving_nothing() as (db, _), raises(message):

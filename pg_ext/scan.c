@@ -1,0 +1,194 @@
+#include "scan.h"
+
+#include "executor/executor.h"
+#include "utils/memutils.h"
+
+#include "source.h"
+
+/* Entering a call costs microseconds, so we take rows from it in batches. */
+enum {
+    BATCH_BYTES = 64 * 1024
+};
+
+typedef struct SamplerScan {
+    CustomScanState base;
+    SetExprState *function;
+    int width;
+    size_t *columns; /* each one's place in a row of the result */
+
+    Call *call; /* NULL until the first row is needed */
+    SmoteResult *result;
+    const SmoteField *fields;
+
+    MemoryContext batch_context;
+    Datum *datums;
+    bool *nulls;
+    size_t capacity, count, taken; /* in rows */
+} SamplerScan;
+
+static const CustomExecMethods EXECUTOR_METHODS;
+
+static const CustomScan *plan_of(const SamplerScan *scan)
+{
+    return (const CustomScan *)scan->base.ss.ps.plan;
+}
+
+static void begin_scan(CustomScanState *node, EState *state, int flags)
+{
+    SamplerScan *scan = (SamplerScan *)node;
+    /* This checks the privilege to execute it. */
+    scan->function = ExecInitFunctionResultSet(linitial(plan_of(scan)->custom_exprs),
+                                               node->ss.ps.ps_ExprContext, &node->ss.ps);
+    scan->function->fcinfo->context = (Node *)scan;
+    scan->width = list_length(plan_of(scan)->custom_scan_tlist);
+    scan->columns = palloc(scan->width * sizeof *scan->columns);
+    scan->capacity = BATCH_BYTES / ((scan->width + 1) * sizeof(Datum)) + 1;
+    scan->datums = palloc0(scan->capacity * scan->width * sizeof *scan->datums);
+    scan->nulls = palloc(scan->capacity * scan->width * sizeof *scan->nulls);
+    scan->batch_context =
+        AllocSetContextCreate(state->es_query_cxt, "smote rows", ALLOCSET_DEFAULT_SIZES);
+}
+
+bool scan_is_calling(FunctionCallInfo fcinfo)
+{
+    return fcinfo->context && IsA(fcinfo->context, CustomScanState) &&
+           ((CustomScanState *)fcinfo->context)->methods == &EXECUTOR_METHODS;
+}
+
+/* A prepared plan can outlive the columns that it was made for. */
+static size_t find_column(const SamplerScan *scan, const Var *wanted)
+{
+    const Source *source = (const Source *)scan->result->source;
+    size_t count = scan->fields ? smote_field_count(scan->fields) : source->base.column_count;
+    for (size_t i = 0; i < count; i++) {
+        int attribute = scan->fields ? (int)i : source->attributes[i];
+        Oid type = scan->fields ? field_type(scan->fields[i].type) : source->codecs[i].type;
+        if (attribute + 1 == wanted->varattno && type == wanted->vartype)
+            return i;
+    }
+    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+            errmsg("the source's columns and the statement's do not match"),
+            errdetail("Column %d has been changed or dropped.", wanted->varattno),
+            errhint("Run the statement again; if it is prepared, prepare it again."));
+}
+
+void scan_adopt(FunctionCallInfo fcinfo, Call *call, SmoteResult *result, const SmoteField *fields)
+{
+    SamplerScan *scan = (SamplerScan *)fcinfo->context;
+    scan->call = call;
+    scan->result = result;
+    scan->fields = fields;
+    result->unread_fields = UINT32_MAX;
+    for (int i = 0; i < scan->width; i++) {
+        const TargetEntry *column = list_nth(plan_of(scan)->custom_scan_tlist, i);
+        scan->columns[i] = find_column(scan, castNode(Var, column->expr));
+        if (fields)
+            result->unread_fields &= ~(1U << scan->columns[i]);
+    }
+    fcinfo->isnull = true;
+}
+
+static void call_function(SamplerScan *scan)
+{
+    PlanState *node = &scan->base.ss.ps;
+    MemoryContext caller = MemoryContextSwitchTo(node->state->es_query_cxt);
+    ExecMakeFunctionResultSet(scan->function, node->ps_ExprContext, scan->batch_context,
+                              &(bool){false}, &(ExprDoneCond){ExprSingleResult});
+    MemoryContextSwitchTo(caller);
+    if (!scan->call)
+        elog(ERROR, "a function with smote's planner support is not one of its samplers");
+}
+
+/* Returns the bytes that its values take beyond their datums. */
+static size_t keep_row(SamplerScan *scan, const SmoteValue *row)
+{
+    const Source *source = (const Source *)scan->result->source;
+    Datum *datums = scan->datums + scan->count * scan->width;
+    bool *nulls = scan->nulls + scan->count++ * scan->width;
+    size_t bytes = 0;
+    MemoryContext own = MemoryContextSwitchTo(scan->batch_context);
+    for (int i = 0; i < scan->width; i++) {
+        size_t column = scan->columns[i];
+        nulls[i] = row[column].type == SMOTE_NULL;
+        if (!nulls[i])
+            datums[i] = scan->fields ? field_datum(scan->fields[column].type, row[column])
+                                     : codec_datum(&source->codecs[column], row[column]);
+        bytes += row[column].size;
+    }
+    MemoryContextSwitchTo(own);
+    return bytes;
+}
+
+static void fill_batch(Call *call, void *argument)
+{
+    SamplerScan *scan = argument;
+    MemoryContextReset(scan->batch_context);
+    scan->count = scan->taken = 0;
+    for (size_t bytes = 0; scan->count < scan->capacity && bytes < BATCH_BYTES;) {
+        const SmoteValue *row = scan->result->next(scan->result);
+        if (!row)
+            break;
+        bytes += keep_row(scan, row);
+    }
+}
+
+static TupleTableSlot *next_row(ScanState *node)
+{
+    SamplerScan *scan = (SamplerScan *)node;
+    TupleTableSlot *slot = ExecClearTuple(node->ss_ScanTupleSlot);
+    if (!scan->call)
+        call_function(scan);
+    if (scan->taken == scan->count)
+        call_enter(scan->call, fill_batch, scan);
+    if (scan->count == 0)
+        return slot;
+    size_t first = scan->taken++ * scan->width;
+    memcpy(slot->tts_values, scan->datums + first, scan->width * sizeof *scan->datums);
+    memcpy(slot->tts_isnull, scan->nulls + first, scan->width * sizeof *scan->nulls);
+    return ExecStoreVirtualTuple(slot);
+}
+
+static bool still_holds(ScanState *node, TupleTableSlot *slot)
+{
+    return true;
+}
+
+static TupleTableSlot *execute_scan(CustomScanState *node)
+{
+    return ExecScan(&node->ss, next_row, still_holds);
+}
+
+/* As a function scan does, gives the same rows again without reading the source again. */
+static void restart_scan(CustomScanState *node)
+{
+    SamplerScan *scan = (SamplerScan *)node;
+    ExecScanReScan(&node->ss);
+    scan->count = scan->taken = 0;
+    if (scan->call)
+        scan->result->position = 0;
+}
+
+static void end_scan(CustomScanState *node)
+{
+    SamplerScan *scan = (SamplerScan *)node;
+    if (scan->call)
+        call_end(scan->call);
+}
+
+static const CustomExecMethods EXECUTOR_METHODS = {
+    .CustomName = "smote",
+    .BeginCustomScan = begin_scan,
+    .ExecCustomScan = execute_scan,
+    .ReScanCustomScan = restart_scan,
+    .EndCustomScan = end_scan,
+};
+
+static Node *create_state(CustomScan *plan)
+{
+    SamplerScan *scan = (SamplerScan *)newNode(sizeof *scan, T_CustomScanState);
+    scan->base.methods = &EXECUTOR_METHODS;
+    return (Node *)scan;
+}
+
+const CustomScanMethods SCAN_METHODS = {.CustomName = "smote",
+                                        .CreateCustomScanState = create_state};

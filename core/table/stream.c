@@ -5,6 +5,7 @@
 enum {
     MOST_NOTE_BYTES = 1 << 20,
     MOST_BLOCK_BYTES = 2 << 20,
+    LEAST_MEMORY_LIMIT = 32 << 20, /* that leaves room for two waves */
     MOST_BLOCKS = 8,
     MOST_RUNS = 96,
     FIRST_RUNS = 4,   /* waves start small, since the caller may want few rows */
@@ -56,7 +57,8 @@ RowStream *stream_open(const StreamPlan *plan)
     stream->row_work = table->column_count * VALUE_WORK + plan->extra_work;
     stream->run_length = needs_host(table) ? 1 : RUN_WORK / stream->row_work + 1;
     size_t run_bytes = stream->run_length * plan->note_size;
-    if (needs_host(table) || smote_workers(job, (double)(plan->places * stream->row_work)) == 1) {
+    if (needs_host(table) || smote_memory_limit(job) < LEAST_MEMORY_LIMIT ||
+        smote_workers(job, (double)(plan->places * stream->row_work)) == 1) {
         stream->current->notes = smote_alloc(job, 1, run_bytes);
         return stream;
     }

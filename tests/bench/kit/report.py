@@ -28,9 +28,14 @@ class Report:
     def row(self, *cells):
         print("| " + " | ".join(map(str, cells)) + " |")
 
-    def ratio(self, cells, ours, peer, goal=None):
+    def ratio(self, cells, ours, peer, goal=None, floors=dict):
+        """If the goal is missed, `floors()` names and times what the host costs without us."""
         times = peer.seconds / ours.seconds
-        self.row(*cells, ours, peer, f"{times:.2f}", verdict(goal, times >= goal) if goal else "")
+        outcome = verdict(goal, times >= goal) if goal else ""
+        if goal and times < goal:
+            for name, floor in floors().items():
+                outcome += f"; {name} alone: {peer.seconds / floor.seconds:.2f}"
+        self.row(*cells, ours, peer, f"{times:.2f}", outcome)
 
     @contextlib.contextmanager
     def case(self, *cells):

@@ -12,7 +12,7 @@ from imblearn import over_sampling as over
 from imblearn import under_sampling as under
 from sklearn.model_selection import train_test_split
 
-from .databases import call, databases, time_statement
+from .databases import call, databases, time_copy, time_statement
 from .neighbors import fastest_search
 from .report import Report
 from .timing import best_of, off_the_clock
@@ -152,6 +152,10 @@ def race_report(caption):
     return Report.of_ratios(caption, "Table", "Function", "Form", "Host", peer="Peer and its trip")
 
 
+def copy_floor(db):
+    return lambda: {"a plain copy of the result": time_copy(db)}
+
+
 def race(report, table, samplers, goal=lambda sampler: 2, forms=("into",)):
     """Adds rows to a race_report()."""
     calls = [(sampler, time_peer(table, sampler)) for sampler in samplers]
@@ -161,8 +165,9 @@ def race(report, table, samplers, goal=lambda sampler: 2, forms=("into",)):
                 cells = table.name, sampler, form, db.host
                 with report.case(*cells):
                     if peer:
+                        trip = with_trip(db, table, peer)
                         ours = time_ours(db, table, sampler, form, peer.result)
-                        report.ratio(cells, ours, with_trip(db, table, peer), goal(sampler))
+                        report.ratio(cells, ours, trip, goal(sampler), copy_floor(db))
                     elif sampler.cleans:
                         report.row(*cells, "", "fails, or erases a class")
                     else:

@@ -16,6 +16,7 @@ typedef struct Cursor {
     SmoteArguments arguments;
     SmoteResult *result;
     const SmoteValue *row;
+    int field_count;
     sqlite3_int64 rowid;
     const char *lost_option;
 } Cursor;
@@ -147,6 +148,7 @@ static void start(SmoteJob *job, void *argument)
     const Request *request = argument;
     Cursor *cursor = request->cursor;
     const FunctionTable *table = table_of(cursor);
+    cursor->field_count = (int)smote_field_count(table->registration.function->fields);
     if (table->schema) {
         cursor->result = table_run_stored(table, cursor->call);
         return;
@@ -157,7 +159,7 @@ static void start(SmoteJob *job, void *argument)
                             value_from_sqlite(cursor->call, request->values[i]));
 
     /* Where SQLite does not track the columns it claims them all, and cursor_column() checks. */
-    uint32_t used_parameters = request->used_columns >> smote_field_count(function->fields);
+    uint32_t used_parameters = request->used_columns >> cursor->field_count;
     for (size_t i = smote_parameter_count(function);
          i-- > 0 && request->used_columns != INT32_MAX;) {
         cursor->lost_option = function->parameters[i]->name;
@@ -206,7 +208,7 @@ static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, in
         value_to_sqlite(context, &cursor->row[column], SQLITE_TRANSIENT);
         return SQLITE_OK;
     }
-    int parameter = column - (int)smote_field_count(function->fields);
+    int parameter = column - cursor->field_count;
     if (parameter >= 0 && !cursor->arguments.given[parameter]) {
         cursor->lost_option = function->parameters[parameter]->name;
         return attempt(cursor, refuse_lost_option, cursor);

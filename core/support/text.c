@@ -17,21 +17,11 @@ SmoteText smote_text(SmoteJob *job)
     return (SmoteText){job, SMOTE_NEW(job, char, FIRST_CAPACITY), 0, FIRST_CAPACITY};
 }
 
-static void make_room(SmoteText *text, size_t extra)
+void smote_text_grow(SmoteText *text, size_t extra)
 {
-    if (text->size + extra < text->capacity)
-        return;
     size_t capacity = SMOTE_MAX(text->size + extra + 1, text->capacity * 2);
     SMOTE_RESERVE(text->job, text->bytes, capacity);
     text->capacity = capacity;
-}
-
-void smote_append_bytes(SmoteText *text, const void *bytes, size_t size)
-{
-    make_room(text, size);
-    memcpy(text->bytes + text->size, bytes, size);
-    text->size += size;
-    text->bytes[text->size] = '\0';
 }
 
 void smote_append(SmoteText *text, const char *string)
@@ -55,7 +45,7 @@ static void append_formatted(SmoteText *text, const char *format, va_list argume
 {
     size_t length = format_at_end(text, format, arguments);
     if (text->size + length >= text->capacity) {
-        make_room(text, length);
+        smote_text_grow(text, length);
         format_at_end(text, format, arguments);
     }
     text->size += length;

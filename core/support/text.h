@@ -2,6 +2,8 @@
 #ifndef SMOTE_TEXT_H
 #define SMOTE_TEXT_H
 
+#include <string.h>
+
 #include "support/job.h"
 
 /* `bytes` always ends in a zero. Set `size` to 0 to use the space again. */
@@ -12,8 +14,19 @@ typedef struct SmoteText {
 } SmoteText;
 
 SmoteText smote_text(SmoteJob *job);
+void smote_text_grow(SmoteText *text, size_t extra);
+
+static inline void smote_append_bytes(SmoteText *text, const void *bytes, size_t size)
+{
+    if (text->size + size >= text->capacity)
+        smote_text_grow(text, size);
+    char *end = text->bytes + text->size;
+    text->size += size;
+    memcpy(end, bytes, size);
+    end[size] = '\0';
+}
+
 void smote_append(SmoteText *text, const char *string);
-void smote_append_bytes(SmoteText *text, const void *bytes, size_t size);
 void smote_append_format(SmoteText *text, const char *format, ...) SMOTE_PRINTF(2);
 char *smote_format(SmoteJob *job, const char *format, ...) SMOTE_PRINTF(2);
 

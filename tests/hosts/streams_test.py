@@ -14,7 +14,7 @@ SAMPLES = [
     ("random_oversample", ""),
     ("smote_enn", ""),
     ("edited_nn", ", emit => 'removed'"),
-    ("synthesize", ", size => 3000"),
+    ("synthesize", ", size => 0.4"),
 ]
 
 

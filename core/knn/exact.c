@@ -1,9 +1,9 @@
 #include "knn/exact.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "knn/vector.h"
+#include "support/memory.h"
 
 static inline Double2 squared_gaps(const double *a, const double *b, const double *weights)
 {
@@ -59,50 +59,30 @@ double knn_distance(const Metric *metric, const Points *a, size_t a_position, co
     return row_distance(metric, a, a->rows[a_position], b, b->rows[b_position]);
 }
 
-/* Distances are never negative, so their bits order as they do. */
-static uint64_t key_of(double distance, bool farthest)
+Ranking *rankings_new(SmoteJob *job, const Search *search, size_t count)
 {
-    uint64_t bits;
-    memcpy(&bits, &distance, sizeof bits);
-    return bits ^ -(uint64_t)farthest;
+    Ranking *rankings = SMOTE_NEW(job, Ranking, count);
+    Ranked *entries = SMOTE_NEW(job, Ranked, (count + 1) * ranking_room(search));
+    for (size_t i = 0; i < count; i++)
+        rankings[i] =
+            (Ranking){.entries = entries + (i + 1) * ranking_room(search), .spare = entries};
+    return rankings;
 }
 
-static double distance_of(uint64_t key, bool farthest)
+void ranking_start(const Search *search, Ranking *ranking)
 {
-    double distance;
-    key ^= -(uint64_t)farthest;
-    memcpy(&distance, &key, sizeof distance);
-    return distance;
+    ranking->bar = ranked(search->farthest ? 0 : INFINITY, NO_POSITION, search->farthest);
+    ranking->count = 0;
 }
 
-static bool ranks_before(Ranked a, Ranked b)
+static void weed(Ranking *ranking, size_t k)
 {
-    return ((unsigned __int128)a.key << 64 | a.position) <
-           ((unsigned __int128)b.key << 64 | b.position);
+    ranked_order(ranking->entries, ranking->count, k - 1, k, ranking->spare);
+    ranking->bar = ranking->entries[k - 1];
+    ranking->count = k;
 }
 
-static inline void replace_worst(Ranked *ranking, size_t size, Ranked entry)
-{
-    size_t place = 0;
-    for (size_t child = 1; child < size; child = 2 * place + 1) {
-        if (child + 1 < size)
-            child += ranks_before(ranking[child], ranking[child + 1]);
-        if (!ranks_before(entry, ranking[child]))
-            break;
-        ranking[place] = ranking[child];
-        place = child;
-    }
-    ranking[place] = entry;
-}
-
-void ranking_start(const Search *search, Ranked *ranking)
-{
-    Ranked worst = {key_of(search->farthest ? 0 : INFINITY, search->farthest), NO_POSITION};
-    for (size_t i = 0; i < search->k; i++)
-        ranking[i] = worst;
-}
-
-void ranking_offer(const Search *search, Ranked *ranking, uint32_t query_row,
+void ranking_offer(const Search *search, Ranking *ranking, uint32_t query_row,
                    const uint32_t *positions, size_t count)
 {
     /* Copies, which writes to the ranking cannot change, stay in registers. */
@@ -110,28 +90,34 @@ void ranking_offer(const Search *search, Ranked *ranking, uint32_t query_row,
     const Points queries = search->queries, references = search->references;
     bool shared = queries.numbers == references.numbers && queries.codes == references.codes;
     bool farthest = search->farthest;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t row = references.rows[positions[i]];
-        double distance = row_distance(&metric, &queries, query_row, &references, row);
-        Ranked entry = {key_of(distance, farthest), positions[i]};
-        if (ranks_before(entry, ranking[0]) && !(shared && row == query_row))
-            replace_worst(ranking, search->k, entry);
+    size_t k = search->k, room = ranking_room(search);
+    for (const uint32_t *end = positions + count; positions < end;) {
+        Ranked bar = ranking->bar, *next = ranking->entries + ranking->count;
+        for (; positions < end && next < ranking->entries + room; positions++) {
+            uint32_t row = references.rows[*positions];
+            double distance = row_distance(&metric, &queries, query_row, &references, row);
+            Ranked entry = *next = ranked(distance, *positions, farthest);
+            next += (entry < bar) & !(shared && row == query_row);
+        }
+        ranking->count = (size_t)(next - ranking->entries);
+        /* A taller pile is cheaper to weed, but its stale bar lets more references in. */
+        if (ranking->count >= (ranking_is_full(ranking) ? k + k / 2 + 1 : k))
+            weed(ranking, k);
     }
 }
 
-double ranking_threshold(const Search *search, const Ranked *ranking)
+double ranking_threshold(const Search *search, const Ranking *ranking)
 {
-    return distance_of(ranking[0].key, search->farthest);
+    return ranked_distance(ranking->bar, search->farthest);
 }
 
-void ranking_finish(const Search *search, Ranked *ranking, Neighbor *neighbors,
+void ranking_finish(const Search *search, Ranking *ranking, Neighbor *neighbors,
                     size_t query_position)
 {
-    size_t found = 0;
-    for (size_t size = search->k; size-- > 0;) {
-        neighbors[size] = (Neighbor){ranking_threshold(search, ranking), ranking[0].position};
-        found += ranking[0].position != NO_POSITION;
-        replace_worst(ranking, size, ranking[size]);
-    }
+    size_t found = SMOTE_MIN(ranking->count, search->k);
+    ranked_order(ranking->entries, ranking->count, 0, found, ranking->spare);
+    for (size_t i = 0; i < found; i++)
+        neighbors[i] = (Neighbor){ranked_distance(ranking->entries[i], search->farthest),
+                                  ranked_position(ranking->entries[i])};
     search->visit(search->context, query_position, neighbors, found);
 }

@@ -3,6 +3,7 @@
 #define SMOTE_KNN_EXACT_H
 
 #include "knn/knn.h"
+#include "knn/ranked.h"
 
 /* Rough nanoseconds for one distance. */
 static inline size_t distance_work(const Metric *metric)
@@ -28,23 +29,39 @@ __attribute__((always_inline)) static inline void prefetch_row(const Metric *met
         __builtin_prefetch(points->codes + row * metric->categories);
 }
 
-/* A neighbour whose key orders as its distance does, or for the farthest the other way. */
-typedef struct Ranked {
-    uint64_t key;
-    uint32_t position;
-} Ranked;
-
-/* A ranking is a heap of k with the worst on top. Until it fills, that has this position. */
 #define NO_POSITION UINT32_MAX
 
-void ranking_start(const Search *search, Ranked *ranking);
+/*
+ * One query's best references so far. Newcomers pile up behind the best k, and are weeded out a
+ * pile at a time: for a large k that costs half of what a heap does.
+ */
+typedef struct Ranking {
+    Ranked bar; /* that a newcomer must beat: the kth best when last weeded, or at NO_POSITION */
+    size_t count;
+    Ranked *entries;
+    Ranked *spare; /* shared with the others of its worker */
+} Ranking;
+
+static inline bool ranking_is_full(const Ranking *ranking)
+{
+    return ranked_position(ranking->bar) != NO_POSITION;
+}
+
+/* The entries that one has room for. */
+static inline size_t ranking_room(const Search *search)
+{
+    return 2 * search->k;
+}
+
+Ranking *rankings_new(SmoteJob *job, const Search *search, size_t count);
+void ranking_start(const Search *search, Ranking *ranking);
 /* Offers some references, by their positions, to the ranking of the query in `query_row`. */
-void ranking_offer(const Search *search, Ranked *ranking, uint32_t query_row,
+void ranking_offer(const Search *search, Ranking *ranking, uint32_t query_row,
                    const uint32_t *positions, size_t count);
-/* The distance that a reference must match or beat. */
-double ranking_threshold(const Search *search, const Ranked *ranking);
-/* Sorts the ranking into `neighbors`, and hands those to the search's visitor. */
-void ranking_finish(const Search *search, Ranked *ranking, Neighbor *neighbors,
+/* A distance that k references match or beat, and that a newcomer must. */
+double ranking_threshold(const Search *search, const Ranking *ranking);
+/* Sorts the best k into `neighbors`, and hands those to the search's visitor. */
+void ranking_finish(const Search *search, Ranking *ranking, Neighbor *neighbors,
                     size_t query_position);
 
 #endif

@@ -95,7 +95,7 @@ typedef struct Kernel {
                         uint16_t *kept);
     void (*quantise)(const Batch *batch, const uint16_t *queries, const float *centre, float scale,
                      Group *group);
-    /* A limit that admits `wanted` of a query's scores, at most BLOCK, and not many more. */
+    /* A limit that admits `wanted` of a query's scores, and not many more. */
     int32_t (*cut)(BlockScores *scores, size_t blocks, size_t query, size_t wanted);
     /* Multiplies points by one panel of a rotation. `count` is a multiple of ROTATED_AT_ONCE. */
     void (*rotate)(const float *points, size_t count, size_t width, const float *panel,

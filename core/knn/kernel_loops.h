@@ -22,6 +22,10 @@
     (__builtin_shufflevector(values, values, 0, 1, 2, 3) + \
      __builtin_shufflevector(values, values, 4, 5, 6, 7))
 
+enum {
+    PILES = 16
+};
+
 /* Just under INT16_MAX squared. */
 static const float MOST_QUERY_NORM = 1e9F;
 
@@ -180,33 +184,50 @@ TARGET static void quantise(const Batch *batch, const uint16_t *queries, const f
     }
 }
 
-/* Deals the scores into `lanes` piles, and returns the `wanted`th lowest of the piles' minima. */
-INLINE int32_t cut_in_lanes(BlockScores *scores, size_t blocks, size_t query, int32_t wanted,
-                            size_t lanes)
+/* Deals the scores into piles, and returns the `wanted`th lowest of the piles' minima. */
+INLINE int32_t cut_by_piles(BlockScores *scores, size_t blocks, size_t query, int32_t wanted)
 {
-    int32_t minima[BLOCK], lower[BLOCK], limit = INT32_MIN;
-    for (size_t lane = 0; lane < lanes; lane++) {
+    int32_t minima[PILES], lower[PILES], limit = INT32_MIN;
+    for (size_t lane = 0; lane < PILES; lane++) {
         minima[lane] = INT32_MAX;
         lower[lane] = 0;
     }
     for (size_t block = 0; block < blocks; block++)
-        for (size_t first = 0; first < BLOCK; first += lanes)
-            for (size_t lane = 0; lane < lanes; lane++)
+        for (size_t first = 0; first < BLOCK; first += PILES)
+            for (size_t lane = 0; lane < PILES; lane++)
                 minima[lane] = SMOTE_MIN(minima[lane], scores[block][query][first + lane]);
-    for (size_t other = 0; other < lanes; other++)
-        for (size_t lane = 0; lane < lanes; lane++)
+    for (size_t other = 0; other < PILES; other++)
+        for (size_t lane = 0; lane < PILES; lane++)
             lower[lane] += minima[other] < minima[lane];
-    for (size_t lane = 0; lane < lanes; lane++)
+    for (size_t lane = 0; lane < PILES; lane++)
         minima[lane] = lower[lane] < wanted ? minima[lane] : INT32_MIN;
-    for (size_t lane = 0; lane < lanes; lane++)
+    for (size_t lane = 0; lane < PILES; lane++)
         limit = SMOTE_MAX(limit, minima[lane]);
     return limit;
 }
 
+INLINE int32_t cut_by_halving(BlockScores *scores, size_t blocks, size_t query, int32_t wanted)
+{
+    int64_t low = cut_by_piles(scores, blocks, query, 1), high = INT32_MAX - 1;
+    while (low < high) {
+        int32_t middle = (int32_t)((low + high) >> 1), admitted = 0;
+        for (size_t block = 0; block < blocks; block++)
+            for (size_t lane = 0; lane < BLOCK; lane++)
+                admitted += scores[block][query][lane] <= middle;
+        if (admitted < wanted)
+            low = middle + 1;
+        else if (admitted > wanted + wanted / 8)
+            high = middle;
+        else
+            return middle;
+    }
+    return (int32_t)high;
+}
+
 TARGET static int32_t cut(BlockScores *scores, size_t blocks, size_t query, size_t wanted)
 {
-    return wanted <= 8 ? cut_in_lanes(scores, blocks, query, (int32_t)wanted, 16)
-                       : cut_in_lanes(scores, blocks, query, (int32_t)wanted, BLOCK);
+    return wanted <= PILES * 3 / 4 ? cut_by_piles(scores, blocks, query, (int32_t)wanted)
+                                   : cut_by_halving(scores, blocks, query, (int32_t)wanted);
 }
 
 TARGET static void rotate(const float *points, size_t count, size_t width, const float *panel,

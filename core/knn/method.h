@@ -19,7 +19,7 @@ void search_plainly(SmoteJob *job, const Search *search);
 void search_tree(SmoteJob *job, const Search *search, const Kernel *kernel, bool may_rotate);
 
 /* Offers every reference to each of `count` rankings. */
-void rank_plainly(const Search *search, Ranked *rankings, const uint32_t *query_rows, size_t count,
+void rank_plainly(const Search *search, Ranking *rankings, const uint32_t *query_rows, size_t count,
                   Pace *pace);
 
 #endif

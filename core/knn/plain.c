@@ -13,12 +13,12 @@ typedef struct Plain {
     SmoteJob *job;
     const Search *search;
     size_t queries_per_task;
-    Ranked *rankings[SMOTE_MAX_THREADS];
+    Ranking *rankings[SMOTE_MAX_THREADS];
     Neighbor *neighbors[SMOTE_MAX_THREADS];
 } Plain;
 
 /* The queries share each run of references while it is in the cache. */
-void rank_plainly(const Search *search, Ranked *rankings, const uint32_t *query_rows, size_t count,
+void rank_plainly(const Search *search, Ranking *rankings, const uint32_t *query_rows, size_t count,
                   Pace *pace)
 {
     const Points *references = &search->references;
@@ -32,7 +32,7 @@ void rank_plainly(const Search *search, Ranked *rankings, const uint32_t *query_
         for (size_t i = 0; i < count; i++) {
             if (pace_stopping(pace, run * distance_work(search->metric)))
                 return;
-            ranking_offer(search, rankings + i * search->k, query_rows[i], positions, run);
+            ranking_offer(search, &rankings[i], query_rows[i], positions, run);
         }
     }
 }
@@ -41,16 +41,16 @@ static void answer_queries(void *context, size_t task, int worker)
 {
     const Plain *plain = context;
     const Search *search = plain->search;
-    size_t first = task * plain->queries_per_task, k = search->k;
+    size_t first = task * plain->queries_per_task;
     size_t count = SMOTE_MIN(plain->queries_per_task, search->queries.count - first);
-    Ranked *rankings = plain->rankings[worker];
+    Ranking *rankings = plain->rankings[worker];
     Pace pace = {.job = plain->job, .worker = worker};
 
     for (size_t i = 0; i < count; i++)
-        ranking_start(search, rankings + i * k);
+        ranking_start(search, &rankings[i]);
     rank_plainly(search, rankings, search->queries.rows + first, count, &pace);
     for (size_t i = 0; i < count && !pace_stopping(&pace, ranking_work(search)); i++)
-        ranking_finish(search, rankings + i * k, plain->neighbors[worker], first + i);
+        ranking_finish(search, &rankings[i], plain->neighbors[worker], first + i);
 }
 
 void search_plainly(SmoteJob *job, const Search *search)
@@ -61,7 +61,7 @@ void search_plainly(SmoteJob *job, const Search *search)
     size_t share = SMOTE_MIN((queries - 1) / (size_t)workers + 1, MOST_QUERIES_PER_TASK);
     Plain plain = {.job = job, .search = search, .queries_per_task = share};
     for (int worker = 0; worker < workers; worker++) {
-        plain.rankings[worker] = SMOTE_NEW(job, Ranked, share * search->k);
+        plain.rankings[worker] = rankings_new(job, search, share);
         plain.neighbors[worker] = SMOTE_NEW(job, Neighbor, search->k);
     }
     smote_parallel_advancing(job, (int64_t)queries, workers, (queries - 1) / share + 1,

@@ -32,7 +32,7 @@ Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int w
                              .farthest = search->farthest};
     scanner->rows = SMOTE_NEW(job, uint32_t, most_queries);
     scanner->norms = SMOTE_NEW(job, float, most_queries);
-    scanner->rankings = SMOTE_NEW(job, Ranked, most_queries * search->k);
+    scanner->rankings = rankings_new(job, search, most_queries);
     scanner->neighbors = SMOTE_NEW(job, Neighbor, search->k);
     scanner->screener = screener_new(job, &tree->screen, tree->embedding->kernel, most_queries);
     scanner->screened = SMOTE_NEW(job, uint16_t, most_queries);
@@ -46,15 +46,10 @@ Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int w
     return scanner;
 }
 
-static Ranked *ranking_of(const Scanner *scanner, size_t query)
-{
-    return scanner->rankings + query * scanner->tree->embedding->search->k;
-}
-
 static void update_reach(Scanner *scanner, size_t query)
 {
     const Embedding *embedding = scanner->tree->embedding;
-    double threshold = ranking_threshold(embedding->search, ranking_of(scanner, query));
+    double threshold = ranking_threshold(embedding->search, &scanner->rankings[query]);
     const double *near_enough = embedding->search->near_enough;
     bool satisfied = near_enough && threshold < near_enough[scanner->positions[query]];
     /* A negative reach gets past no box. */
@@ -76,7 +71,7 @@ void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t 
         prefetch_row(search->metric, &search->queries, scanner->rows[i]);
         scanner->norms[i] =
             embedding_norm(embedding, scanner->batch.coordinates + i * queries->width);
-        ranking_start(search, ranking_of(scanner, i));
+        ranking_start(search, &scanner->rankings[i]);
         update_reach(scanner, i);
     }
 }
@@ -85,7 +80,7 @@ void scanner_finish(Scanner *scanner, size_t count)
 {
     const Search *search = scanner->tree->embedding->search;
     for (size_t i = 0; i < count && !pace_stopping(&scanner->pace, ranking_work(search)); i++)
-        ranking_finish(search, ranking_of(scanner, i), scanner->neighbors, scanner->positions[i]);
+        ranking_finish(search, &scanner->rankings[i], scanner->neighbors, scanner->positions[i]);
 }
 
 static void offer_nominees(Scanner *scanner)
@@ -103,7 +98,7 @@ static void offer_nominees(Scanner *scanner)
         size_t query = nominees->runs[run].query, length = nominees->runs[run].count;
         if (pace_stopping(&scanner->pace, length * distance_work(search->metric)))
             return;
-        ranking_offer(search, ranking_of(scanner, query), scanner->rows[query], positions, length);
+        ranking_offer(search, &scanner->rankings[query], scanner->rows[query], positions, length);
         update_reach(scanner, query);
     }
 }
@@ -198,9 +193,8 @@ static void fill_rankings(Scanner *scanner, const Visit *visit)
     size_t wanted = embedding->search->k + 1; /* one may be the query itself */
     unsigned all = (1U << visit->blocks) - 1;
     bool filled = false;
-    for (size_t i = 0; i < scanner->group.count && wanted <= BLOCK; i++) {
-        if (visit->survivors[i] != all ||
-            ranking_of(scanner, visit->queries[i])->position != NO_POSITION)
+    for (size_t i = 0; i < scanner->group.count && wanted < visit->count; i++) {
+        if (visit->survivors[i] != all || ranking_is_full(&scanner->rankings[visit->queries[i]]))
             continue;
         nominate(scanner, visit, i, all,
                  embedding->kernel->cut(scanner->scores, visit->blocks, i, wanted));

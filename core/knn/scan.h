@@ -30,7 +30,7 @@ typedef struct Scanner {
     const uint32_t *positions;
     uint32_t *rows;
     float *norms;
-    Ranked *rankings;
+    Ranking *rankings;
     Neighbor *neighbors;
 
     Screener screener;

@@ -121,7 +121,8 @@ static size_t wave_size(const Embedding *embedding, int workers)
 
 static size_t batch_size(const Embedding *embedding, size_t wave, int workers)
 {
-    size_t bytes = embedding->width * sizeof(float) + embedding->search->k * sizeof(Ranked);
+    size_t bytes =
+        embedding->width * sizeof(float) + ranking_room(embedding->search) * sizeof(Ranked);
     size_t size = SMOTE_MIN(MOST_BATCH, SMOTE_MAX(BATCH_BYTES / bytes, 8 * (size_t)GROUP));
     size_t share = workers == 1 ? wave : wave / ((size_t)workers * BATCHES_PER_WORKER);
     return SMOTE_MAX(2, SMOTE_MIN(size, share));

@@ -8,13 +8,14 @@ from harness import HOSTS, add_test, connect, equal, main
 COLUMNS = (
     "id bigint PRIMARY KEY, x float8, n bigint, spelled text, colour text, note text, label int"
 )
+ROLES = """, roles => '{"spelled": "number"}'"""
 SAMPLES = [
     ("smote", ""),
     ("smote", ", emit => 'synthetic'"),
     ("random_oversample", ""),
     ("smote_enn", ""),
     ("edited_nn", ", emit => 'removed'"),
-    ("synthesize", ", size => 0.4"),
+    ("synthesize", ", size => 0.4, seed => 1"),
 ]
 
 
@@ -57,8 +58,8 @@ def threads_do_not_show(host, query):
 
 FIELDS = "label, CAST(data AS text), synthetic, base, neighbor, gap"
 QUERIES = [
-    *(f"SELECT {FIELDS} FROM {name}('t', 'label'{options})" for name, options in SAMPLES),
-    *(f"SELECT * FROM {name}(NULL::t, 'label'{options})" for name, options in SAMPLES),
+    *(f"SELECT {FIELDS} FROM {name}('t', 'label'{ROLES}{options})" for name, options in SAMPLES),
+    *(f"SELECT * FROM {name}(NULL::t, 'label'{ROLES}{options})" for name, options in SAMPLES),
     f"SELECT {FIELDS} FROM smote('t', 'label') LIMIT 700",
     """SELECT t.id, CAST(data AS text) FROM t CROSS JOIN smote('t', 'label')
        WHERE t.id < 3 AND gap * 500 < t.id ORDER BY 1, 2""",

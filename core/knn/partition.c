@@ -155,11 +155,17 @@ static void split_node(void *context, size_t task, int worker)
     split(splitting, ((size_t)1 << splitting->level) + task, splitting->level, &pace);
 }
 
-Partition partition_cloud(SmoteJob *job, Cloud cloud, size_t unit, size_t most_units)
+Partition partition_as_ordered(Cloud cloud, size_t unit, size_t most_units)
 {
     Partition partition = {.cloud = cloud, .unit = unit, .leaves = 1};
     for (; partition.leaves * most_units * unit < cloud.count; partition.depth++)
         partition.leaves *= 2;
+    return partition;
+}
+
+Partition partition_cloud(SmoteJob *job, Cloud cloud, size_t unit, size_t most_units)
+{
+    Partition partition = partition_as_ordered(cloud, unit, most_units);
     partition.axes = SMOTE_NEW(job, uint32_t, partition.leaves);
 
     int workers = smote_workers(job, (double)(cloud.count * cloud.width) * partition.depth / 2);

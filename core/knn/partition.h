@@ -17,6 +17,8 @@ typedef struct Partition {
 
 /* No leaf gets more than `most_units`, which is at least 2, and none is empty. */
 Partition partition_cloud(SmoteJob *job, Cloud cloud, size_t unit, size_t most_units);
+/* The same leaves, but the points stay where they are and there are no axes. */
+Partition partition_as_ordered(Cloud cloud, size_t unit, size_t most_units);
 
 /* The first point of a leaf, counting leaves from 0, which is also the end of the one before. */
 static inline size_t leaf_start(const Partition *partition, size_t leaf)

@@ -14,7 +14,7 @@ enum {
     LEAST_REFERENCES = 1024,
     /* How many blocks, counted once for each query, to judge the screen on and to go without it. */
     TRIAL = 1 << 12,
-    REST = 32 * TRIAL,
+    MOST_REST = 32 * TRIAL,
 };
 
 /* A typical point's norm and largest coordinate, in cells, leave room for most of the others. */
@@ -122,12 +122,16 @@ static Probe probe_of(const Screener *screener, const Batch *batch, size_t query
 static void adapt(Screener *screener)
 {
     size_t screened = screener->screened, passed = screener->passed, useful = screener->useful;
+    bool futile = false;
     if (passed > 4 * useful + screened / 25 && screener->spans < screener->screen->spans)
         screener->spans++;
     else if (passed < 3 * useful + screened / 60 && screener->spans > 1)
         screener->spans--;
-    else if (passed > useful + screened / 2)
-        screener->rest = REST;
+    else
+        futile = passed > useful + screened / 2;
+    /* A scan of shells starts badly, so only a run of futile trials earns a long rest. */
+    screener->rest = futile ? screener->next_rest : 0;
+    screener->next_rest = futile ? SMOTE_MIN(2 * screener->rest + TRIAL, MOST_REST) : 0;
     screener->screened = screener->passed = screener->useful = 0;
 }
 

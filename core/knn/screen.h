@@ -30,7 +30,7 @@ typedef struct Screener {
     const Kernel *kernel;
     size_t spans;
     /* Counts of blocks. The caller adds to `useful` those that its finer scores also passed. */
-    size_t screened, passed, useful, rest;
+    size_t screened, passed, useful, rest, next_rest;
     uint32_t *pairs;
     Prefix *prefixes;
     Probe *probes;

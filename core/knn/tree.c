@@ -4,6 +4,7 @@
 
 #include "knn/copies.h"
 #include "knn/pace.h"
+#include "knn/shells.h"
 #include "knn/vector.h"
 #include "support/memory.h"
 
@@ -157,7 +158,7 @@ static size_t width_worth_boxing(const Tree *tree)
     size_t width = tree->embedding->width, last = 0;
     if (tree->embedding->search->farthest)
         return width;
-    for (size_t node = 1; node < tree->partition.leaves; node++)
+    for (size_t node = 1; tree->partition.axes && node < tree->partition.leaves; node++)
         last = SMOTE_MAX(last, tree->partition.axes[node]);
     return SMOTE_MIN(width, (last / 16 + 1) * 16);
 }
@@ -172,7 +173,9 @@ Tree tree_build(SmoteJob *job, const Embedding *embedding)
     Tree tree = {.embedding = embedding, .screen = screen_fit(embedding, &cloud)};
     size_t most_blocks = most_blocks_in_leaf(cloud.width);
     tree.leaf_blocks = SMOTE_MIN(most_blocks, (cloud.count - 1) / BLOCK + 1);
-    tree.partition = partition_cloud(job, cloud, BLOCK, most_blocks);
+    tree.partition = order_in_shells(job, embedding->search, &cloud)
+                         ? partition_as_ordered(cloud, BLOCK, most_blocks)
+                         : partition_cloud(job, cloud, BLOCK, most_blocks);
     size_t leaves = tree.partition.leaves;
     tree.boxed_width = width_worth_boxing(&tree);
     tree.boxes = SMOTE_NEW(job, float, 2 * leaves * 2 * cloud.width);

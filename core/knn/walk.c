@@ -31,6 +31,8 @@ typedef struct Walk {
 
 static bool prefers_left(const Scanner *scanner, size_t node, size_t query)
 {
+    if (!scanner->tree->partition.axes) /* shells, the inner first */
+        return true;
     const Batch *batch = &scanner->batch;
     size_t axis = scanner->tree->partition.axes[node], width = batch->width;
     const float *left = tree_box(scanner->tree, 2 * node) + axis, *right = left + 2 * width;

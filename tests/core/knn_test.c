@@ -12,6 +12,7 @@
 #include "knn/copies.h"
 #include "knn/method.h"
 #include "knn/screen.h"
+#include "knn/shells.h"
 #include "support/memory.h"
 #include "support/random.h"
 
@@ -414,6 +415,23 @@ static void surplus_copies_are_dropped(void **state)
     }
 }
 
+static void only_clouds_with_hubs_go_in_shells(void **state)
+{
+    const Shape shapes[] = {ADJACENT_COPIES, FAR_CLUSTERS, LATTICE};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(shapes); i++) {
+        Case test = {shapes[i], 2100, 480, 72, .k = 3};
+        SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+        Trial trial = {0};
+        prepare(job, &test, &trial);
+        Embedding embedding = embedding_fit(job, &trial.search, &portable_kernel, false);
+        Cloud cloud = cloud_new(job, &embedding, test.references);
+        embed(job, &embedding, &trial.search.references, 0, test.references, &cloud);
+        assert_int_equal(order_in_shells(job, &trial.search, &cloud), shapes[i] == LATTICE);
+        smote_job_free(job);
+    }
+    check((Case){LATTICE, 2100, 480, 72, .k = 3, .threads = 2});
+}
+
 static void only_correlated_columns_are_rotated(void **state)
 {
     SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
@@ -492,6 +510,7 @@ int main(void)
         cmocka_unit_test(random_mixtures),
         cmocka_unit_test(several_threads_and_waves),
         cmocka_unit_test(surplus_copies_are_dropped),
+        cmocka_unit_test(only_clouds_with_hubs_go_in_shells),
         cmocka_unit_test(only_correlated_columns_are_rotated),
         cmocka_unit_test(a_cancel_stops_every_phase),
     };

@@ -1,0 +1,118 @@
+#include "knn/shells.h"
+
+#include <string.h>
+
+#include "knn/vector.h"
+#include "support/memory.h"
+#include "support/sort.h"
+
+enum {
+    SAMPLE = 512,
+    PROBES = 48,
+    /* With less, boxes do better, or the sample would cost more than it could save. */
+    LEAST_WIDTH = 32,
+    LEAST_REFERENCES = 4 * SAMPLE,
+    LEAST_QUERIES = 10 * PROBES,
+};
+
+/* Of the points that lie inside a typical neighbour. Without hubs it is a half. */
+static const double MOST_INNER_SHARE = 0.25;
+
+static float squared_distance(const float *a, const float *b, size_t width)
+{
+    Float4 sums = {0};
+    for (size_t i = 0; i < width; i += 4) {
+        Float4 gaps = *(const Float4 *)(a + i) - *(const Float4 *)(b + i);
+        sums += gaps * gaps;
+    }
+    return sum4(sums);
+}
+
+static const float *sample_point(const Cloud *cloud, size_t index)
+{
+    return cloud->coordinates + index * cloud->count / SAMPLE * cloud->width;
+}
+
+static size_t nearest_in_sample(const Cloud *cloud, size_t probe)
+{
+    size_t nearest = 0;
+    float least = INFINITY;
+    for (size_t i = 0; i < SAMPLE; i++) {
+        float distance =
+            squared_distance(sample_point(cloud, probe), sample_point(cloud, i), cloud->width);
+        if (i != probe && distance < least) {
+            least = distance;
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
+static bool has_hubs(SmoteJob *job, const Cloud *cloud, const float *centre)
+{
+    float radii[SAMPLE];
+    for (size_t i = 0; i < SAMPLE; i++)
+        radii[i] = squared_distance(sample_point(cloud, i), centre, cloud->width);
+    size_t inside = 0;
+    for (size_t probe = 0; probe < PROBES; probe++) {
+        smote_check(job);
+        float radius = radii[nearest_in_sample(cloud, probe * SAMPLE / PROBES)];
+        for (size_t i = 0; i < SAMPLE; i++)
+            inside += radii[i] <= radius;
+    }
+    return (double)inside < MOST_INNER_SHARE * PROBES * SAMPLE;
+}
+
+/* Brings point `sources[i]` to place i, a cycle at a time. Spoils `sources`. */
+static void rearrange(SmoteJob *job, const Cloud *cloud, uint32_t *sources)
+{
+    size_t width = cloud->width, bytes = width * sizeof(float), moved = 0;
+    float *held = smote_alloc(job, 1, bytes);
+    for (uint32_t start = 0; start < cloud->count; start++) {
+        if (sources[start] == start)
+            continue;
+        uint32_t place = start, position = cloud->positions[start];
+        memcpy(held, cloud->coordinates + start * width, bytes);
+        for (uint32_t from; (from = sources[place]) != start; place = from) {
+            smote_check_step(job, ++moved * 16);
+            memcpy(cloud->coordinates + place * width, cloud->coordinates + from * width, bytes);
+            cloud->positions[place] = cloud->positions[from];
+            sources[place] = place;
+        }
+        memcpy(cloud->coordinates + place * width, held, bytes);
+        cloud->positions[place] = position;
+        sources[place] = place;
+    }
+}
+
+static void order_by_radius(SmoteJob *job, const Cloud *cloud, const float *centre)
+{
+    uint64_t *radii = SMOTE_NEW(job, uint64_t, cloud->count);
+    uint32_t *sources = SMOTE_NEW(job, uint32_t, cloud->count);
+    for (uint32_t i = 0; i < cloud->count; i++) {
+        smote_check_step(job, (size_t)i * 16);
+        radii[i] = sort_key_of(
+            squared_distance(cloud->coordinates + i * cloud->width, centre, cloud->width));
+        sources[i] = i;
+    }
+    sort_by_key(job, radii, sources, cloud->count);
+    rearrange(job, cloud, sources);
+}
+
+bool order_in_shells(SmoteJob *job, const Search *search, const Cloud *references)
+{
+    if (search->farthest || references->width < LEAST_WIDTH ||
+        references->count < LEAST_REFERENCES || search->queries.count < LEAST_QUERIES)
+        return false;
+    SmoteMark mark = smote_mark(job);
+    float *centre = SMOTE_NEW(job, float, references->width);
+    for (size_t i = 0; i < SAMPLE; i++)
+        for (size_t axis = 0; axis < references->width; axis += 4)
+            *(Float4 *)(centre + axis) +=
+                *(const Float4 *)(sample_point(references, i) + axis) / SAMPLE;
+    bool ordered = has_hubs(job, references, centre);
+    if (ordered)
+        order_by_radius(job, references, centre);
+    smote_release(job, mark);
+    return ordered;
+}

@@ -1,6 +1,7 @@
 /*
  * Rows reach us as the arguments of an aggregate function, which is twice as fast as stepping a
- * statement and fetching its columns. A wide row arrives in several calls.
+ * statement and fetching its columns. A wide row arrives in several calls. The last column comes
+ * first, so that SQLite parses a record's header in one go.
  */
 #include "source.h"
 #include "values.h"
@@ -25,14 +26,15 @@ static void take_values(SmoteJob *job, void *argument)
 {
     Feed *feed = argument;
     Source *source = feed->source;
-    size_t first = feed->filled, count = feed->argument_count;
+    size_t count = feed->argument_count, first = feed->width - feed->filled - count;
+    sqlite3_value **last = feed->arguments + count - 1;
     SmoteValue *values = feed->scan->row + first;
     for (size_t i = 0; i < count; i++)
-        values[i] = value_from_sqlite(source->call, feed->arguments[i]);
+        values[i] = value_from_sqlite(source->call, *(last - i));
     for (size_t i = 0; i < count && !source->is_table; i++) {
         Declaration *declaration = &source->declarations[first + i];
         declaration->would_convert |=
-            affinity_converts(source->call, declaration->affinity, values[i], feed->arguments[i]);
+            affinity_converts(source->call, declaration->affinity, values[i], *(last - i));
     }
 
     feed->filled += count;
@@ -86,10 +88,12 @@ static const char *scan_query(const Source *source, size_t width)
     SmoteText sql = smote_text(source->call->job);
     smote_append(&sql, "SELECT ");
     for (size_t i = 0; i < width; i++) {
+        size_t column = width - 1 - i;
         if (i % values_per_call == 0)
             append_sql(&sql, "%s" FEED_FUNCTION "(?1", i ? "), " : "");
         append_sql(&sql, ", \"%w\".\"%w\"", source->name.table,
-                   i < source->base.column_count ? source->base.columns[i].name : source->rowid);
+                   column < source->base.column_count ? source->base.columns[column].name
+                                                      : source->rowid);
     }
     append_sql(&sql, ") FROM \"%w\".\"%w\"", source->name.schema, source->name.table);
     /* An index would reorder the rows, which is worth it only to filter those that have rowids. */

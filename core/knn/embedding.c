@@ -4,9 +4,9 @@
 
 #include "knn/exact.h"
 #include "knn/rotation.h"
-#include "knn/vector.h"
 #include "support/memory.h"
 #include "support/threads.h"
+#include "support/vector.h"
 
 enum {
     CENTRE_SAMPLE = 15,

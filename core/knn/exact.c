@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "knn/vector.h"
 #include "support/memory.h"
+#include "support/vector.h"
 
 static inline Double2 squared_gaps(const double *a, const double *b, const double *weights)
 {

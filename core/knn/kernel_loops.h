@@ -8,7 +8,7 @@
 #include <math.h>
 
 #include "knn/kernel.h"
-#include "knn/vector.h"
+#include "support/vector.h"
 
 #define INLINE TARGET __attribute__((always_inline)) static inline
 #define UNROLLED _Pragma("GCC unroll 16")

@@ -4,7 +4,7 @@
 
 #include "knn/exact.h"
 #include "knn/kernel.h"
-#include "knn/pace.h"
+#include "support/pace.h"
 
 typedef enum Method {
     METHOD_PLAIN,

@@ -1,9 +1,9 @@
 /* Boxes are measured afterwards, so a poor split costs time but never an answer. */
 #include "knn/partition.h"
 
-#include "knn/pace.h"
-#include "knn/vector.h"
 #include "support/memory.h"
+#include "support/pace.h"
+#include "support/vector.h"
 
 enum {
     AXIS_SAMPLE = 32,

@@ -1,8 +1,8 @@
 /* Measures every pair, for jobs that would not repay a tree. */
 #include "knn/exact.h"
 #include "knn/method.h"
-#include "knn/pace.h"
 #include "support/memory.h"
+#include "support/pace.h"
 
 enum {
     MOST_QUERIES_PER_TASK = 16,

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "knn/kernel.h"
-#include "knn/vector.h"
 #include "support/memory.h"
+#include "support/vector.h"
 
 enum {
     ROUNDS = 3,

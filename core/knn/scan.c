@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "knn/vector.h"
 #include "support/memory.h"
+#include "support/vector.h"
 
 /* Beyond any score. */
 static const float MOST_LIMIT = 0x1.8p30F;

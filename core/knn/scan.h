@@ -3,8 +3,8 @@
 #define SMOTE_KNN_SCAN_H
 
 #include "knn/exact.h"
-#include "knn/pace.h"
 #include "knn/tree.h"
+#include "support/pace.h"
 
 enum {
     MOST_NOMINEES = 2 * MOST_BLOCKS * BLOCK

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "knn/vector.h"
 #include "support/memory.h"
+#include "support/vector.h"
 
 enum {
     /* With fewer coordinates, boxes do better, and a block has no room for the bytes. */

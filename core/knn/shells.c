@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "knn/vector.h"
 #include "support/memory.h"
 #include "support/sort.h"
+#include "support/vector.h"
 
 enum {
     SAMPLE = 512,

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "knn/copies.h"
-#include "knn/pace.h"
 #include "knn/shells.h"
-#include "knn/vector.h"
 #include "support/memory.h"
+#include "support/pace.h"
+#include "support/vector.h"
 
 enum {
     COORDINATES_PER_TASK = 1 << 16,

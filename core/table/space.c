@@ -2,87 +2,13 @@
 
 #include <float.h>
 
-/* Between these magnitudes, squares and their sums need no care. */
-static const double LARGE = 1e100, SMALL = 1e-100;
 static const double SECONDS_PER_MICROSECOND = 1e-6;
 
 enum {
-    PREFETCH_DISTANCE = 8,
+
     /* The longest distance is put near 2^500, which leaves the most room below for the short. */
     LONGEST_EXPONENT = 500,
-    LARGEST_GAIN_EXPONENT = 1000,
 };
-
-/* Sums of (value - origin) * factor. An origin among the values keeps the variance accurate. */
-typedef struct Sums {
-    double origin, factor, sum, squares;
-} Sums;
-
-static void accumulate(SmoteJob *job, const Points *points, size_t width, Spread *spreads,
-                       Sums *sums)
-{
-    for (size_t j = 0; j < width; j++) {
-        spreads[j] = (Spread){0};
-        sums[j].sum = sums[j].squares = 0;
-    }
-    for (size_t i = 0; i < points->count; i++) {
-        if (i % 256 == 0)
-            smote_check(job);
-        if (i + PREFETCH_DISTANCE < points->count) {
-            const double *ahead = points->numbers + points->rows[i + PREFETCH_DISTANCE] * width;
-            __builtin_prefetch(ahead);
-            __builtin_prefetch(ahead + width / 2);
-        }
-        const double *row = points->numbers + points->rows[i] * width;
-        for (size_t j = 0; j < width; j++) {
-            double value = row[j];
-            if (isnan(value))
-                continue;
-            if (spreads[j].present++ == 0)
-                sums[j].origin = spreads[j].least = spreads[j].most = value;
-            spreads[j].least = SMOTE_MIN(spreads[j].least, value);
-            spreads[j].most = SMOTE_MAX(spreads[j].most, value);
-            double step = (value - sums[j].origin) * sums[j].factor;
-            sums[j].sum += step;
-            sums[j].squares += step * step;
-        }
-    }
-}
-
-static bool is_extreme(const Spread *spread)
-{
-    double range = spread->most - spread->least;
-    return range > LARGE || (range > 0 && range < SMALL);
-}
-
-/* Returns whether any number is of extreme magnitude. */
-static bool measure(SmoteJob *job, const Points *points, size_t width, Spread *spreads)
-{
-    Sums *sums = SMOTE_NEW(job, Sums, width);
-    for (size_t j = 0; j < width; j++)
-        sums[j].factor = 1;
-    accumulate(job, points, width, spreads, sums);
-
-    bool extreme = false;
-    for (size_t j = 0; j < width; j++) {
-        if (is_extreme(&spreads[j])) {
-            int exponent = -ilogb(spreads[j].most - spreads[j].least);
-            sums[j].factor = ldexp(1, SMOTE_MIN(exponent, LARGEST_GAIN_EXPONENT));
-            extreme = true;
-        }
-    }
-    if (extreme)
-        accumulate(job, points, width, spreads, sums);
-
-    for (size_t j = 0; j < width; j++) {
-        double count = (double)SMOTE_MAX(spreads[j].present, 1), mean = sums[j].sum / count;
-        spreads[j].mean = sums[j].origin + mean / sums[j].factor;
-        spreads[j].deviation =
-            sqrt(fmax(sums[j].squares / count - mean * mean, 0)) / sums[j].factor;
-    }
-    smote_free(job, sums);
-    return extreme;
-}
 
 /* An array is one unit: its elements share the deviation of the whole. */
 static double column_deviation(const Column *column, const Spread *spreads)
@@ -128,7 +54,7 @@ Space space_learn(Frame *frame, const Points *points, int scale)
 {
     const Table *table = frame->sample->table;
     Space space = {.spreads = SMOTE_NEW(table->job, Spread, table->numbers), .gain = 1};
-    bool extreme = measure(table->job, points, table->numbers, space.spreads);
+    bool extreme = spreads_measure(table->job, points, table->numbers, space.spreads);
 
     double *weights = unit_lengths(frame, space.spreads, scale);
     if (extreme)

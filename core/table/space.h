@@ -3,12 +3,7 @@
 #define SMOTE_SPACE_H
 
 #include "table/frame.h"
-
-/* Of the values that are present; all 0 if there are none. */
-typedef struct Spread {
-    double mean, deviation, least, most;
-    size_t present;
-} Spread;
+#include "table/spread.h"
 
 typedef struct Space {
     Metric metric;

@@ -1,6 +1,6 @@
 /* Short vectors that the compiler maps to any CPU. They may be read from unaligned arrays. */
-#ifndef SMOTE_KNN_VECTOR_H
-#define SMOTE_KNN_VECTOR_H
+#ifndef SMOTE_VECTOR_H
+#define SMOTE_VECTOR_H
 
 #include <stdint.h>
 
@@ -8,6 +8,7 @@
     Type __attribute__((vector_size(sizeof(Type) * (lanes)), aligned(sizeof(Type)), may_alias))
 
 typedef VECTOR_OF(double, 2) Double2;
+typedef VECTOR_OF(int64_t, 2) Long2;
 typedef VECTOR_OF(float, 4) Float4;
 typedef VECTOR_OF(float, 8) Float8;
 typedef VECTOR_OF(int32_t, 4) Int4;

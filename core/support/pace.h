@@ -1,6 +1,6 @@
 /* Lets a task look for a cancel about every millisecond, however uneven its steps are. */
-#ifndef SMOTE_KNN_PACE_H
-#define SMOTE_KNN_PACE_H
+#ifndef SMOTE_PACE_H
+#define SMOTE_PACE_H
 
 #include "support/threads.h"
 

@@ -169,8 +169,10 @@ Tree tree_build(SmoteJob *job, const Embedding *embedding)
     Cloud cloud = cloud_new(job, embedding, references->count);
     embed(job, embedding, references, 0, references->count, &cloud);
     drop_surplus_copies(job, embedding->search, &cloud);
+    Outliers outliers = set_aside_outliers(job, &cloud);
 
-    Tree tree = {.embedding = embedding, .screen = screen_fit(embedding, &cloud)};
+    Tree tree = {
+        .embedding = embedding, .outliers = outliers, .screen = screen_fit(embedding, &cloud)};
     size_t most_blocks = most_blocks_in_leaf(cloud.width);
     tree.leaf_blocks = SMOTE_MIN(most_blocks, (cloud.count - 1) / BLOCK + 1);
     tree.partition = order_in_shells(job, embedding->search, &cloud)

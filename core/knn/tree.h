@@ -2,6 +2,7 @@
 #ifndef SMOTE_KNN_TREE_H
 #define SMOTE_KNN_TREE_H
 
+#include "knn/outliers.h"
 #include "knn/partition.h"
 #include "knn/screen.h"
 
@@ -9,6 +10,7 @@ typedef struct Tree {
     const Embedding *embedding;
     /* A leaf's blocks overwrite its floats. Each holds its stages, and then the screen's bytes. */
     Partition partition;
+    Outliers outliers;
     size_t boxed_width;
     Screen screen;
     size_t block_size, stages_size; /* in Pairs */

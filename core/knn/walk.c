@@ -102,6 +102,10 @@ static void answer_batch(void *context, size_t batch, int worker)
         for (size_t i = 0; i < count; i++)
             walker->lists[i] = (uint16_t)i;
         descend(scanner, 1, walker->lists, count, walker->lists + count);
+        const Outliers *outliers = &scanner->tree->outliers;
+        for (size_t i = 0; i < count && outliers->count > 0; i++)
+            ranking_offer(search, &scanner->rankings[i], scanner->rows[i], outliers->positions,
+                          outliers->count);
         bool futile = scanner->offers > count * search->references.count / 3 * 2;
         walker->plain_batches = futile ? walker->next_plain_batches : 0;
         walker->next_plain_batches =

@@ -31,6 +31,7 @@ typedef enum Shape {
     SCATTERED_COPIES,
     HEAVY_TAILS,
     OUTLIERS,
+    FEW_OUTLIERS,
     FAR_CLUSTERS,
     ALL_MAGNITUDES,
     SHAPES
@@ -80,6 +81,8 @@ static double value_of(Shape shape, uint64_t seed, size_t row, size_t column)
         return own / pow(noise(seed + 1, row, column), 3);
     case OUTLIERS:
         return row % 97 == 5 ? own * pow(10, (double)(row % 7) * 25) : own;
+    case FEW_OUTLIERS: /* which are each other's neighbours */
+        return row % 260 == 1 || row == 3 ? 1e7 + own : own;
     case FAR_CLUSTERS:
         return 1e9 + centre * pow(100, (double)(seed % 5)) + own * 1e-3;
     case ALL_MAGNITUDES:

@@ -38,8 +38,7 @@ static size_t print_number(SmoteValue number, char text[SMOTE_NUMBER_CAPACITY])
     if (!isfinite(number.real))
         return 0;
     size_t size = smote_print_real(number.real, text);
-    if (fabs(number.real) < 0x1p63 && (double)(int64_t)number.real == number.real &&
-        !strchr(text, 'e')) {
+    if (canonical(number).type == SMOTE_INTEGER && !strchr(text, 'e')) {
         memcpy(text + size, ".0", sizeof ".0"); /* so that it is read back as a float */
         size += strlen(".0");
     }

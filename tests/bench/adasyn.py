@@ -6,6 +6,11 @@ GOALS = {(1_000_000, 4, 0.1): 5, (500_000, 16, 0.05): 10, (100_000, 128, 0.1): 3
 QUERY = "SELECT count(x0) FROM adasyn(NULL::source, 'label', emit => 'synthetic')"
 
 
+def scan_floor(db, table):
+    query = f"SELECT count(*) FROM source WHERE {' + '.join(reversed(table.types))} IS NULL"
+    return lambda: {"the host's scan of every column": best_of(lambda: db.value(query))}
+
+
 def run():
     report = Report.of_ratios(
         "`adasyn` with `emit => 'synthetic'`, reading the table included.",
@@ -21,4 +26,4 @@ def run():
             with report.case(table.name, db.host):
                 ours = best_of(lambda db=db: db.value(QUERY))
                 assert ours.result == large - small, f"{ours.result} new rows"
-                report.ratio([table.name, db.host], ours, peer, goal)
+                report.ratio([table.name, db.host], ours, peer, goal, scan_floor(db, table))

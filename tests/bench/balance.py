@@ -3,7 +3,9 @@
 from .kit import (
     SAMPLERS,
     Report,
+    best_of,
     clusters,
+    copy_floor,
     databases,
     scaled,
     time_ours,
@@ -15,6 +17,7 @@ from .kit import (
 SHAPES = (284_807, 30, 492 / 284_807), (1_000_000, 4, 0.1), (500_000, 16, 0.05), (100_000, 128, 0.1)
 GOALS = {"sqlite": 5, "postgres": 2}
 SMOTE = SAMPLERS["smote"]
+COUNT_ROWS = "SELECT count(x0) FROM smote(NULL::source, 'label')"
 JSON_PAIRS = 60  # SQLite 3.40 allows a function 127 arguments
 
 
@@ -27,11 +30,12 @@ def hosts_json(db, table):
 
 
 def compare_forms(report, db, table, peer):
-    def row(form, ours, other, other_timing, goal):
-        report.ratio([table.name, db.host, form, other], ours, other_timing, goal)
+    def row(form, ours, other, other_timing, goal, floors=dict):
+        report.ratio([table.name, db.host, form, other], ours, other_timing, goal, floors)
 
     trip = with_trip(db, table, peer)
-    row("`smote_into`", time_ours(db, table, SMOTE), "peer and its trip", trip, GOALS[db.host])
+    into = time_ours(db, table, SMOTE)
+    row("`smote_into`", into, "peer and its trip", trip, GOALS[db.host], copy_floor(db))
 
     db.execute("ALTER TABLE result RENAME TO balanced")
     copy = time_statement(db, "CREATE TABLE result AS SELECT * FROM balanced")
@@ -54,9 +58,13 @@ def run():
             with report.case(table.name, db.host):
                 compare_forms(report, db, table, peer)
 
-    report = Report.of_ratios("A small job.", "Table", "Host", peer="Peer in memory")
+    report = Report.of_ratios("A small job.", "Table", "Host", "Form", peer="Peer in memory")
     table = clusters(1000, 8)
     peer = time_peer(table, SMOTE)
     for db in databases(table):
         with report.case(table.name, db.host):
-            report.ratio([table.name, db.host], time_ours(db, table, SMOTE), peer, 1)
+            returned = best_of(lambda db=db: db.value(COUNT_ROWS))
+            assert returned.result == peer.result, f"{returned.result} rows"
+            report.ratio([table.name, db.host, "own columns, not stored"], returned, peer, 1)
+            into = time_ours(db, table, SMOTE)
+            report.ratio([table.name, db.host, "`smote_into`"], into, peer, 1, copy_floor(db))

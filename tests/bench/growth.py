@@ -16,6 +16,8 @@ def run():
     timings = {}
     for table in (clusters(size, 16, 0.005) for size in sizes):
         for db in databases(table):
+            # A long run is timed once, so unlike a short one it would meet a cold cache.
+            time_ours(db, table, SAMPLERS["smote"])
             timings.setdefault(db.host, []).append(time_ours(db, table, SAMPLERS["smote"]))
     for host, (few, many) in timings.items():
         exponent = math.log10(many.seconds / few.seconds)

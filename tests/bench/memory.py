@@ -46,6 +46,10 @@ def measure(db, sql):
         return pool.submit(watch_sqlite, path, sql).result()
 
 
+def whole_table_limit(table, rows):
+    return 2 * rows * table.numbers[0].nbytes / MEGABYTE + 64
+
+
 def check_peak(report, db, table, sampler, form, limit):
     invocation = call(form, sampler.method, sampler.options)
     column = "data" if form == "json" else "x0"
@@ -57,7 +61,11 @@ def check_peak(report, db, table, sampler, form, limit):
             assert 0.5 < rows / sampler.rows(table.class_sizes) <= 1, f"{rows} rows"
         else:
             check_rows(table, sampler, rows, None)
-        report.row(*cells, f"{peak:.0f}", verdict(f"under {limit:.0f}", peak < limit))
+        goals = [verdict(f"under {limit:.0f}", peak < limit)]
+        if sampler.cleans and (searched := sampler.rows(table.class_sizes)) > len(table):
+            limit = whole_table_limit(table, searched)
+            goals.append(verdict(f"by the grown table, under {limit:.0f}", peak < limit))
+        report.row(*cells, f"{peak:.0f}", "; ".join(goals))
 
 
 def run():
@@ -79,7 +87,7 @@ def run():
         (2_000_000, 4, 0.1, whole_table),
     ]:
         table = clusters(scaled(rows), width, minority)
-        limit = 2 * table.numbers.nbytes / MEGABYTE + 64
+        limit = whole_table_limit(table, len(table))
         for db in databases(table):
             for sampler in samplers:
                 check_peak(report, db, table, sampler, "into", limit)

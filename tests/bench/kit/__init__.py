@@ -3,7 +3,7 @@
 from .databases import FORMS, databases, fill, time_statement
 from .neighbors import fastest_search
 from .report import Report, verdict
-from .samplers import SAMPLERS, race, race_report, time_ours, time_peer
+from .samplers import SAMPLERS, copy_floor, race, race_report, time_ours, time_peer
 from .tables import Table, clusters, mixed, real, scaled
 from .timing import Timing, best_of
 from .trips import trip_back, trip_out, with_trip
@@ -16,6 +16,7 @@ __all__ = [
     "Timing",
     "best_of",
     "clusters",
+    "copy_floor",
     "databases",
     "fastest_search",
     "fill",

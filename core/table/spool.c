@@ -12,6 +12,7 @@ enum {
     BLOCK_SIZE = 256 << 10,
     MEMORY_BUDGET = 32 << 20,
     LARGE_SPILL = 128 << 20,
+    MANY_ROWS = 1500000,
     CELL_SIZE = 8,
 };
 
@@ -72,7 +73,8 @@ static char *make_room(Spool *spool)
         (spool->bytes_in_memory <= budget && !spool->largest_spilled))
         return NULL;
     char *memory = spill(spool, &spool->blocks[spool->block_count - 1]);
-    for (size_t i = 0; spool->bytes_in_memory > 0 && smote_host(job)->spilled > LARGE_SPILL; i++) {
+    bool very_large = smote_host(job)->spilled > LARGE_SPILL || spool->row_count > MANY_ROWS;
+    for (size_t i = 0; very_large && spool->bytes_in_memory > 0; i++) {
         smote_check(job);
         smote_free(job, spill(spool, &spool->blocks[i]));
     }

@@ -43,10 +43,11 @@ typedef struct Search {
     size_t k;
     bool farthest; /* the k farthest instead, farthest first */
     /*
-     * Optional, for each query: if k references lie strictly nearer than this squared distance, the
-     * caller does not mind which k it gets, and the search may stop at the first that it finds.
+     * Optional, and runs as a task. Gives k squared distances in rising order: those of some
+     * references, then infinities. The caller asks only which of those references are among the
+     * nearest, so past the last that is, the search may return any that are nearer than the next.
      */
-    const double *near_enough;
+    void (*list_rungs)(void *context, size_t query_position, double *rungs);
     NeighborVisitor *visit;
     void *context;
 } Search;

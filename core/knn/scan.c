@@ -33,6 +33,7 @@ Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int w
     scanner->rows = SMOTE_NEW(job, uint32_t, most_queries);
     scanner->norms = SMOTE_NEW(job, float, most_queries);
     scanner->rankings = rankings_new(job, search, most_queries);
+    scanner->rungs = search->list_rungs ? SMOTE_NEW(job, double, most_queries * search->k) : NULL;
     scanner->neighbors = SMOTE_NEW(job, Neighbor, search->k);
     scanner->screener = screener_new(job, &tree->screen, tree->embedding->kernel, most_queries);
     scanner->screened = SMOTE_NEW(job, uint16_t, most_queries);
@@ -50,11 +51,18 @@ static void update_reach(Scanner *scanner, size_t query)
 {
     const Embedding *embedding = scanner->tree->embedding;
     double threshold = ranking_threshold(embedding->search, &scanner->rankings[query]);
-    const double *near_enough = embedding->search->near_enough;
-    bool satisfied = near_enough && threshold < near_enough[scanner->positions[query]];
-    /* A negative reach gets past no box. */
-    scanner->batch.reaches[query] =
-        satisfied ? -1 : embedding_reach(embedding, threshold, scanner->norms[query]);
+    if (scanner->rungs) {
+        size_t reached = embedding->search->k;
+        const double *rungs = scanner->rungs + query * reached;
+        while (reached > 0 && rungs[reached - 1] > threshold)
+            reached--;
+        if (reached == 0) {
+            scanner->batch.reaches[query] = -1; /* which gets past no box */
+            return;
+        }
+        threshold = rungs[reached - 1];
+    }
+    scanner->batch.reaches[query] = embedding_reach(embedding, threshold, scanner->norms[query]);
 }
 
 void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t count)
@@ -72,6 +80,9 @@ void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t 
         scanner->norms[i] =
             embedding_norm(embedding, scanner->batch.coordinates + i * queries->width);
         ranking_start(search, &scanner->rankings[i]);
+        if (scanner->rungs)
+            search->list_rungs(search->context, scanner->positions[i],
+                               scanner->rungs + i * search->k);
         update_reach(scanner, i);
     }
 }

@@ -13,22 +13,13 @@ static const size_t *adasyn_targets(const Sample *sample, const SmoteOptions *op
     return targets;
 }
 
-/* From each point of the grown classes, in order, to its first partner. */
-static double *distances_within_class(const Growths *growths)
+static const Kin *kin_of(const Growths *growths)
 {
-    const Frame *frame = growths->frame;
-    const Table *table = frame->sample->table;
-    const double **next = SMOTE_NEW(table->job, const double *, table->class_count);
-    size_t count = 0;
-    for (const Growth *growth = growths->first; growth < growths->end; growth++) {
-        next[growth->class_id] = growth->partner_distances;
-        count += growth->members.count;
-    }
-    double *distances = SMOTE_NEW(table->job, double, count);
-    for (size_t i = 0, filled = 0; filled < count; i++)
-        if (next[frame->ordered_classes[i]])
-            distances[filled++] = *next[frame->ordered_classes[i]]++;
-    return distances;
+    const Table *table = growths->sample->table;
+    Kin *kin = SMOTE_NEW(table->job, Kin, table->class_count);
+    for (const Growth *growth = growths->first; growth < growths->end; growth++)
+        kin[growth->class_id] = (Kin){growth->partners, growth->partner_count};
+    return kin;
 }
 
 static void adasyn(Sample *sample, const SmoteOptions *options)
@@ -41,10 +32,9 @@ static void adasyn(Sample *sample, const SmoteOptions *options)
         return;
     for (Growth *growth = growths.first; growth < growths.end; growth++)
         growth_choose_partners(&growths, growth, &growth->members, k);
-    double *distances = distances_within_class(&growths);
+
     const uint16_t *hardness = count_other_class_neighbors(growths.frame, &growths.first->metric,
-                                                           growths.grown, k, distances);
-    smote_free(table->job, distances);
+                                                           growths.grown, k, kin_of(&growths));
     for (Growth *growth = growths.first; growth < growths.end; growth++) {
         if (!growth_choose_bases(&growths, growth, hardness))
             smote_notice(table->job,

@@ -4,14 +4,19 @@
 
 #include "table/frame.h"
 
+/* For each point of a class, in order, its `count` nearest in the class. */
+typedef struct Kin {
+    const uint32_t *nearest;
+    size_t count;
+} Kin;
+
 /*
  * For each point of the classes marked in `wanted`: how many of its m nearest, in the whole frame,
- * are of another class. The result has a place for every point. It is quicker given
- * `own_distances`: for those points in order, the squared distance to the nearest of their own
- * class.
+ * are of another class. The result has a place for every point. It is quicker given, for each of
+ * those classes, its `kin`: m, or all that there are.
  */
 uint16_t *count_other_class_neighbors(const Frame *frame, const Metric *metric, const bool *wanted,
-                                      size_t m, const double *own_distances);
+                                      size_t m, const Kin *kin);
 
 typedef enum Border {
     BORDER_SAFE,

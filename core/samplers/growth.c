@@ -128,7 +128,6 @@ static void keep_partners(void *context, size_t base, const Neighbor *neighbors,
     uint32_t *partners = search->growth->partners + base * search->growth->partner_count;
     for (size_t i = 0; i < count; i++)
         partners[i] = search->candidates[neighbors[i].position];
-    search->growth->partner_distances[base] = neighbors[0].distance;
 }
 
 void growth_choose_partners(const Growths *growths, Growth *growth, const Points *candidates,
@@ -137,7 +136,7 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
     SmoteJob *job = growths->sample->table->job;
     growth->partner_count = SMOTE_MIN(k, candidates->count - 1);
     growth->partners = SMOTE_NEW(job, uint32_t, growth->bases.count * growth->partner_count);
-    growth->partner_distances = SMOTE_NEW(job, double, growth->bases.count);
+
     knn_search(job, &(Search){.metric = &growth->metric,
                               .references = *candidates,
                               .queries = growth->bases,
@@ -183,7 +182,7 @@ static Lineage lineage_of(const Frame *frame, const Growth *growth, const uint32
         bool foreign = frame->classes[point] != growth->class_id;
         growth->partners[i] = parent_of_point[point] | (foreign ? FOREIGN_PARTNER : 0);
     }
-    smote_free(job, growth->partner_distances);
+
     return (Lineage){.bases = bases,
                      .quota_ends = growth->quota_ends,
                      .partners = growth->partners,

@@ -18,7 +18,7 @@ typedef struct Growth {
     Points bases;
     uint32_t *quota_ends, *partners; /* as in a Lineage */
     size_t partner_count;
-    double *partner_distances; /* squared, to each base's first partner, as they were chosen */
+
 } Growth;
 
 typedef enum Scope {

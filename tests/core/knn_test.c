@@ -19,7 +19,8 @@
 static const char *const KERNEL_NAMES[] = {"avx512", "avx2", "neon", "portable"};
 
 enum {
-    CHOSEN = -1
+    CHOSEN = -1,
+    MOST_KIN = 1000
 };
 
 typedef enum Shape {
@@ -54,6 +55,7 @@ typedef struct Trial {
     Neighbor *found;
     size_t *counts;
     atomic_size_t visits;
+    size_t kinship;
     const char *phase_to_cancel;
     int polls; /* in that phase */
 } Trial;
@@ -250,31 +252,47 @@ static void every_shape_of_data(void **state)
         }
 }
 
-/* Half of the queries have k within their limit, and half fall just short of it. */
-static void near_enough_stops_only_the_queries_that_meet_it(void **state)
+/* The nearest of the references whose positions are multiples of `trial->kinship`. */
+static void list_rungs(void *context, size_t query, double *rungs)
 {
-    Case test = {CLUSTERS, 3000, 200, 11, .k = 3};
-    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
-    Trial trial = {.method = METHOD_TREE};
-    prepare(job, &test, &trial);
-    Neighbor *expected = SMOTE_NEW(job, Neighbor, test.queries * test.k + 1);
-    double *limits = SMOTE_NEW(job, double, test.queries);
-    for (size_t query = 0; query < test.queries; query++) {
-        brute_force(&trial.search, query, expected + query * test.k);
-        limits[query] = expected[(query + 1) * test.k - 1].distance * (query % 2 ? 2 : 1);
-    }
-    trial.search.near_enough = limits;
-    assert_null(smote_try(job, run, &trial));
+    const Trial *trial = context;
+    Search among_kin = trial->search;
+    uint32_t rows[MOST_KIN];
+    among_kin.references.rows = rows;
+    among_kin.references.count = 0;
+    for (size_t i = 0; i < trial->search.references.count; i += trial->kinship)
+        rows[among_kin.references.count++] = trial->search.references.rows[i];
+    Neighbor nearest[MOST_KIN + 1];
+    size_t count = brute_force(&among_kin, query, nearest);
+    for (size_t i = 0; i < among_kin.k; i++)
+        rungs[i] = i < count ? nearest[i].distance : INFINITY;
+}
 
-    size_t stopped_early = 0;
-    for (size_t i = 0; i < test.queries * test.k; i++) {
-        size_t query = i / test.k;
-        bool exact = trial.found[i].position == expected[i].position;
-        assert_true(query % 2 ? trial.found[i].distance < limits[query] : exact);
-        stopped_early += !exact;
+static void rungs_spare_work_but_rank_their_own_exactly(void **state)
+{
+    const Shape shapes[] = {CLUSTERS, LATTICE, SCATTERED_COPIES, FEW_OUTLIERS};
+    const size_t kinships[] = {3, 9, 1400};
+    size_t inexact = 0;
+    for (size_t round = 0; round < SMOTE_COUNT_OF(shapes) * SMOTE_COUNT_OF(kinships); round++) {
+        Case test = {shapes[round / 3], 3 * MOST_KIN, 100, round % 2 ? 3 : 11, .k = 4};
+        SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+        Trial trial = {.method = METHOD_TREE, .kinship = kinships[round % 3]};
+        prepare(job, &test, &trial);
+        trial.search.list_rungs = list_rungs;
+        assert_null(smote_try(job, run, &trial));
+        for (size_t query = 0; query < test.queries; query++) {
+            Neighbor expected[5];
+            assert_int_equal(trial.counts[query], brute_force(&trial.search, query, expected));
+            for (size_t i = 0; i < test.k; i++) {
+                uint32_t found = trial.found[query * test.k + i].position;
+                if (found % trial.kinship == 0 || expected[i].position % trial.kinship == 0)
+                    assert_int_equal(found, expected[i].position);
+                inexact += found != expected[i].position;
+            }
+        }
+        smote_job_free(job);
     }
-    assert_true(stopped_early > 0);
-    smote_job_free(job);
+    assert_true(inexact > 0);
 }
 
 static void every_width(void **state)
@@ -502,7 +520,7 @@ int main(void)
         cmocka_unit_test(an_unknown_kernel_is_refused),
         cmocka_unit_test(distance_matches_a_worked_example),
         cmocka_unit_test(every_shape_of_data),
-        cmocka_unit_test(near_enough_stops_only_the_queries_that_meet_it),
+        cmocka_unit_test(rungs_spare_work_but_rank_their_own_exactly),
         cmocka_unit_test(every_width),
         cmocka_unit_test(the_screen_adapts),
         cmocka_unit_test(the_screen_holds_in_its_worst_cases),

@@ -11,6 +11,7 @@ enum {
     PANEL = 16,          /* columns of a rotation that are stored together */
     ROTATED_AT_ONCE = 4, /* points */
     BOX_OVERRUN = 3,
+    PROBE_OVERRUN = 2,
 };
 
 /* Two quantised coordinates, which most instruction sets multiply and add in one step. */
@@ -80,7 +81,7 @@ typedef struct Kernel {
     bool unsigned_probes; /* x86 multiplies only unsigned bytes by signed ones */
 
     /* Adds `mark` to the marks of the probes with a score within their limit, and counts them.
-     * It may read one probe more. */
+     * It may read PROBE_OVERRUN probes more. */
     size_t (*screen)(const Bytes *bytes, const Probe *probes, size_t count, uint8_t *marks,
                      unsigned mark);
     /* Of the queries whose bits are in `live`, returns those with a score within their limit,

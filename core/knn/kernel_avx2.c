@@ -4,6 +4,7 @@
 #include <immintrin.h>
 
 #define TARGET __attribute__((target("avx2")))
+#define PROBES 3
 #include "knn/kernel_loops.h"
 
 enum {
@@ -17,27 +18,27 @@ static bool runnable(void)
     return __builtin_cpu_supports("avx2");
 }
 
-INLINE unsigned screen_two(const Bytes *bytes, const Probe probes[2])
+INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
 {
     const __m256i *block = (const __m256i *)bytes->pairs;
-    __m256i sums[2][SHORT_VECTORS];
+    __m256i sums[PROBES][SHORT_VECTORS];
     UNROLLED
     for (int i = 0; i < SHORT_VECTORS; i++)
-        sums[0][i] = sums[1][i] = ((const __m256i *)bytes->norms)[i];
+        sums[0][i] = sums[1][i] = sums[2][i] = ((const __m256i *)bytes->norms)[i];
     for (size_t pair = 0; pair < bytes->pair_count; pair++, block += SHORT_VECTORS) {
-        __m256i first = _mm256_set1_epi32((int)probes[0].pairs[pair]);
-        __m256i second = _mm256_set1_epi32((int)probes[1].pairs[pair]);
         UNROLLED
-        for (int i = 0; i < SHORT_VECTORS; i++) {
-
-            sums[0][i] = _mm256_add_epi16(sums[0][i], _mm256_maddubs_epi16(first, block[i]));
-            sums[1][i] = _mm256_add_epi16(sums[1][i], _mm256_maddubs_epi16(second, block[i]));
+        for (int probe = 0; probe < PROBES; probe++) {
+            __m256i both = _mm256_set1_epi32((int)probes[probe].pairs[pair]);
+            UNROLLED
+            for (int i = 0; i < SHORT_VECTORS; i++)
+                sums[probe][i] =
+                    _mm256_add_epi16(sums[probe][i], _mm256_maddubs_epi16(both, block[i]));
         }
     }
 
     unsigned bits = 0;
     UNROLLED
-    for (int probe = 0; probe < 2; probe++) {
+    for (int probe = 0; probe < PROBES; probe++) {
         __m256i least = _mm256_min_epi16(_mm256_min_epi16(sums[probe][0], sums[probe][1]),
                                          _mm256_min_epi16(sums[probe][2], sums[probe][3]));
         __m256i over = _mm256_cmpgt_epi16(least, _mm256_set1_epi32((int)probes[probe].limit));

@@ -12,6 +12,7 @@
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512vl,avx512vnni")))
 #define CPU_HAS(feature) __builtin_cpu_supports(feature)
 #endif
+#define PROBES 2
 #include "knn/kernel_loops.h"
 
 enum {
@@ -23,7 +24,7 @@ static bool runnable(void)
     return CPU_HAS("avx512bw") && CPU_HAS("avx512vl") && CPU_HAS("avx512vnni");
 }
 
-INLINE unsigned screen_two(const Bytes *bytes, const Probe probes[2])
+INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
 {
     const __m512i *norms = (const __m512i *)bytes->norms, *block = (const __m512i *)bytes->pairs;
     __m512i lows[2] = {norms[0], norms[0]}, highs[2] = {norms[1], norms[1]};

@@ -1,6 +1,6 @@
 /*
- * The loops that every kernel shares. A kernel's file defines TARGET and includes this, so that
- * the compiler builds them for its instruction set.
+ * The loops that every kernel shares. A kernel's file defines TARGET and PROBES, and includes this,
+ * so that the compiler builds them for its instruction set.
  */
 #ifndef SMOTE_KNN_KERNEL_LOOPS_H
 #define SMOTE_KNN_KERNEL_LOOPS_H
@@ -34,18 +34,19 @@ INLINE const Pair *query_pairs(const Group *group, int query, const Stage *stage
     return (const Pair *)(group->coordinates + (size_t)query * group->width + stage->start);
 }
 
-/* The kernel's own: a bit for each of two probes that has a score within its limit. */
-INLINE unsigned screen_two(const Bytes *bytes, const Probe probes[2]);
+/* The kernel's own: a bit for each probe that has a score within its limit. It takes as many
+ * as its registers hold. */
+INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES]);
 
 TARGET static size_t screen(const Bytes *bytes, const Probe *probes, size_t count, uint8_t *marks,
                             unsigned mark)
 {
     const Bytes block = *bytes;
     size_t passed = 0;
-    for (size_t i = 0; i < count; i += 2) {
-        if (i * 32 < block.upcoming_size)
-            __builtin_prefetch(block.upcoming + i * 32);
-        for (unsigned bits = screen_two(&block, probes + i); bits; bits &= bits - 1) {
+    for (size_t i = 0; i < count; i += PROBES) {
+        if (i / PROBES * 64 < block.upcoming_size)
+            __builtin_prefetch(block.upcoming + i / PROBES * 64);
+        for (unsigned bits = screen_probes(&block, probes + i); bits; bits &= bits - 1) {
             size_t probe = i + (size_t)__builtin_ctz(bits);
             if (probe < count) {
                 marks[probe] |= mark;

@@ -4,6 +4,7 @@
 #include <arm_neon.h>
 
 #define TARGET
+#define PROBES 2
 #include "knn/kernel_loops.h"
 
 enum {
@@ -16,7 +17,7 @@ static bool runnable(void)
     return true;
 }
 
-INLINE unsigned screen_two(const Bytes *bytes, const Probe probes[2])
+INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
 {
     const int8_t *block = (const int8_t *)bytes->pairs;
     int16x8_t sums[2][SHORT_VECTORS];

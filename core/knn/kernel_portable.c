@@ -2,6 +2,7 @@
 #include <string.h>
 
 #define TARGET
+#define PROBES 1
 #include "knn/kernel_loops.h"
 
 static bool runnable(void)
@@ -14,13 +15,13 @@ INLINE int16_t low_byte(int16_t pair)
     return (int16_t)((int16_t)(uint16_t)((uint16_t)pair << 8) >> 8);
 }
 
-INLINE bool screen_one(const Bytes *bytes, const Probe *probe)
+INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
 {
     uint16_t sums[BLOCK];
     memcpy(sums, bytes->norms, sizeof sums);
     for (size_t pair = 0; pair < bytes->pair_count; pair++) {
         const Quantum *cells = bytes->pairs + pair * BLOCK;
-        Quantum own = (Quantum)probe->pairs[pair];
+        Quantum own = (Quantum)probes->pairs[pair];
         /* Taking pairs apart by shifts lets the compiler keep to 16-bit lanes. */
         for (size_t i = 0; i < BLOCK; i++)
             sums[i] += (own >> 8) * (cells[i] >> 8) + low_byte(own) * low_byte(cells[i]);
@@ -28,12 +29,7 @@ INLINE bool screen_one(const Bytes *bytes, const Probe *probe)
     int16_t least = INT16_MAX;
     for (size_t i = 0; i < BLOCK; i++)
         least = SMOTE_MIN(least, (int16_t)sums[i]);
-    return least <= (int16_t)probe->limit;
-}
-
-INLINE unsigned screen_two(const Bytes *bytes, const Probe probes[2])
-{
-    return screen_one(bytes, probes) + 2U * screen_one(bytes, probes + 1);
+    return least <= (int16_t)probes->limit;
 }
 
 INLINE bool score(const Stage *stage, const Group *group, int query)

@@ -83,7 +83,8 @@ Screener screener_new(SmoteJob *job, const Screen *screen, const Kernel *kernel,
                       .spans = screen->spans,
                       .pairs = SMOTE_NEW(job, uint32_t, most_queries * screen->width / 2),
                       .prefixes = SMOTE_NEW(job, Prefix, most_queries * screen->spans),
-                      .probes = SMOTE_NEW(job, Probe, screen->width ? most_queries + 1 : 0)};
+                      .probes =
+                          SMOTE_NEW(job, Probe, screen->width ? most_queries + PROBE_OVERRUN : 0)};
 }
 
 void screener_start(Screener *screener, const Batch *batch, size_t count)
@@ -150,7 +151,8 @@ void screen_blocks(Screener *screener, const Batch *batch, ScreenedBlocks blocks
     memset(marks, 0, count);
     for (size_t i = 0; i < count; i++)
         screener->probes[i] = probe_of(screener, batch, queries[i]);
-    screener->probes[count] = screener->probes[0];
+    for (size_t i = 0; i < PROBE_OVERRUN; i++)
+        screener->probes[count + i] = screener->probes[0];
     for (size_t block = 0; block < blocks.count; block++) {
         const Quantum *norms = (const Quantum *)(blocks.first + block * blocks.stride);
         Bytes bytes = {.norms = norms + (screener->spans - 1) * BLOCK,

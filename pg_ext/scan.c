@@ -10,15 +10,20 @@ enum {
     BATCH_BYTES = 64 * 1024
 };
 
+typedef struct ScanColumn {
+    size_t place;        /* in a row of the result */
+    Codec *codec;        /* for a column of the source */
+    SmoteFieldType type; /* for a field */
+} ScanColumn;
+
 typedef struct SamplerScan {
     CustomScanState base;
     SetExprState *function;
     int width;
-    size_t *columns; /* each one's place in a row of the result */
+    ScanColumn *columns;
 
     Call *call; /* NULL until the first row is needed */
     SmoteResult *result;
-    const SmoteField *fields;
 
     MemoryContext batch_context;
     Datum *datums;
@@ -56,15 +61,15 @@ bool scan_is_calling(FunctionCallInfo fcinfo)
 }
 
 /* A prepared plan can outlive the columns that it was made for. */
-static size_t find_column(const SamplerScan *scan, const Var *wanted)
+static ScanColumn find_column(const Source *source, const SmoteField *fields, const Var *wanted)
 {
-    const Source *source = (const Source *)scan->result->source;
-    size_t count = scan->fields ? smote_field_count(scan->fields) : source->base.column_count;
+    size_t count = fields ? smote_field_count(fields) : source->base.column_count;
     for (size_t i = 0; i < count; i++) {
-        int attribute = scan->fields ? (int)i : source->attributes[i];
-        Oid type = scan->fields ? field_type(scan->fields[i].type) : source->codecs[i].type;
+        int attribute = fields ? (int)i : source->attributes[i];
+        Oid type = fields ? field_type(fields[i].type) : source->codecs[i].type;
         if (attribute + 1 == wanted->varattno && type == wanted->vartype)
-            return i;
+            return fields ? (ScanColumn){i, .type = fields[i].type}
+                          : (ScanColumn){i, .codec = &source->codecs[i]};
     }
     ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
             errmsg("the source's columns and the statement's do not match"),
@@ -77,13 +82,14 @@ void scan_adopt(FunctionCallInfo fcinfo, Call *call, SmoteResult *result, const 
     SamplerScan *scan = (SamplerScan *)fcinfo->context;
     scan->call = call;
     scan->result = result;
-    scan->fields = fields;
+
     result->unread_fields = UINT32_MAX;
     for (int i = 0; i < scan->width; i++) {
         const TargetEntry *column = list_nth(plan_of(scan)->custom_scan_tlist, i);
-        scan->columns[i] = find_column(scan, castNode(Var, column->expr));
+        scan->columns[i] =
+            find_column((const Source *)result->source, fields, castNode(Var, column->expr));
         if (fields)
-            result->unread_fields &= ~(1U << scan->columns[i]);
+            result->unread_fields &= ~(1U << scan->columns[i].place);
     }
     fcinfo->isnull = true;
 }
@@ -102,18 +108,18 @@ static void call_function(SamplerScan *scan)
 /* Returns the bytes that its values take beyond their datums. */
 static size_t keep_row(SamplerScan *scan, const SmoteValue *row)
 {
-    const Source *source = (const Source *)scan->result->source;
+    const ScanColumn *columns = scan->columns;
     Datum *datums = scan->datums + scan->count * scan->width;
     bool *nulls = scan->nulls + scan->count++ * scan->width;
     size_t bytes = 0;
     MemoryContext own = MemoryContextSwitchTo(scan->batch_context);
-    for (int i = 0; i < scan->width; i++) {
-        size_t column = scan->columns[i];
-        nulls[i] = row[column].type == SMOTE_NULL;
+    for (int i = 0, width = scan->width; i < width; i++) {
+        SmoteValue value = row[columns[i].place];
+        nulls[i] = value.type == SMOTE_NULL;
         if (!nulls[i])
-            datums[i] = scan->fields ? field_datum(scan->fields[column].type, row[column])
-                                     : codec_datum(&source->codecs[column], row[column]);
-        bytes += row[column].size;
+            datums[i] = columns[i].codec ? codec_datum(columns[i].codec, value)
+                                         : field_datum(columns[i].type, value);
+        bytes += value.size;
     }
     MemoryContextSwitchTo(own);
     return bytes;

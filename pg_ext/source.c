@@ -290,10 +290,11 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
 void source_datums(Source *source, const SmoteValue *row, const int *attributes, Datum *datums,
                    bool *nulls)
 {
-    for (size_t i = 0; i < source->base.column_count; i++) {
+    Codec *codecs = source->codecs;
+    for (size_t i = 0, count = source->base.column_count; i < count; i++) {
         size_t place = attributes ? (size_t)attributes[i] : i;
         nulls[place] = row[i].type == SMOTE_NULL;
         if (!nulls[place])
-            datums[place] = codec_datum(&source->codecs[i], row[i]);
+            datums[place] = codec_datum(&codecs[i], row[i]);
     }
 }

@@ -8,7 +8,7 @@
 #include "support/job_state.h"
 
 /* Starting and joining a thread costs about a tenth of this. */
-static const double NANOSECONDS_WORTH_A_WORKER = 1e6;
+static const double NANOSECONDS_WORTH_A_WORKER = 2e5;
 static const long WAIT_NANOSECONDS = 2000000;
 
 int smote_available_cores(void)

@@ -15,7 +15,7 @@ enum {
     VALUE_WORK = 8,
     RUN_WORK = 40000,
     /* Nobody waits for our workers to start, so this much less work than usual deserves one. */
-    HEAD_START = 8,
+    HEAD_START = 2,
 };
 
 typedef struct Wave {

@@ -63,7 +63,7 @@ sanitize-address:
 
 sanitize-thread:
 	+@$(MAKE) test BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZE)=thread' \
-		KERNEL_VARIANTS= TESTS='$(filter $(CORE_TESTS),$(TESTS))'
+		KERNEL_VARIANTS= TESTS='$(filter $(CORE_TESTS) tests/sqlite/threads_test.c,$(TESTS))'
 
 FUZZ_SECONDS ?= 60
 # 0 picks a new seed for each run.

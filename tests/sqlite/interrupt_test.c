@@ -164,6 +164,27 @@ static void an_interrupt_stops_the_workers(void **state)
     close_database(db);
 }
 
+static void rows_made_ahead_can_be_given_up(void **state)
+{
+    static const char *const CALLS[] = {"SELECT data FROM smote('t', 'label')",
+                                        "SELECT smote_into('made', 't', 'label', 'smote_enn')"};
+    sqlite3 *db = open_database(":memory:");
+    create_source(db, 30000);
+    run(db, "SELECT smote_config('threads', 4)");
+    for (size_t i = 0; i < SMOTE_COUNT_OF(CALLS); i++) {
+        int64_t points = 1;
+        while (attempt_until(&(Stop){db, INTERRUPT, 1, points, true}, CALLS[i]) != SQLITE_OK) {
+            assert_idle(db);
+            assert_false(target_exists(db));
+            points *= 8;
+        }
+        assert_true(points > 4096); /* more than a search alone gives */
+    }
+    run(db, "SELECT data FROM smote('t', 'label') LIMIT 5000");
+    assert_int_equal(workers, 0);
+    close_database(db);
+}
+
 static void keep_notice(void *context, int code, const char *message)
 {
     size_t size = strlen(logged);
@@ -206,6 +227,7 @@ int main(void)
         cmocka_unit_test(nor_one_that_keeps_refusing),
         cmocka_unit_test(every_function_can_be_interrupted),
         cmocka_unit_test(an_interrupt_stops_the_workers),
+        cmocka_unit_test(rows_made_ahead_can_be_given_up),
         cmocka_unit_test(long_work_and_notices_show_in_the_log),
     };
     return cmocka_run_group_tests(tests, listen_to_log, NULL);

@@ -79,7 +79,6 @@ static void show_progress(Call *call, const SmoteProgress *progress)
     char *activity = psprintf("/* %s */ %s", smote_progress_text(progress, text), call->query);
     show_activity(activity);
     pfree(activity);
-
     call->next_progress_report = progress->seconds + SECONDS_BETWEEN_REPORTS;
 }
 

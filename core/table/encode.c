@@ -104,7 +104,9 @@ static bool encode(Frame *frame, size_t first, uint64_t *hashes, bool adds_level
     const Table *table = frame->sample->table;
     /* Not on the stack, since the host may jump over us while workers run. */
     Encoder *encoder = SMOTE_NEW(table->job, Encoder, 1);
-    *encoder = (Encoder){frame, table, hashes, false};
+    encoder->frame = frame;
+    encoder->table = table;
+    encoder->hashes = hashes;
     smote_phase(table->job, "loading features", (int64_t)frame->count);
     RowStream *stream =
         stream_open(&(StreamPlan){.sample = frame->sample,

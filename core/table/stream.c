@@ -44,6 +44,14 @@ static bool needs_host(const Table *table)
     return false;
 }
 
+static bool deserves_waves(const RowStream *stream)
+{
+    const Table *table = stream->plan.sample->table;
+    return !needs_host(table) && smote_memory_limit(table->job) >= LEAST_MEMORY_LIMIT &&
+           spool_reader_size(table->spool) < MOST_BLOCK_BYTES &&
+           smote_workers(table->job, (double)(stream->plan.places * stream->row_work)) > 1;
+}
+
 RowStream *stream_open(const StreamPlan *plan)
 {
     const Table *table = plan->sample->table;
@@ -57,8 +65,7 @@ RowStream *stream_open(const StreamPlan *plan)
     stream->row_work = table->column_count * VALUE_WORK + plan->extra_work;
     stream->run_length = needs_host(table) ? 1 : RUN_WORK / stream->row_work + 1;
     size_t run_bytes = stream->run_length * plan->note_size;
-    if (needs_host(table) || smote_memory_limit(job) < LEAST_MEMORY_LIMIT ||
-        smote_workers(job, (double)(plan->places * stream->row_work)) == 1) {
+    if (!deserves_waves(stream)) {
         stream->current->notes = smote_alloc(job, 1, run_bytes);
         return stream;
     }
@@ -168,7 +175,6 @@ RowRun stream_run_at(RowStream *stream, size_t place)
         Wave *ready = stream->upcoming;
         stream->upcoming = stream->current;
         stream->current = ready;
-
         start_wave(stream, ready->runs[ready->run_count - 1].end,
                    2 * ready->run_count + FIRST_RUNS);
     }

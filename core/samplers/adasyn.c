@@ -32,7 +32,6 @@ static void adasyn(Sample *sample, const SmoteOptions *options)
         return;
     for (Growth *growth = growths.first; growth < growths.end; growth++)
         growth_choose_partners(&growths, growth, &growth->members, k);
-
     const uint16_t *hardness = count_other_class_neighbors(growths.frame, &growths.first->metric,
                                                            growths.grown, k, kin_of(&growths));
     for (Growth *growth = growths.first; growth < growths.end; growth++) {

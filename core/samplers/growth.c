@@ -136,7 +136,6 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
     SmoteJob *job = growths->sample->table->job;
     growth->partner_count = SMOTE_MIN(k, candidates->count - 1);
     growth->partners = SMOTE_NEW(job, uint32_t, growth->bases.count * growth->partner_count);
-
     knn_search(job, &(Search){.metric = &growth->metric,
                               .references = *candidates,
                               .queries = growth->bases,
@@ -182,7 +181,6 @@ static Lineage lineage_of(const Frame *frame, const Growth *growth, const uint32
         bool foreign = frame->classes[point] != growth->class_id;
         growth->partners[i] = parent_of_point[point] | (foreign ? FOREIGN_PARTNER : 0);
     }
-
     return (Lineage){.bases = bases,
                      .quota_ends = growth->quota_ends,
                      .partners = growth->partners,

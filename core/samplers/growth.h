@@ -18,7 +18,6 @@ typedef struct Growth {
     Points bases;
     uint32_t *quota_ends, *partners; /* as in a Lineage */
     size_t partner_count;
-
 } Growth;
 
 typedef enum Scope {

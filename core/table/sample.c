@@ -95,7 +95,6 @@ const Row *row_read_unchecked(RowReader *reader, size_t number)
     row->base = row->neighbor = row->gap = smote_null();
     if (row->synthetic) {
         const Batch *batch = batch_with(reader->sample, number);
-
         row->class_id = class_in(batch, number);
         batch->make(batch, number - batch->first_row, reader);
         return row;

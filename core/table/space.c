@@ -5,7 +5,6 @@
 static const double SECONDS_PER_MICROSECOND = 1e-6;
 
 enum {
-
     /* The longest distance is put near 2^500, which leaves the most room below for the short. */
     LONGEST_EXPONENT = 500,
 };

@@ -236,7 +236,6 @@ void call_enter(Call *call, void (*body)(Call *call, void *argument), void *argu
 /* After an error, the transaction's abort does this. */
 void call_end(Call *call)
 {
-
     if (call->spill)
         FileClose(call->spill);
     for (int i = 0; i < list_length(call->snapshots); i++)

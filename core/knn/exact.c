@@ -96,8 +96,9 @@ void ranking_offer(const Search *search, Ranking *ranking, uint32_t query_row,
         for (; positions < end && next < ranking->entries + room; positions++) {
             uint32_t row = references.rows[*positions];
             double distance = row_distance(&metric, &queries, query_row, &references, row);
-            Ranked entry = *next = ranked(distance, *positions, farthest);
-            next += (entry < bar) & !(shared && row == query_row);
+            Ranked entry = ranked(distance, *positions, farthest);
+            if (entry < bar && !(shared && row == query_row))
+                *next++ = entry;
         }
         ranking->count = (size_t)(next - ranking->entries);
         /* A taller pile is cheaper to weed, but its stale bar lets more references in. */

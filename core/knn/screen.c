@@ -131,8 +131,7 @@ static void adapt(Screener *screener)
     else
         futile = passed > useful + screened / 2;
     /* A scan of shells starts badly, so only a run of futile trials earns a long rest. */
-    screener->rest = futile ? screener->next_rest : 0;
-    screener->next_rest = futile ? SMOTE_MIN(2 * screener->rest + TRIAL, MOST_REST) : 0;
+    backoff_judge(&screener->backoff, futile, TRIAL, MOST_REST);
     screener->screened = screener->passed = screener->useful = 0;
 }
 
@@ -142,9 +141,9 @@ void screen_blocks(Screener *screener, const Batch *batch, ScreenedBlocks blocks
     const Screen *screen = screener->screen;
     if (screener->screened >= TRIAL)
         adapt(screener);
-    if (!screen->width || screener->rest) {
+    if (!screen->width || screener->backoff.rest) {
         screener->useful = 0;
-        screener->rest -= SMOTE_MIN(screener->rest, count * blocks.count);
+        screener->backoff.rest -= SMOTE_MIN(screener->backoff.rest, count * blocks.count);
         memset(marks, UINT8_MAX, count);
         return;
     }

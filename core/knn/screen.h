@@ -5,6 +5,7 @@
 #ifndef SMOTE_KNN_SCREEN_H
 #define SMOTE_KNN_SCREEN_H
 
+#include "knn/backoff.h"
 #include "knn/embedding.h"
 
 enum {
@@ -30,7 +31,8 @@ typedef struct Screener {
     const Kernel *kernel;
     size_t spans;
     /* Counts of blocks. The caller adds to `useful` those that its finer scores also passed. */
-    size_t screened, passed, useful, rest, next_rest;
+    size_t screened, passed, useful;
+    Backoff backoff;
     uint32_t *pairs;
     Prefix *prefixes;
     Probe *probes;

@@ -18,16 +18,6 @@ enum {
 /* Of the points that lie inside a typical neighbour. Without hubs it is a half. */
 static const double MOST_INNER_SHARE = 0.25;
 
-static float squared_distance(const float *a, const float *b, size_t width)
-{
-    Float4 sums = {0};
-    for (size_t i = 0; i < width; i += 4) {
-        Float4 gaps = *(const Float4 *)(a + i) - *(const Float4 *)(b + i);
-        sums += gaps * gaps;
-    }
-    return sum4(sums);
-}
-
 static const float *sample_point(const Cloud *cloud, size_t index)
 {
     return cloud->coordinates + index * cloud->count / SAMPLE * cloud->width;

@@ -60,12 +60,8 @@ static float grid_scale(const float *points, size_t count, size_t width, const f
 {
     float most = 0x1p-100F;
     for (const float *point = points; point < points + count * width; point += width) {
-        Float4 sums = {0};
-        for (size_t i = 0; i < width; i += 4) {
-            Float4 gaps = *(const Float4 *)(point + i) - *(const Float4 *)(centre + i);
-            sums += gaps * gaps;
-        }
-        most = SMOTE_MAX(most, sum4(sums));
+        float distance = squared_distance(point, centre, width);
+        most = SMOTE_MAX(most, distance);
     }
     return (width <= 32 ? 0x1p12F : 0x1p14F) / sqrtf(most);
 }

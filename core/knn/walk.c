@@ -2,6 +2,7 @@
  * Walks the tree with a batch of nearby queries at once. Each box rules out queries one by one,
  * and those that are left share the leaf's blocks while they are in the cache.
  */
+#include "knn/backoff.h"
 #include "knn/exact.h"
 #include "knn/method.h"
 #include "knn/scan.h"
@@ -13,15 +14,14 @@ enum {
     WAVE_BYTES_PER_WORKER = 1 << 20,
     LEAST_WAVE_BYTES = 4 << 20,
     BATCHES_PER_WORKER = 4,
+    FIRST_PLAIN_BATCHES = 3,
     MOST_PLAIN_BATCHES = 31,
 };
 
 typedef struct Walker {
     Scanner *scanner;
     uint16_t *lists; /* of queries, for each level of the tree */
-    /* A batch that nominates most pairs anyway may be a freak, but a run of them is not. */
-    int plain_batches; /* left before it tries the tree again */
-    int next_plain_batches;
+    Backoff backoff; /* from the tree, in batches, while it nominates most pairs anyway */
 } Walker;
 
 typedef struct Walk {
@@ -95,8 +95,8 @@ static void answer_batch(void *context, size_t batch, int worker)
     size_t count = leaf_start(&walk->batches, batch + 1) - first;
 
     scanner_start(scanner, &walk->batches.cloud, first, count);
-    if (walker->plain_batches > 0) {
-        walker->plain_batches--;
+    if (walker->backoff.rest > 0) {
+        walker->backoff.rest--;
         rank_plainly(search, scanner->rankings, scanner->rows, count, &scanner->pace);
     } else {
         for (size_t i = 0; i < count; i++)
@@ -107,9 +107,7 @@ static void answer_batch(void *context, size_t batch, int worker)
             ranking_offer(search, &scanner->rankings[i], scanner->rows[i], outliers->positions,
                           outliers->count);
         bool futile = scanner->offers > count * search->references.count / 3 * 2;
-        walker->plain_batches = futile ? walker->next_plain_batches : 0;
-        walker->next_plain_batches =
-            futile ? SMOTE_MIN(2 * walker->plain_batches + 3, MOST_PLAIN_BATCHES) : 0;
+        backoff_judge(&walker->backoff, futile, FIRST_PLAIN_BATCHES, MOST_PLAIN_BATCHES);
     }
     scanner_finish(scanner, count);
 }

@@ -2,6 +2,7 @@
 #ifndef SMOTE_VECTOR_H
 #define SMOTE_VECTOR_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define VECTOR_OF(Type, lanes) \
@@ -30,6 +31,11 @@ static inline Float4 choose4(Int4 mask, Float4 yes, Float4 no)
     return (Float4)(((Int4)yes & mask) | ((Int4)no & ~mask));
 }
 
+static inline Double2 choose2(Long2 mask, Double2 yes, Double2 no)
+{
+    return (Double2)(((Long2)yes & mask) | ((Long2)no & ~mask));
+}
+
 static inline Float4 least4(Float4 a, Float4 b)
 {
     return choose4(a < b, a, b);
@@ -49,6 +55,17 @@ static inline float sum4(Float4 values)
 {
     values += __builtin_shufflevector(values, values, 2, 3, 2, 3);
     return values[0] + values[1];
+}
+
+/* `width` is a multiple of 4. */
+static inline float squared_distance(const float *a, const float *b, size_t width)
+{
+    Float4 sums = {0};
+    for (size_t i = 0; i < width; i += 4) {
+        Float4 gaps = *(const Float4 *)(a + i) - *(const Float4 *)(b + i);
+        sums += gaps * gaps;
+    }
+    return sum4(sums);
 }
 
 #endif

@@ -30,11 +30,6 @@ typedef struct Summing {
     Sums *sums;
 } Summing;
 
-static inline Double2 choose2(Long2 mask, Double2 yes, Double2 no)
-{
-    return (Double2)(((Long2)yes & mask) | ((Long2)no & ~mask));
-}
-
 /* A NaN, which is a missing value, fails every comparison. */
 static inline void add(Sums *sums, Double2 values)
 {

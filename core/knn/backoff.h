@@ -1,0 +1,20 @@
+/* Going without a shortcut that did not pay. One futile trial may be a freak; a run of them is not.
+ */
+#ifndef SMOTE_KNN_BACKOFF_H
+#define SMOTE_KNN_BACKOFF_H
+
+#include "support/job.h"
+
+typedef struct Backoff {
+    size_t rest; /* left before the next trial; the caller counts it down */
+    size_t next_rest;
+} Backoff;
+
+/* In a run of futile trials, the first earns no rest, and each other twice the last plus `step`. */
+static inline void backoff_judge(Backoff *backoff, bool futile, size_t step, size_t most)
+{
+    backoff->rest = futile ? backoff->next_rest : 0;
+    backoff->next_rest = futile ? SMOTE_MIN(2 * backoff->rest + step, most) : 0;
+}
+
+#endif

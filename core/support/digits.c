@@ -1,7 +1,6 @@
 /* Numbers as text. stb_sprintf prints a double twice as fast as libc, and knows no locale. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define STB_SPRINTF_IMPLEMENTATION
 #define STB_SPRINTF_NOUNALIGNED
@@ -29,15 +28,11 @@ static int digits_needed(double real)
     double magnitude = fabs(real);
     if (!(magnitude < 1e15 && magnitude > 0))
         return 17;
-    uint64_t bits;
-    memcpy(&bits, &magnitude, sizeof bits);
-    int exponent = (int)(bits >> 52) - 1023;
     /* The most decimals that leave fifteen digits; a binary digit is worth just over 0.3 of one. */
-    size_t decimals = (size_t)SMOTE_MIN(14 - (exponent * 1233 >> 12), 22);
+    size_t decimals = (size_t)SMOTE_MIN(14 - (ilogb(magnitude) * 1233 >> 12), 22);
     decimals -= magnitude * EXACT_POWERS[decimals] >= 1e15;
     double scale = EXACT_POWERS[decimals];
-    double whole = magnitude * scale + 0x1p52 - 0x1p52;
-    return whole / scale == magnitude ? 15 : 17;
+    return rint(magnitude * scale) / scale == magnitude ? 15 : 17;
 }
 
 size_t smote_print_real(double real, char text[SMOTE_NUMBER_CAPACITY])

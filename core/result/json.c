@@ -31,8 +31,13 @@ static void append_blob(SmoteText *json, SmoteValue blob)
     smote_append(json, "\"");
 }
 
-static size_t print_number(SmoteValue number, char text[SMOTE_NUMBER_CAPACITY])
+static size_t print_number(const SmoteSource *source, size_t column, SmoteValue number,
+                           char text[SMOTE_NUMBER_CAPACITY])
 {
+    if (!smote_is_number(number))
+        return 0;
+    if (source->print_number)
+        return source->print_number(source, column, number, text);
     if (number.type == SMOTE_INTEGER)
         return smote_print_integer(number.integer, text);
     if (!isfinite(number.real))
@@ -47,14 +52,9 @@ static size_t print_number(SmoteValue number, char text[SMOTE_NUMBER_CAPACITY])
 
 void json_print_numbers(const Table *table, const SmoteValue *values, Digits *digits)
 {
-    const SmoteSource *source = table->source;
-    for (size_t i = 0; i < table->column_count; i++) {
-        char *text = (char *)&digits[i];
-        digits[i].size =
-            (uint8_t)(!smote_is_number(values[i]) ? 0
-                      : source->print_number      ? source->print_number(source, i, values[i], text)
-                                                  : print_number(values[i], text));
-    }
+    /* A printer is promised the whole struct, but stops short of `size`. */
+    for (size_t i = 0; i < table->column_count; i++)
+        digits[i].size = (uint8_t)print_number(table->source, i, values[i], (char *)&digits[i]);
 }
 
 static void append_unprinted(SmoteSource *source, size_t column, SmoteValue value, SmoteText *json)

@@ -144,7 +144,7 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
                               .context = &(PartnerSearch){growth, candidates->rows}});
 }
 
-/* Loads every base and partner, and sets `parent_of_point` for them.  */
+/* Loads every base and partner, and sets `parent_of_point` for them. Spoils the frame's order. */
 static Parents *load_parents(const Growths *growths, uint32_t *parent_of_point)
 {
     const Frame *frame = growths->frame;

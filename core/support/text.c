@@ -78,11 +78,3 @@ const char *smote_quote(SmoteJob *job, const char *bytes, size_t size)
         kept--;
     return smote_format(job, "\"%.*s...\"", kept, bytes);
 }
-
-bool smote_same_word(const char *bytes, size_t size, const char *word)
-{
-    for (size_t i = 0; i < size; i++)
-        if (!word[i] || smote_lower(bytes[i]) != smote_lower(word[i]))
-            return false;
-    return !word[size];
-}

@@ -45,12 +45,18 @@ size_t smote_print_integer(int64_t integer, char text[SMOTE_NUMBER_CAPACITY]);
 size_t smote_print_real(double real, char text[SMOTE_NUMBER_CAPACITY]);
 double smote_parse_real(const SmoteJob *job, const char *text);
 
-/* Whether `bytes` spell `word`, ignoring the case of ASCII letters. */
-bool smote_same_word(const char *bytes, size_t size, const char *word);
-
 static inline char smote_lower(char letter)
 {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+/* Whether `bytes` spell `word`, ignoring the case of ASCII letters. */
+static inline bool smote_same_word(const char *bytes, size_t size, const char *word)
+{
+    for (size_t i = 0; i < size; i++)
+        if (!word[i] || smote_lower(bytes[i]) != smote_lower(word[i]))
+            return false;
+    return !word[size];
 }
 
 #endif

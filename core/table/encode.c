@@ -11,7 +11,6 @@ typedef struct Encoder {
     Frame *frame;
     const Table *table;
     uint64_t *hashes;
-
     atomic_bool met_extreme;
 } Encoder;
 
@@ -84,17 +83,22 @@ static void encode_run(void *context, RowReader *reader, RowRun run)
     }
 }
 
+static uint32_t code_of(SmoteJob *job, HashIndex *levels, uint64_t hash, bool adds_levels)
+{
+    if (adds_levels)
+        return hash_index_add(job, levels, hash);
+    uint32_t code = hash_index_find(levels, hash);
+    return code == HASH_ABSENT ? (uint32_t)levels->count : code;
+}
+
 static void give_codes(Frame *frame, RowRun run, bool adds_levels)
 {
     const Table *table = frame->sample->table;
     const uint64_t *hash = (const uint64_t *)run.notes;
-    uint32_t *code = frame->codes + run.first * table->categories;
-    while (code < frame->codes + run.end * table->categories) {
-        for (HashIndex *levels = frame->levels; levels < frame->levels + table->categories;
-             levels++, hash++)
-            *code++ = adds_levels
-                          ? hash_index_add(table->job, levels, *hash)
-                          : (uint32_t)SMOTE_MIN(hash_index_find(levels, *hash), levels->count);
+    for (size_t point = run.first; point < run.end; point++) {
+        uint32_t *codes = frame->codes + point * table->categories;
+        for (size_t i = 0; i < table->categories; i++)
+            codes[i] = code_of(table->job, &frame->levels[i], *hash++, adds_levels);
     }
 }
 

@@ -53,8 +53,7 @@ static const char *skip_any(const char *at, const char *end, const char *const *
 static bool is_any(const char *at, const char *end, const char *const *words)
 {
     for (; *words; words++)
-        if (at < end && smote_lower(*at) == **words &&
-            smote_same_word(at, (size_t)(end - at), *words))
+        if (smote_same_word(at, (size_t)(end - at), *words))
             return true;
     return false;
 }

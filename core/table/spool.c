@@ -159,8 +159,7 @@ void spool_seek(SpoolReader *reader, size_t row)
 
 void spool_read(SpoolReader *reader, size_t row, SmoteValue *values)
 {
-    if (!spool_reader_holds(reader, row))
-        spool_seek(reader, row);
+    spool_seek(reader, row);
     size_t width = reader->spool->width;
     const char *block = reader->block;
     const char *cells = block + (row - reader->first_row) * reader->spool->row_size;

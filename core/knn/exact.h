@@ -21,7 +21,7 @@ static inline size_t ranking_work(const Search *search)
 __attribute__((always_inline)) static inline void prefetch_row(const Metric *metric,
                                                                const Points *points, size_t row)
 {
-    for (size_t i = 0; i < SMOTE_MIN(metric->numbers, 32); i += 8)
+    for (size_t i = 0; i < SMOTE_MIN(metric->numbers, 128); i += 8)
         __builtin_prefetch(points->numbers + row * metric->numbers + i);
     if (metric->numbers)
         __builtin_prefetch(points->numbers + (row + 1) * metric->numbers - 1);

@@ -64,6 +64,7 @@ typedef struct Bytes {
 typedef struct Probe {
     const uint32_t *pairs; /* of bytes */
     uint32_t limit;
+    uint32_t number; /* the caller's */
 } Probe;
 
 /* Queries as floats. A box holds `width` centres and then as many half-widths. */
@@ -80,10 +81,9 @@ typedef struct Kernel {
     bool (*runnable)(void);
     bool unsigned_probes; /* x86 multiplies only unsigned bytes by signed ones */
 
-    /* Adds `mark` to the marks of the probes with a score within their limit, and counts them.
-     * It may read PROBE_OVERRUN probes more. */
-    size_t (*screen)(const Bytes *bytes, const Probe *probes, size_t count, uint8_t *marks,
-                     unsigned mark);
+    /* Copies to `kept`, which may be `probes`, those with a score within their limit, and counts
+     * them. It may read PROBE_OVERRUN probes more. */
+    size_t (*screen)(const Bytes *bytes, const Probe *probes, size_t count, Probe *kept);
     /* Of the queries whose bits are in `live`, returns those with a score within their limit,
      * and stores their scores. */
     uint32_t (*sift)(const Stage *stage, const Group *group, uint32_t live);

@@ -38,8 +38,7 @@ INLINE const Pair *query_pairs(const Group *group, int query, const Stage *stage
  * as its registers hold. */
 INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES]);
 
-TARGET static size_t screen(const Bytes *bytes, const Probe *probes, size_t count, uint8_t *marks,
-                            unsigned mark)
+TARGET static size_t screen(const Bytes *bytes, const Probe *probes, size_t count, Probe *kept)
 {
     const Bytes block = *bytes;
     size_t passed = 0;
@@ -48,10 +47,8 @@ TARGET static size_t screen(const Bytes *bytes, const Probe *probes, size_t coun
             __builtin_prefetch(block.upcoming + i / PROBES * 64);
         for (unsigned bits = screen_probes(&block, probes + i); bits; bits &= bits - 1) {
             size_t probe = i + (size_t)__builtin_ctz(bits);
-            if (probe < count) {
-                marks[probe] |= mark;
-                passed++;
-            }
+            if (probe < count)
+                kept[passed++] = probes[probe];
         }
     }
     return passed;

@@ -15,7 +15,7 @@ typedef struct Visit {
     const uint8_t *marks;     /* for each query, a bit for each block that passed the screen */
     uint8_t survivors[GROUP]; /* likewise, for each block that may hold a neighbour */
     const Pair *pairs;        /* the leaf's blocks */
-    size_t start, count, blocks;
+    size_t leaf, start, count, blocks;
     float scale;
 } Visit;
 
@@ -223,7 +223,7 @@ static size_t screen_leaf(Scanner *scanner, const Visit *visit, const uint16_t *
 {
     const Tree *tree = scanner->tree;
     ScreenedBlocks blocks = {(const char *)(visit->pairs + tree->stages_size), visit->blocks,
-                             tree->block_size * sizeof(Pair)};
+                             tree->block_size * sizeof(Pair), &tree->roundings[visit->leaf]};
     uint16_t *screened = scanner->screened;
     uint8_t *marks = scanner->marks;
     screen_blocks(&scanner->screener, &scanner->batch, blocks, queries, count, marks);
@@ -243,7 +243,8 @@ void scan_leaf(Scanner *scanner, size_t leaf, const uint16_t *queries, size_t co
     Group *group = &scanner->group;
     const float *centre = tree_box(tree, tree->partition.leaves + leaf);
     const int32_t *limits = group->checkpoints[tree->stages - 1].limits;
-    Visit visit = {.start = leaf_start(&tree->partition, leaf), .scale = tree->scales[leaf]};
+    Visit visit = {
+        .leaf = leaf, .start = leaf_start(&tree->partition, leaf), .scale = tree->scales[leaf]};
     visit.count = leaf_start(&tree->partition, leaf + 1) - visit.start;
     visit.blocks = (visit.count + BLOCK - 1) / BLOCK;
     visit.pairs = (const Pair *)tree->partition.cloud.coordinates + visit.start * group->width;

@@ -1,5 +1,6 @@
 #include "knn/screen.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "support/memory.h"
@@ -8,28 +9,53 @@
 enum {
     /* With fewer coordinates, boxes do better, and a block has no room for the bytes. */
     LEAST_WIDTH = 8,
-    MOST_WIDTH = 128,
     SPAN = 16, /* coordinates from one prefix to the next */
+    MOST_WIDTH = SCREEN_MOST_SPANS * SPAN,
     SCALE_SAMPLE = 31,
     LEAST_REFERENCES = 1024,
     /* How many blocks, counted once for each query, to judge the screen on and to go without it. */
     TRIAL = 1 << 12,
     MOST_REST = 32 * TRIAL,
+    SETTLING_TRIALS = 7,
 };
 
 /* A typical point's norm and largest coordinate, in cells, leave room for most of the others. */
 static const double TYPICAL_NORM = 165, TYPICAL_EXTENT = 58;
+
+/* Of the squared norm. A span with less adds more error than distance. */
+static const double LEAST_SHARE = 0.04;
+
+static const float *sample_point(const Cloud *cloud, size_t index)
+{
+    return cloud->coordinates + index * cloud->count / SCALE_SAMPLE * cloud->width;
+}
+
+static size_t width_worth_screening(const Cloud *references)
+{
+    static const float ORIGIN[MOST_WIDTH];
+    size_t width = SMOTE_MIN(references->width, MOST_WIDTH);
+    for (size_t start; (start = (width - 1) / SPAN * SPAN) > 0; width = start) {
+        double shares[SCALE_SAMPLE];
+        for (size_t i = 0; i < SCALE_SAMPLE; i++) {
+            const float *point = sample_point(references, i);
+            shares[i] = squared_distance(point + start, ORIGIN, width - start) /
+                        (squared_distance(point, ORIGIN, width) + FLT_MIN);
+        }
+        if (median(shares, SCALE_SAMPLE) * SPAN > LEAST_SHARE * (double)(width - start))
+            break;
+    }
+    return width;
+}
 
 Screen screen_fit(const Embedding *embedding, const Cloud *references)
 {
     if (embedding->search->farthest || references->width < LEAST_WIDTH ||
         references->count < LEAST_REFERENCES)
         return (Screen){0};
-    size_t width = SMOTE_MIN(references->width, MOST_WIDTH);
+    size_t width = width_worth_screening(references);
     double cells[SCALE_SAMPLE];
     for (size_t i = 0; i < SCALE_SAMPLE; i++) {
-        const float *point =
-            references->coordinates + i * references->count / SCALE_SAMPLE * references->width;
+        const float *point = sample_point(references, i);
         double norm = 0, extent = 0x1p-40;
         for (size_t axis = 0; axis < width; axis++) {
             norm += (double)point[axis] * point[axis];
@@ -58,13 +84,15 @@ static Float4 clamped_cells(const Screen *screen, const float *coordinates)
 }
 
 /* The norms take back out what the offset of a query's cells adds to its products. */
-void screen_pack_point(const Screen *screen, const float *point, size_t lane, void *block)
+void screen_pack_point(const Screen *screen, const float *point, size_t lane, void *block,
+                       Rounding *rounding)
 {
     Quantum *norms = (Quantum *)block + lane, *pairs = norms + screen->spans * BLOCK;
-    Float4 sums = {0};
+    Float4 sums = {0}, errors = {0};
     for (size_t span = 0, i = 0; span < screen->spans; span++) {
         for (; i < prefix_width(screen, span + 1); i += 4, pairs += 2 * BLOCK) {
-            Float4 cells = clamped_cells(screen, point + i) + ROUNDER - ROUNDER;
+            Float4 exact = clamped_cells(screen, point + i), cells = exact + ROUNDER - ROUNDER;
+            errors += (cells - exact) * (cells - exact);
             sums += cells * (cells + 2 * screen->offset);
             Int4 negated = __builtin_convertvector(-cells, Int4);
             int8_t bytes[2][2] = {{negated[0], negated[1]}, {negated[2], negated[3]}};
@@ -72,19 +100,21 @@ void screen_pack_point(const Screen *screen, const float *point, size_t lane, vo
             memcpy(pairs + BLOCK, bytes[1], sizeof *pairs);
         }
         norms[span * BLOCK] = (int16_t)((int32_t)sum4(sums) >> 1);
+        rounding->errors[span] = SMOTE_MAX(rounding->errors[span], sqrtf(sum4(errors)));
     }
 }
 
 Screener screener_new(SmoteJob *job, const Screen *screen, const Kernel *kernel,
                       size_t most_queries)
 {
+    size_t probes = screen->width ? most_queries + PROBE_OVERRUN : 0;
     return (Screener){.screen = screen,
                       .kernel = kernel,
                       .spans = screen->spans,
                       .pairs = SMOTE_NEW(job, uint32_t, most_queries * screen->width / 2),
                       .prefixes = SMOTE_NEW(job, Prefix, most_queries * screen->spans),
-                      .probes =
-                          SMOTE_NEW(job, Probe, screen->width ? most_queries + PROBE_OVERRUN : 0)};
+                      .probes = SMOTE_NEW(job, Probe, probes),
+                      .kept = SMOTE_NEW(job, Probe, probes)};
 }
 
 void screener_start(Screener *screener, const Batch *batch, size_t count)
@@ -103,36 +133,59 @@ void screener_start(Screener *screener, const Batch *batch, size_t count)
                 for (int j = 0; j < 8; j++)
                     bytes[j] = (uint8_t)(int)(cells[j / 4 * 2 + j % 2] + screen->offset);
             }
-            *prefix++ = (Prefix){sum4(norms), sqrtf(sum4(errors)) + 0.51F * sqrtf((float)i)};
+            *prefix++ = (Prefix){sum4(norms), sqrtf(sum4(errors)) + 0.01F * sqrtf((float)i)};
         }
     }
 }
 
 /* Scores wrap around in 16 bits. That is harmless for high ones, but none may be too low. */
-static Probe probe_of(const Screener *screener, const Batch *batch, size_t query)
+static uint32_t limit_of(const Screener *screener, const Batch *batch, const Rounding *rounding,
+                         size_t query, size_t spans)
 {
     const Screen *screen = screener->screen;
-    Prefix prefix = screener->prefixes[query * screen->spans + screener->spans - 1];
-    float reach = batch->reaches[query] * screen->scale + prefix.error;
+    Prefix prefix = screener->prefixes[query * screen->spans + spans - 1];
+    float reach =
+        batch->reaches[query] * screen->scale + prefix.error + rounding->errors[spans - 1];
     float limit = (reach * reach - prefix.norm) / 2 + 1;
     limit = prefix.norm < 2 * INT16_MAX ? SMOTE_MIN(limit, INT16_MAX) : INT16_MAX;
-    return (Probe){screener->pairs + query * screen->width / 2, (uint16_t)(int)limit * 0x10001U};
+    return (uint16_t)(int)limit * 0x10001U;
 }
 
-/* Judged against the useful blocks, a few times as many of which pass whatever is screened. */
+/* Costs are in spans for each block. One more span spares about two thirds of the needless looks.
+ */
 static void adapt(Screener *screener)
 {
-    size_t screened = screener->screened, passed = screener->passed, useful = screener->useful;
-    bool futile = false;
-    if (passed > 4 * useful + screened / 25 && screener->spans < screener->screen->spans)
+    double all = (double)screener->screen->spans, look = all / (double)screener->screened;
+    double looks = look * (double)screener->passed_glance;
+    double needless = looks - look * (double)screener->passed, spans = (double)screener->spans;
+    if (spans < all && (needless > 1.5 || spans + looks > all)) {
         screener->spans++;
-    else if (passed < 3 * useful + screened / 60 && screener->spans > 1)
+        screener->settling = SETTLING_TRIALS;
+    } else if (screener->settling > 0) {
+        screener->settling--;
+    } else if (spans > 1 && needless < 0.5 && spans - 1 + looks < all) {
         screener->spans--;
-    else
-        futile = passed > useful + screened / 2;
+    }
     /* A scan of shells starts badly, so only a run of futile trials earns a long rest. */
+    bool futile = screener->passed > screener->useful + screener->screened / 2;
     backoff_judge(&screener->backoff, futile, TRIAL, MOST_REST);
-    screener->screened = screener->passed = screener->useful = 0;
+    screener->screened = screener->passed_glance = screener->passed = screener->useful = 0;
+}
+
+/* Leaves in `screener->kept` the probes that pass the first `spans` of a block, and counts them. */
+static size_t look_at(Screener *screener, const char *block, const char *upcoming, size_t spans,
+                      Probe *probes, size_t count)
+{
+    const Screen *screen = screener->screen;
+    const Quantum *norms = (const Quantum *)block;
+    Bytes bytes = {.norms = norms + (spans - 1) * BLOCK,
+                   .pairs = norms + screen->spans * BLOCK,
+                   .pair_count = prefix_width(screen, spans) / 2,
+                   .upcoming = upcoming,
+                   .upcoming_size = upcoming ? screen_block_size(screen) : 0};
+    for (size_t i = 0; i < PROBE_OVERRUN; i++)
+        probes[count + i] = probes[0];
+    return screener->kernel->screen(&bytes, probes, count, screener->kept);
 }
 
 void screen_blocks(Screener *screener, const Batch *batch, ScreenedBlocks blocks,
@@ -148,20 +201,26 @@ void screen_blocks(Screener *screener, const Batch *batch, ScreenedBlocks blocks
         return;
     }
     memset(marks, 0, count);
-    for (size_t i = 0; i < count; i++)
-        screener->probes[i] = probe_of(screener, batch, queries[i]);
-    for (size_t i = 0; i < PROBE_OVERRUN; i++)
-        screener->probes[count + i] = screener->probes[0];
-    for (size_t block = 0; block < blocks.count; block++) {
-        const Quantum *norms = (const Quantum *)(blocks.first + block * blocks.stride);
-        Bytes bytes = {.norms = norms + (screener->spans - 1) * BLOCK,
-                       .pairs = norms + screen->spans * BLOCK,
-                       .pair_count = prefix_width(screen, screener->spans) / 2,
-                       .upcoming = (const char *)norms + blocks.stride};
-        if (block + 1 < blocks.count)
-            bytes.upcoming_size = screen_block_size(screen);
-        screener->passed +=
-            screener->kernel->screen(&bytes, screener->probes, count, marks, 1U << block);
+    for (uint32_t i = 0; i < count; i++)
+        screener->probes[i] =
+            (Probe){screener->pairs + queries[i] * screen->width / 2,
+                    limit_of(screener, batch, blocks.rounding, queries[i], screener->spans), i};
+    Probe *kept = screener->kept;
+    for (size_t i = 0; i < blocks.count; i++) {
+        const char *block = blocks.first + i * blocks.stride;
+        const char *upcoming = i + 1 < blocks.count ? block + blocks.stride : NULL;
+        size_t passed =
+            look_at(screener, block, upcoming, screener->spans, screener->probes, count);
+        screener->passed_glance += passed;
+        if (screener->spans < screen->spans) {
+            for (size_t j = 0; j < passed; j++)
+                kept[j].limit = limit_of(screener, batch, blocks.rounding, queries[kept[j].number],
+                                         screen->spans);
+            passed = look_at(screener, block, NULL, screen->spans, kept, passed);
+        }
+        screener->passed += passed;
+        for (size_t j = 0; j < passed; j++)
+            marks[kept[j].number] |= 1U << i;
     }
     screener->screened += count * blocks.count;
 }

@@ -10,7 +10,8 @@
 
 enum {
     /* Two products of a reference's cell and a query's offset cell must fit in 16 bits. */
-    SCREEN_MOST_CELL = 90
+    SCREEN_MOST_CELL = 90,
+    SCREEN_MOST_SPANS = 8,
 };
 
 typedef struct Screen {
@@ -20,28 +21,38 @@ typedef struct Screen {
     float offset; /* added to a query's cells, if the kernel needs them unsigned */
 } Screen;
 
+/* For each prefix, the farthest in cells that rounding moved any of some references. */
+typedef struct Rounding {
+    float errors[SCREEN_MOST_SPANS];
+} Rounding;
+
 /* What a query's limit needs to know about one prefix. */
 typedef struct Prefix {
     float norm, error;
 } Prefix;
 
-/* One worker's state. It screens as few coordinates as still rule out most blocks. */
+/*
+ * One worker's state. It glances at as few coordinates as still rule out most blocks, and looks at
+ * all of them only in the blocks that are left.
+ */
 typedef struct Screener {
     const Screen *screen;
     const Kernel *kernel;
-    size_t spans;
+    size_t spans;    /* in a glance */
+    size_t settling; /* trials before a glance that was widened may narrow again */
     /* Counts of blocks. The caller adds to `useful` those that its finer scores also passed. */
-    size_t screened, passed, useful;
+    size_t screened, passed_glance, passed, useful;
     Backoff backoff;
     uint32_t *pairs;
     Prefix *prefixes;
-    Probe *probes;
+    Probe *probes, *kept;
 } Screener;
 
 Screen screen_fit(const Embedding *embedding, const Cloud *references);
 /* In bytes. A block holds the norms of each prefix, and then each pair of coordinates. */
 size_t screen_block_size(const Screen *screen);
-void screen_pack_point(const Screen *screen, const float *point, size_t lane, void *block);
+void screen_pack_point(const Screen *screen, const float *point, size_t lane, void *block,
+                       Rounding *rounding);
 
 Screener screener_new(SmoteJob *job, const Screen *screen, const Kernel *kernel,
                       size_t most_queries);
@@ -50,6 +61,7 @@ void screener_start(Screener *screener, const Batch *batch, size_t count);
 typedef struct ScreenedBlocks {
     const char *first;
     size_t count, stride;
+    const Rounding *rounding;
 } ScreenedBlocks;
 
 /* Gives each query a bit for each block that may hold a reference within its reach. */

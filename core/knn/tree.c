@@ -106,7 +106,8 @@ static void pack_leaf(const Packing *packing, size_t leaf, Pair *block, Pace *pa
             bool used = first + lane < count;
             const float *point = used ? points + (first + lane) * width : box;
             pack_point(tree->embedding, point, box, scale, block + lane);
-            screen_pack_point(&tree->screen, point, lane, block + tree->stages_size);
+            screen_pack_point(&tree->screen, point, lane, block + tree->stages_size,
+                              &tree->roundings[leaf]);
             if (!used)
                 block[lane] = PADDING_NORM;
         }
@@ -178,6 +179,7 @@ Tree tree_build(SmoteJob *job, const Embedding *embedding)
     tree.boxed_width = width_worth_boxing(&tree);
     tree.boxes = SMOTE_NEW(job, float, 2 * leaves * 2 * cloud.width);
     tree.scales = SMOTE_NEW(job, float, leaves);
+    tree.roundings = SMOTE_NEW(job, Rounding, leaves);
     pack(job, &tree);
     for (size_t node = leaves - 1; node > 0; node--) {
         smote_check(job);

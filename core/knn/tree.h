@@ -17,6 +17,7 @@ typedef struct Tree {
     size_t stages, leaf_blocks;     /* the most that any leaf has */
     float *boxes;                   /* of every node; a leaf's grid is centred on its box */
     float *scales;                  /* each leaf's cells per unit of distance */
+    Rounding *roundings;            /* of each leaf, in the screen */
 } Tree;
 
 Tree tree_build(SmoteJob *job, const Embedding *embedding);

@@ -324,14 +324,16 @@ static bool passes_screen(const Kernel *kernel, float query, float reference, si
         references[i] = reference;
     }
     char *block = SMOTE_NEW(job, char, screen_block_size(&screen));
+    Rounding rounding = {0};
     for (size_t lane = 0; lane < BLOCK; lane++)
-        screen_pack_point(&screen, references, lane, block);
+        screen_pack_point(&screen, references, lane, block, &rounding);
 
     Batch batch = {.coordinates = queries, .reaches = &reach, .width = 16};
     Screener screener = screener_new(job, &screen, kernel, 1);
     uint8_t marks;
     screener_start(&screener, &batch, 1);
-    screen_blocks(&screener, &batch, (ScreenedBlocks){block, 1, 0}, &(uint16_t){0}, 1, &marks);
+    screen_blocks(&screener, &batch, (ScreenedBlocks){block, 1, 0, &rounding}, &(uint16_t){0}, 1,
+                  &marks);
     smote_job_free(job);
     return marks;
 }

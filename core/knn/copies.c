@@ -59,11 +59,11 @@ void drop_surplus_copies(SmoteJob *job, const Search *search, Cloud *cloud)
         const float *point = cloud->coordinates + i * width;
         uint64_t hash = hash_bytes(0, point, width * sizeof *point);
         if (is_surplus(search, &originals[random_below(hash, slots)], (uint32_t)hash,
-                       search->references.rows[i]))
+                       search->references.rows[cloud->positions[i]]))
             continue;
         if (kept < i) {
             memcpy(cloud->coordinates + kept * width, point, width * sizeof *point);
-            cloud->positions[kept] = (uint32_t)i;
+            cloud->positions[kept] = cloud->positions[i];
         }
         kept++;
     }

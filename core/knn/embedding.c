@@ -178,8 +178,8 @@ Cloud cloud_new(SmoteJob *job, const Embedding *embedding, size_t capacity)
 typedef struct Filling {
     const Embedding *embedding;
     const Points *points;
-    size_t first, points_per_task;
-    Cloud *cloud;
+    size_t points_per_task;
+    const Cloud *cloud;
     float *unrotated; /* a block for each worker */
 } Filling;
 
@@ -200,7 +200,7 @@ static void fill_part(void *context, size_t task, int worker)
     const Filling *filling = context;
     const Embedding *embedding = filling->embedding;
     const Cloud *cloud = filling->cloud;
-    const uint32_t *rows = filling->points->rows + filling->first;
+    const uint32_t *rows = filling->points->rows, *positions = cloud->positions;
     size_t width = cloud->width, start = task * filling->points_per_task;
     size_t end = SMOTE_MIN(start + filling->points_per_task, cloud->count);
     for (; start < end; start += BLOCK) {
@@ -209,28 +209,40 @@ static void fill_part(void *context, size_t task, int worker)
             embedding->rotation ? filling->unrotated + (size_t)worker * BLOCK * width : result;
         for (size_t i = start; i < SMOTE_MIN(start + BLOCK, end); i++) {
             if (i + LOOK_AHEAD < end)
-                prefetch_row(embedding->search->metric, filling->points, rows[i + LOOK_AHEAD]);
-            embed_row(embedding, filling->points, rows[i], block + (i - start) * width);
-            cloud->positions[i] = (uint32_t)(filling->first + i);
+                prefetch_row(embedding->search->metric, filling->points,
+                             rows[positions[i + LOOK_AHEAD]]);
+            embed_row(embedding, filling->points, rows[positions[i]], block + (i - start) * width);
         }
         if (embedding->rotation)
             rotate_block(embedding, block, result);
     }
 }
 
-void embed(SmoteJob *job, const Embedding *embedding, const Points *points, size_t first,
-           size_t count, Cloud *cloud)
+void embed(SmoteJob *job, const Embedding *embedding, const Points *points, const Cloud *cloud)
 {
-    size_t width = embedding->width;
+    size_t width = embedding->width, count = cloud->count;
     int workers = smote_workers(job, (double)(count * width) * 2);
     Filling filling = {.embedding = embedding,
                        .points = points,
-                       .first = first,
                        .points_per_task = (COORDINATES_PER_TASK / width / BLOCK + 1) * BLOCK,
                        .cloud = cloud};
     if (embedding->rotation)
         filling.unrotated = smote_alloc(job, (size_t)workers * BLOCK * width, sizeof(float));
-    cloud->count = count;
     smote_parallel(job, workers, (count - 1) / filling.points_per_task + 1, fill_part, &filling);
     smote_free(job, filling.unrotated);
+}
+
+Cloud embed_references(SmoteJob *job, const Embedding *embedding)
+{
+    const Points *references = &embedding->search->references;
+    const Kinship *kinship = embedding->search->kinship;
+    Cloud cloud = cloud_new(job, embedding, references->count);
+    for (uint32_t position = 0; position < references->count; position++) {
+        smote_check_step(job, position);
+        cloud.positions[cloud.count] = position;
+        cloud.count += !kinship || kinship->groups[position] != kinship->query_group;
+    }
+    cloud.count = SMOTE_MAX(cloud.count, 1);
+    embed(job, embedding, references, &cloud);
+    return cloud;
 }

@@ -37,9 +37,10 @@ Embedding embedding_fit(SmoteJob *job, const Search *search, const Kernel *kerne
 
 /* Has room for `capacity` points, rounded up to whole blocks. */
 Cloud cloud_new(SmoteJob *job, const Embedding *embedding, size_t capacity);
-/* Fills the cloud with `count` points, from position `first` on. */
-void embed(SmoteJob *job, const Embedding *embedding, const Points *points, size_t first,
-           size_t count, Cloud *cloud);
+/* Gives coordinates to the points whose positions the cloud lists. */
+void embed(SmoteJob *job, const Embedding *embedding, const Points *points, const Cloud *cloud);
+/* Leaves out a group that every query belongs to, but never the last point. */
+Cloud embed_references(SmoteJob *job, const Embedding *embedding);
 
 /* At least the norm that an embedded point would have without rounding. */
 float embedding_norm(const Embedding *embedding, const float *point);

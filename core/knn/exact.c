@@ -63,16 +63,39 @@ Ranking *rankings_new(SmoteJob *job, const Search *search, size_t count)
 {
     Ranking *rankings = SMOTE_NEW(job, Ranking, count);
     Ranked *entries = SMOTE_NEW(job, Ranked, (count + 1) * ranking_room(search));
+    size_t kin_room = search->kinship ? search->k : 0;
+    Ranked *kin = SMOTE_NEW(job, Ranked, count * kin_room);
     for (size_t i = 0; i < count; i++)
-        rankings[i] =
-            (Ranking){.entries = entries + (i + 1) * ranking_room(search), .spare = entries};
+        rankings[i] = (Ranking){.entries = entries + (i + 1) * ranking_room(search),
+                                .spare = entries,
+                                .kin = kin + i * kin_room};
     return rankings;
 }
 
-void ranking_start(const Search *search, Ranking *ranking)
+static void enter_kin(const Search *search, Ranking *ranking, size_t query_position)
+{
+    uint32_t *positions = (uint32_t *)ranking->spare;
+    size_t count = search->kinship->list_kin(search->context, query_position, positions);
+    for (size_t i = 0; i < count; i++)
+        prefetch_row(search->metric, &search->references, search->references.rows[positions[i]]);
+    for (size_t i = 0; i < count; i++) {
+        double distance = knn_distance(search->metric, &search->queries, query_position,
+                                       &search->references, positions[i]);
+        ranking->entries[i] = ranking->kin[i] = ranked(distance, positions[i], false);
+    }
+    ranking->count = ranking->kin_count = count;
+    ranking->group = search->kinship->groups[positions[0]];
+    if (count == search->k)
+        ranking->bar = ranking->entries[count - 1];
+}
+
+void ranking_start(const Search *search, Ranking *ranking, size_t query_position)
 {
     ranking->bar = ranked(search->farthest ? 0 : INFINITY, NO_POSITION, search->farthest);
     ranking->count = 0;
+    ranking->weeded = false;
+    if (search->kinship)
+        enter_kin(search, ranking, query_position);
 }
 
 static void weed(Ranking *ranking, size_t k)
@@ -80,6 +103,14 @@ static void weed(Ranking *ranking, size_t k)
     ranked_order(ranking->entries, ranking->count, k - 1, k, ranking->spare);
     ranking->bar = ranking->entries[k - 1];
     ranking->count = k;
+    ranking->weeded = true;
+    while (ranking->kin_count > 0 && ranking->kin[ranking->kin_count - 1] > ranking->bar)
+        ranking->kin_count--;
+}
+
+static bool is_of_own_group(const Search *search, const Ranking *ranking, uint32_t position)
+{
+    return search->kinship && search->kinship->groups[position] == ranking->group;
 }
 
 void ranking_offer(const Search *search, Ranking *ranking, uint32_t query_row,
@@ -91,25 +122,30 @@ void ranking_offer(const Search *search, Ranking *ranking, uint32_t query_row,
     bool shared = queries.numbers == references.numbers && queries.codes == references.codes;
     bool farthest = search->farthest;
     size_t k = search->k, room = ranking_room(search);
+    /* A taller pile is cheaper to weed, but its stale bar lets more references in. */
+    size_t pile = k / (search->kinship ? 8 : 2) + 1;
     for (const uint32_t *end = positions + count; positions < end;) {
         Ranked bar = ranking->bar, *next = ranking->entries + ranking->count;
         for (; positions < end && next < ranking->entries + room; positions++) {
             uint32_t row = references.rows[*positions];
             double distance = row_distance(&metric, &queries, query_row, &references, row);
             Ranked entry = ranked(distance, *positions, farthest);
-            if (entry < bar && !(shared && row == query_row))
+            if (entry < bar && !(shared && row == query_row) &&
+                !is_of_own_group(search, ranking, *positions))
                 *next++ = entry;
         }
         ranking->count = (size_t)(next - ranking->entries);
-        /* A taller pile is cheaper to weed, but its stale bar lets more references in. */
-        if (ranking->count >= (ranking_is_full(ranking) ? k + k / 2 + 1 : k))
+        if (ranking->count >= (ranking->weeded ? k + pile : k))
             weed(ranking, k);
     }
 }
 
 double ranking_threshold(const Search *search, const Ranking *ranking)
 {
-    return ranked_distance(ranking->bar, search->farthest);
+    if (!search->kinship || ranked_position(ranking->bar) == NO_POSITION)
+        return ranked_distance(ranking->bar, search->farthest);
+    return ranking->kin_count > 0 ? ranked_distance(ranking->kin[ranking->kin_count - 1], false)
+                                  : -1;
 }
 
 void ranking_finish(const Search *search, Ranking *ranking, Neighbor *neighbors,

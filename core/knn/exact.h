@@ -38,14 +38,16 @@ __attribute__((always_inline)) static inline void prefetch_row(const Metric *met
 typedef struct Ranking {
     Ranked bar; /* that a newcomer must beat: the kth best when last weeded, or at NO_POSITION */
     size_t count;
+    bool weeded; /* at least once; until then its bar is a poor one */
     Ranked *entries;
     Ranked *spare; /* shared with the others of its worker */
-} Ranking;
 
-static inline bool ranking_is_full(const Ranking *ranking)
-{
-    return ranked_position(ranking->bar) != NO_POSITION;
-}
+    /* Only with a Kinship. */
+    Ranked *kin; /* those not yet ruled out */
+    size_t kin_count;
+    uint16_t group;
+
+} Ranking;
 
 /* The entries that one has room for. */
 static inline size_t ranking_room(const Search *search)
@@ -54,11 +56,11 @@ static inline size_t ranking_room(const Search *search)
 }
 
 Ranking *rankings_new(SmoteJob *job, const Search *search, size_t count);
-void ranking_start(const Search *search, Ranking *ranking);
+void ranking_start(const Search *search, Ranking *ranking, size_t query_position);
 /* Offers some references, by their positions, to the ranking of the query in `query_row`. */
 void ranking_offer(const Search *search, Ranking *ranking, uint32_t query_row,
                    const uint32_t *positions, size_t count);
-/* A distance that k references match or beat, and that a newcomer must. */
+/* A distance that a newcomer must match or beat to matter; negative if none can. */
 double ranking_threshold(const Search *search, const Ranking *ranking);
 /* Sorts the best k into `neighbors`, and hands those to the search's visitor. */
 void ranking_finish(const Search *search, Ranking *ranking, Neighbor *neighbors,

@@ -36,18 +36,30 @@ typedef struct Neighbor {
 typedef void NeighborVisitor(void *context, size_t query_position, const Neighbor *neighbors,
                              size_t count);
 
+enum {
+    SEVERAL_GROUPS = -1
+};
+
+/*
+ * For a caller who knows each query's nearest in its own group, its kin, and asks only which of
+ * those are among the nearest of all. Past the last that is, the search may return any references
+ * that are nearer than the next.
+ */
+typedef struct Kinship {
+    const uint16_t *groups; /* of the references, by position */
+    int query_group;        /* or SEVERAL_GROUPS */
+    /* Runs as a task. Gives the positions of k kin, nearest first, or of all there are: one at
+     * least. Returns how many. */
+    size_t (*list_kin)(void *context, size_t query_position, uint32_t *positions);
+} Kinship;
+
 typedef struct Search {
     const Metric *metric;
     /* Where both use the same matrices, a row is not its own neighbour; its duplicate can be. */
     Points references, queries;
     size_t k;
-    bool farthest; /* the k farthest instead, farthest first */
-    /*
-     * Optional, and runs as a task. Gives k squared distances in rising order: those of some
-     * references, then infinities. The caller asks only which of those references are among the
-     * nearest, so past the last that is, the search may return any that are nearer than the next.
-     */
-    void (*list_rungs)(void *context, size_t query_position, double *rungs);
+    bool farthest;          /* the k farthest instead, farthest first */
+    const Kinship *kinship; /* or NULL */
     NeighborVisitor *visit;
     void *context;
 } Search;

@@ -47,7 +47,7 @@ static void answer_queries(void *context, size_t task, int worker)
     Pace pace = {.job = plain->job, .worker = worker};
 
     for (size_t i = 0; i < count; i++)
-        ranking_start(search, &rankings[i]);
+        ranking_start(search, &rankings[i], first + i);
     rank_plainly(search, rankings, search->queries.rows + first, count, &pace);
     for (size_t i = 0; i < count && !pace_stopping(&pace, ranking_work(search)); i++)
         ranking_finish(search, &rankings[i], plain->neighbors[worker], first + i);

@@ -33,7 +33,6 @@ Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int w
     scanner->rows = SMOTE_NEW(job, uint32_t, most_queries);
     scanner->norms = SMOTE_NEW(job, float, most_queries);
     scanner->rankings = rankings_new(job, search, most_queries);
-    scanner->rungs = search->list_rungs ? SMOTE_NEW(job, double, most_queries * search->k) : NULL;
     scanner->neighbors = SMOTE_NEW(job, Neighbor, search->k);
     scanner->screener = screener_new(job, &tree->screen, tree->embedding->kernel, most_queries);
     scanner->screened = SMOTE_NEW(job, uint16_t, most_queries);
@@ -51,18 +50,9 @@ static void update_reach(Scanner *scanner, size_t query)
 {
     const Embedding *embedding = scanner->tree->embedding;
     double threshold = ranking_threshold(embedding->search, &scanner->rankings[query]);
-    if (scanner->rungs) {
-        size_t reached = embedding->search->k;
-        const double *rungs = scanner->rungs + query * reached;
-        while (reached > 0 && rungs[reached - 1] > threshold)
-            reached--;
-        if (reached == 0) {
-            scanner->batch.reaches[query] = -1; /* which gets past no box */
-            return;
-        }
-        threshold = rungs[reached - 1];
-    }
-    scanner->batch.reaches[query] = embedding_reach(embedding, threshold, scanner->norms[query]);
+    /* No box is within a negative reach. */
+    scanner->batch.reaches[query] =
+        threshold < 0 ? -1 : embedding_reach(embedding, threshold, scanner->norms[query]);
 }
 
 void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t count)
@@ -79,10 +69,7 @@ void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t 
         prefetch_row(search->metric, &search->queries, scanner->rows[i]);
         scanner->norms[i] =
             embedding_norm(embedding, scanner->batch.coordinates + i * queries->width);
-        ranking_start(search, &scanner->rankings[i]);
-        if (scanner->rungs)
-            search->list_rungs(search->context, scanner->positions[i],
-                               scanner->rungs + i * search->k);
+        ranking_start(search, &scanner->rankings[i], scanner->positions[i]);
         update_reach(scanner, i);
     }
 }
@@ -197,7 +184,7 @@ static void sift_blocks(Scanner *scanner, Visit *visit)
     }
 }
 
-/* A ranking that is not full admits anything, so it is offered the best scores first. */
+/* A new ranking admits too much, so it is offered the best scores first. */
 static void fill_rankings(Scanner *scanner, const Visit *visit)
 {
     const Embedding *embedding = scanner->tree->embedding;
@@ -205,7 +192,7 @@ static void fill_rankings(Scanner *scanner, const Visit *visit)
     unsigned all = (1U << visit->blocks) - 1;
     bool filled = false;
     for (size_t i = 0; i < scanner->group.count && wanted < visit->count; i++) {
-        if (visit->survivors[i] != all || ranking_is_full(&scanner->rankings[visit->queries[i]]))
+        if (visit->survivors[i] != all || scanner->rankings[visit->queries[i]].weeded)
             continue;
         nominate(scanner, visit, i, all,
                  embedding->kernel->cut(scanner->scores, visit->blocks, i, wanted));

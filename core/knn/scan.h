@@ -31,7 +31,6 @@ typedef struct Scanner {
     uint32_t *rows;
     float *norms;
     Ranking *rankings;
-    double *rungs; /* k for each query, if the search has them */
     Neighbor *neighbors;
 
     Screener screener;

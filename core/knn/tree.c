@@ -162,9 +162,7 @@ static size_t width_worth_boxing(const Tree *tree)
 
 Tree tree_build(SmoteJob *job, const Embedding *embedding)
 {
-    const Points *references = &embedding->search->references;
-    Cloud cloud = cloud_new(job, embedding, references->count);
-    embed(job, embedding, references, 0, references->count, &cloud);
+    Cloud cloud = embed_references(job, embedding);
     drop_surplus_copies(job, embedding->search, &cloud);
     Outliers outliers = set_aside_outliers(job, &cloud);
 

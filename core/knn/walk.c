@@ -152,7 +152,10 @@ void search_tree(SmoteJob *job, const Search *search, const Kernel *kernel, bool
     Cloud queries = cloud_new(job, &embedding, wave);
     smote_phase(job, "searching for neighbours", (int64_t)total);
     for (size_t first = 0; first < total; first += wave) {
-        embed(job, &embedding, &search->queries, first, SMOTE_MIN(wave, total - first), &queries);
+        queries.count = SMOTE_MIN(wave, total - first);
+        for (size_t i = 0; i < queries.count; i++)
+            queries.positions[i] = (uint32_t)(first + i);
+        embed(job, &embedding, &search->queries, &queries);
         walk.batches = partition_cloud(job, queries, 1, batch);
         smote_parallel_advancing(job, (int64_t)queries.count, workers, walk.batches.leaves,
                                  answer_batch, &walk);

@@ -2,12 +2,11 @@
 
 typedef struct Census {
     const Frame *frame;
-    const Metric *metric;
     Points queries;
-    size_t m;
     uint16_t *counts;
     const Kin *kin;
-    uint32_t *members; /* each query's place in its class */
+    uint32_t *members;   /* each query's place in its class */
+    uint32_t *positions; /* each kin's place in the frame's order */
 } Census;
 
 static void count_others(void *context, size_t query, const Neighbor *neighbors, size_t count)
@@ -21,28 +20,35 @@ static void count_others(void *context, size_t query, const Neighbor *neighbors,
     census->counts[point] = others;
 }
 
-static void list_kin(void *context, size_t query, double *rungs)
+static size_t list_kin(void *context, size_t query, uint32_t *positions)
 {
     const Census *census = context;
     Kin kin = census->kin[census->frame->classes[census->queries.rows[query]]];
-    Points nearest = census->queries;
-    nearest.rows = kin.nearest + census->members[query] * kin.count;
-    for (size_t i = 0; i < SMOTE_MIN(census->m, census->frame->count); i++)
-        rungs[i] = i < kin.count
-                       ? knn_distance(census->metric, &census->queries, query, &nearest, i)
-                       : INFINITY;
+    for (size_t i = 0; i < kin.count; i++)
+        positions[i] = census->positions[kin.nearest[census->members[query] * kin.count + i]];
+    return kin.count;
 }
 
-static uint32_t *places_in_class(const Frame *frame, const Points *points)
+static Kinship kinship_of(Census *census)
 {
+    const Frame *frame = census->frame;
     const Table *table = frame->sample->table;
-    uint32_t *places = SMOTE_NEW(table->job, uint32_t, points->count);
-    uint32_t *sizes = SMOTE_NEW(table->job, uint32_t, table->class_count);
-    for (size_t i = 0; i < points->count; i++) {
-        smote_check_step(table->job, i);
-        places[i] = sizes[frame->classes[points->rows[i]]]++;
+    const Points *queries = &census->queries;
+    census->positions = SMOTE_NEW(table->job, uint32_t, frame->count);
+    for (uint32_t position = 0; position < frame->count; position++) {
+        smote_check_step(table->job, position);
+        if (census->kin[frame->ordered_classes[position]].count > 0)
+            census->positions[frame->order[position]] = position;
     }
-    return places;
+    census->members = SMOTE_NEW(table->job, uint32_t, queries->count);
+    uint32_t *sizes = SMOTE_NEW(table->job, uint32_t, table->class_count);
+    for (size_t i = 0; i < queries->count; i++) {
+        smote_check_step(table->job, i);
+        census->members[i] = sizes[frame->classes[queries->rows[i]]]++;
+    }
+    ClassId first = frame->classes[queries->rows[0]];
+    return (Kinship){frame->ordered_classes,
+                     sizes[first] == queries->count ? first : SEVERAL_GROUPS, list_kin};
 }
 
 uint16_t *count_other_class_neighbors(const Frame *frame, const Metric *metric, const bool *wanted,
@@ -51,14 +57,14 @@ uint16_t *count_other_class_neighbors(const Frame *frame, const Metric *metric, 
     SmoteJob *job = frame->sample->table->job;
     uint16_t *counts = SMOTE_NEW(job, uint16_t, frame->count);
     SmoteMark mark = smote_mark(job);
-    Points queries = frame_points_of(frame, wanted);
     Census census = {
-        frame, metric, queries, m, counts, kin, kin ? places_in_class(frame, &queries) : NULL};
+        .frame = frame, .queries = frame_points_of(frame, wanted), .counts = counts, .kin = kin};
+    Kinship kinship = kin ? kinship_of(&census) : (Kinship){0};
     knn_search(job, &(Search){.metric = metric,
                               .references = frame_points(frame),
-                              .queries = queries,
+                              .queries = census.queries,
                               .k = m,
-                              .list_rungs = kin ? list_kin : NULL,
+                              .kinship = kin ? &kinship : NULL,
                               .visit = count_others,
                               .context = &census});
     smote_release(job, mark);

@@ -20,7 +20,8 @@ static const char *const KERNEL_NAMES[] = {"avx512", "avx2", "neon", "portable"}
 
 enum {
     CHOSEN = -1,
-    MOST_KIN = 1000
+    KIN_REFERENCES = 3000,
+    KIN_K = 4
 };
 
 typedef enum Shape {
@@ -55,7 +56,6 @@ typedef struct Trial {
     Neighbor *found;
     size_t *counts;
     atomic_size_t visits;
-    size_t kinship;
     const char *phase_to_cancel;
     int polls; /* in that phase */
 } Trial;
@@ -252,45 +252,63 @@ static void every_shape_of_data(void **state)
         }
 }
 
-/* The nearest of the references whose positions are multiples of `trial->kinship`. */
-static void list_rungs(void *context, size_t query, double *rungs)
+static size_t list_kin(void *context, size_t query, uint32_t *positions)
 {
     const Trial *trial = context;
+    const uint16_t *groups = trial->search.kinship->groups;
     Search among_kin = trial->search;
-    uint32_t rows[MOST_KIN];
+    uint32_t rows[KIN_REFERENCES], members[KIN_REFERENCES];
     among_kin.references.rows = rows;
     among_kin.references.count = 0;
-    for (size_t i = 0; i < trial->search.references.count; i += trial->kinship)
-        rows[among_kin.references.count++] = trial->search.references.rows[i];
-    Neighbor nearest[MOST_KIN + 1];
+    for (uint32_t i = 0; i < trial->search.references.count; i++) {
+        members[among_kin.references.count] = i;
+        rows[among_kin.references.count] = trial->search.references.rows[i];
+        among_kin.references.count += groups[i] == groups[query];
+    }
+    Neighbor nearest[KIN_K + 1];
     size_t count = brute_force(&among_kin, query, nearest);
-    for (size_t i = 0; i < among_kin.k; i++)
-        rungs[i] = i < count ? nearest[i].distance : INFINITY;
+    for (size_t i = 0; i < count; i++)
+        positions[i] = members[nearest[i].position];
+    return count;
 }
 
-static void rungs_spare_work_but_rank_their_own_exactly(void **state)
+/* The first references are the queries. Returns how many of their neighbours were inexact. */
+static size_t check_kin(Shape shape, size_t width, size_t queries, size_t period,
+                        size_t group_count)
+{
+    uint16_t groups[KIN_REFERENCES];
+    for (size_t i = 0; i < KIN_REFERENCES; i++)
+        groups[i] = i < queries || i % period == 0 ? i % group_count : group_count;
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+    Trial trial = {.method = queries > 3 ? CHOSEN : METHOD_TREE};
+    prepare(job, &(Case){shape, KIN_REFERENCES, queries, width, .k = KIN_K}, &trial);
+    trial.search.kinship = &(Kinship){groups, group_count > 1 ? SEVERAL_GROUPS : 0, list_kin};
+    assert_null(smote_try(job, run, &trial));
+    size_t inexact = 0;
+    for (size_t query = 0; query < queries; query++) {
+        Neighbor expected[KIN_K + 1];
+        assert_int_equal(trial.counts[query], brute_force(&trial.search, query, expected));
+        for (size_t i = 0; i < KIN_K; i++) {
+            uint32_t found = trial.found[query * KIN_K + i].position;
+            if (groups[found] == groups[query] || groups[expected[i].position] == groups[query])
+                assert_int_equal(found, expected[i].position);
+            inexact += found != expected[i].position;
+        }
+    }
+    smote_job_free(job);
+    return inexact;
+}
+
+static void kin_spare_work_but_are_ranked_exactly(void **state)
 {
     const Shape shapes[] = {CLUSTERS, LATTICE, SCATTERED_COPIES, FEW_OUTLIERS};
-    const size_t kinships[] = {3, 9, 1400};
     size_t inexact = 0;
-    for (size_t round = 0; round < SMOTE_COUNT_OF(shapes) * SMOTE_COUNT_OF(kinships); round++) {
-        Case test = {shapes[round / 3], 3 * MOST_KIN, 100, round % 2 ? 3 : 11, .k = 4};
-        SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
-        Trial trial = {.method = METHOD_TREE, .kinship = kinships[round % 3]};
-        prepare(job, &test, &trial);
-        trial.search.list_rungs = list_rungs;
-        assert_null(smote_try(job, run, &trial));
-        for (size_t query = 0; query < test.queries; query++) {
-            Neighbor expected[5];
-            assert_int_equal(trial.counts[query], brute_force(&trial.search, query, expected));
-            for (size_t i = 0; i < test.k; i++) {
-                uint32_t found = trial.found[query * test.k + i].position;
-                if (found % trial.kinship == 0 || expected[i].position % trial.kinship == 0)
-                    assert_int_equal(found, expected[i].position);
-                inexact += found != expected[i].position;
-            }
-        }
-        smote_job_free(job);
+    for (size_t i = 0; i < SMOTE_COUNT_OF(shapes); i++) {
+        inexact += check_kin(shapes[i], 3, 60, 3, 1) + check_kin(shapes[i], 11, 60, 9, 1) +
+                   check_kin(shapes[i], 11, 60, 5, 3);
+        check_kin(shapes[i], 3, 10, 5, 2);             /* every pair is measured */
+        check_kin(shapes[i], 3, 3, KIN_REFERENCES, 1); /* fewer kin than k */
+        check_kin(shapes[i], 3, 20, 1, 1);             /* no other group */
     }
     assert_true(inexact > 0);
 }
@@ -430,8 +448,7 @@ static void surplus_copies_are_dropped(void **state)
         Trial trial = {0};
         prepare(job, &(Case){shapes[i], 7000, 1, 6, .k = 2}, &trial);
         Embedding embedding = embedding_fit(job, &trial.search, &portable_kernel, false);
-        Cloud cloud = cloud_new(job, &embedding, 7000);
-        embed(job, &embedding, &trial.search.references, 0, 7000, &cloud);
+        Cloud cloud = embed_references(job, &embedding);
         drop_surplus_copies(job, &trial.search, &cloud);
         assert_in_range(cloud.count, 400, 750);
         smote_job_free(job);
@@ -447,8 +464,7 @@ static void only_clouds_with_hubs_go_in_shells(void **state)
         Trial trial = {0};
         prepare(job, &test, &trial);
         Embedding embedding = embedding_fit(job, &trial.search, &portable_kernel, false);
-        Cloud cloud = cloud_new(job, &embedding, test.references);
-        embed(job, &embedding, &trial.search.references, 0, test.references, &cloud);
+        Cloud cloud = embed_references(job, &embedding);
         assert_int_equal(order_in_shells(job, &trial.search, &cloud), shapes[i] == LATTICE);
         smote_job_free(job);
     }
@@ -522,7 +538,7 @@ int main(void)
         cmocka_unit_test(an_unknown_kernel_is_refused),
         cmocka_unit_test(distance_matches_a_worked_example),
         cmocka_unit_test(every_shape_of_data),
-        cmocka_unit_test(rungs_spare_work_but_rank_their_own_exactly),
+        cmocka_unit_test(kin_spare_work_but_are_ranked_exactly),
         cmocka_unit_test(every_width),
         cmocka_unit_test(the_screen_adapts),
         cmocka_unit_test(the_screen_holds_in_its_worst_cases),

@@ -7,7 +7,7 @@
 static inline SmoteValue value_from_sqlite(Call *call, sqlite3_value *value)
 {
     int type = sqlite3_value_type(value);
-    if (type == SQLITE_FLOAT)
+    if (__builtin_expect(type == SQLITE_FLOAT, 1))
         return smote_real(sqlite3_value_double(value));
     if (type == SQLITE_INTEGER)
         return smote_integer(sqlite3_value_int64(value));

@@ -26,8 +26,10 @@ static void accept_row(SmoteScan *scan)
         prepare_for_more_rows(intake);
     intake->rows_read++;
     const SmoteValue *row = scan->row;
-    for (size_t i = 0; i < table->column_count; i++)
-        survey_add(table->job, &intake->surveys[i], row[i], 1);
+    Survey *surveys = intake->surveys;
+#pragma GCC unroll 4
+    for (size_t i = 0, count = table->column_count; i < count; i++)
+        survey_add(table->job, &surveys[i], row[i], 1);
 
     ClassId index = labels_add(&intake->labels, table, row[table->label], 1);
     Label *label = &intake->labels.labels[index];

@@ -99,29 +99,39 @@ static void start_block(Spool *spool, size_t row_size)
     spool->back = size;
 }
 
+static void put_bytes(Spool *spool, const SmoteValue *row, char *block)
+{
+    for (size_t i = 0, width = spool->width; i < width; i++) {
+        SmoteValue value = row[i];
+        if (!smote_has_bytes(value))
+            continue;
+        spool->back -= (size_t)value.size + 1;
+        memcpy(block + spool->back, value.bytes, value.size);
+        block[spool->back + value.size] = '\0';
+        memcpy(block + spool->front + i * CELL_SIZE, &(Extent){(uint32_t)spool->back, value.size},
+               CELL_SIZE);
+    }
+}
+
 void spool_append(Spool *spool, const SmoteValue *row)
 {
-    size_t width = spool->width, size = spool->row_size;
+    size_t width = spool->width, bytes = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < width; i++)
-        if (smote_has_bytes(row[i]))
-            size += (size_t)row[i].size + 1;
-    if (size > spool->back - spool->front)
-        start_block(spool, size);
+        if (__builtin_expect(smote_has_bytes(row[i]), 0))
+            bytes += (size_t)row[i].size + 1;
+    if (spool->row_size + bytes > spool->back - spool->front)
+        start_block(spool, spool->row_size + bytes);
 
     char *block = spool->blocks[spool->block_count - 1].memory;
     char *cells = block + spool->front, *types = cells + width * CELL_SIZE;
+#pragma GCC unroll 4
     for (size_t i = 0; i < width; i++) {
-        SmoteValue value = row[i];
-        types[i] = (char)value.type;
-        if (smote_has_bytes(value)) {
-            spool->back -= (size_t)value.size + 1;
-            memcpy(block + spool->back, value.bytes, value.size);
-            block[spool->back + value.size] = '\0';
-            memcpy(cells + i * CELL_SIZE, &(Extent){(uint32_t)spool->back, value.size}, CELL_SIZE);
-        } else {
-            memcpy(cells + i * CELL_SIZE, &value.integer, CELL_SIZE);
-        }
+        memcpy(cells + i * CELL_SIZE, &row[i].integer, CELL_SIZE);
+        types[i] = (char)row[i].type;
     }
+    if (bytes > 0)
+        put_bytes(spool, row, block);
     spool->front += spool->row_size;
     spool->row_count++;
 }
@@ -164,9 +174,10 @@ void spool_read(SpoolReader *reader, size_t row, SmoteValue *values)
     const char *block = reader->block;
     const char *cells = block + (row - reader->first_row) * reader->spool->row_size;
     const uint8_t *types = (const uint8_t *)cells + width * CELL_SIZE;
+#pragma GCC unroll 4
     for (size_t i = 0; i < width; i++) {
         SmoteValue value = {.type = (SmoteType)types[i]};
-        if (smote_has_bytes(value)) {
+        if (__builtin_expect(smote_has_bytes(value), 0)) {
             Extent extent;
             memcpy(&extent, cells + i * CELL_SIZE, CELL_SIZE);
             value = smote_bytes(value.type, block + extent.offset, extent.size);

@@ -44,7 +44,7 @@ void survey_examine(SmoteJob *job, Survey *survey, SmoteValue value, size_t time
 
 static inline void survey_add(SmoteJob *job, Survey *survey, SmoteValue value, size_t times)
 {
-    if (!(survey->settled_types >> value.type & 1))
+    if (__builtin_expect(!(survey->settled_types >> value.type & 1), 0))
         survey_examine(job, survey, value, times);
 }
 

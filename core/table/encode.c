@@ -14,11 +14,11 @@ typedef struct Encoder {
     atomic_bool met_extreme;
 } Encoder;
 
-/* Whether a finite number may need a Shift. */
+/* Whether a number may need a Shift, or is not finite. */
 static bool is_extreme(SmoteValue number)
 {
     if (number.type == SMOTE_REAL)
-        return fabs(number.real) > DBL_MAX / 4;
+        return !(fabs(number.real) <= DBL_MAX / 4);
     return number.integer > EXACT_INTEGERS || number.integer < -EXACT_INTEGERS;
 }
 
@@ -47,12 +47,13 @@ static void encode_row(Encoder *encoder, size_t point, const RowReader *reader, 
     const SmoteValue *values = reader->row.values;
     double *numbers = encoder->frame->numbers + point * table->numbers;
     uint64_t hash = 0;
+    bool shifted = encoder->frame->shifted;
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
         size_t feature = column->feature;
-        if (column->plain_double && values[i].type == SMOTE_REAL && !encoder->frame->shifted &&
-            fabs(values[i].real) <= DBL_MAX / 4) {
-            numbers[feature] = values[i].real + 0.0;
+        if ((column->plain_double || column->plain_whole) && !shifted &&
+            smote_is_number(values[i]) && !is_extreme(values[i])) {
+            numbers[feature] = smote_as_real(values[i]) + 0.0;
             continue;
         }
         double unit = column->declared->unit > 0 ? column->declared->unit : 1;

@@ -10,7 +10,7 @@ enum {
 };
 
 /* Exact for any two 64-bit integers, and rounded to the nearest multiple of `step` from `from`. */
-static int64_t between_integers(int64_t from, int64_t to, double gap, uint64_t step)
+static inline int64_t between_integers(int64_t from, int64_t to, double gap, uint64_t step)
 {
     uint64_t span = from < to ? (uint64_t)to - (uint64_t)from : (uint64_t)from - (uint64_t)to;
     if (step > 1)
@@ -164,6 +164,11 @@ static void interpolate_column(RowReader *reader, const Parents *parents, size_t
         release_numbers(reader, parents, index, nearer);
 }
 
+static inline bool is_whole(SmoteValue value)
+{
+    return canonical(value).type == SMOTE_INTEGER;
+}
+
 void interpolate_parents(RowReader *reader, const Parents *parents, size_t base, size_t neighbor,
                          double gap)
 {
@@ -177,6 +182,13 @@ void interpolate_parents(RowReader *reader, const Parents *parents, size_t base,
         if (column->plain_double && from[i].type == SMOTE_REAL && to[i].type == SMOTE_REAL &&
             isfinite(to[i].real - from[i].real)) {
             values[i] = smote_real(between_reals(from[i].real, to[i].real, gap));
+            continue;
+        }
+        if (column->plain_whole && !column->has_text && is_whole(from[i]) && is_whole(to[i])) {
+            int64_t whole =
+                between_integers(canonical(from[i]).integer, canonical(to[i]).integer, gap, 1);
+            values[i] =
+                nearer[i].type == SMOTE_REAL ? smote_real((double)whole) : smote_integer(whole);
             continue;
         }
         values[i] = column->role == ROLE_KEY ? smote_null() : nearer[i];

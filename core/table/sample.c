@@ -121,7 +121,7 @@ typedef struct Hasher {
     size_t count;
 } Hasher;
 
-static void hash_word(Hasher *hasher, uint64_t word)
+static inline void hash_word(Hasher *hasher, uint64_t word)
 {
     if (hasher->count == HASHED_AT_ONCE) {
         hasher->words[0] = hash_bytes(0, hasher->words, sizeof hasher->words);
@@ -130,7 +130,7 @@ static void hash_word(Hasher *hasher, uint64_t word)
     hasher->words[hasher->count++] = word;
 }
 
-static void hash_meaning(Hasher *hasher, const SmoteJob *job, SmoteValue meaning)
+static inline void hash_meaning(Hasher *hasher, const SmoteJob *job, SmoteValue meaning)
 {
     meaning = canonical(meaning);
     hash_word(hasher,

@@ -67,7 +67,7 @@ static void note_number(Survey *survey, SmoteValue number)
     if (!is_finite_number(number))
         return;
     double real = smote_as_real(number);
-    survey->has_fraction |= rint(real) != real;
+    survey->has_fraction |= canonical(number).type == SMOTE_REAL && fabs(real) < 0x1p63;
     survey->has_other_than_0_and_1 |= real != 0 && real != 1;
 }
 
@@ -83,6 +83,8 @@ static void examine_number(SmoteJob *job, Survey *survey, SmoteValue number, siz
         count_distinct(job, survey, canonical(number), times);
     else if (number.type == SMOTE_REAL ? survey->has_fraction : survey->has_other_than_0_and_1)
         survey->settled_types |= 1U << number.type;
+    else if (number.type == SMOTE_REAL)
+        survey->settled_whole_reals = survey->has_other_than_0_and_1;
 }
 
 static void note_stray(Survey *survey, SmoteValue text)

@@ -5,6 +5,7 @@
 #include "host.h"
 #include "support/hash_index.h"
 #include "support/memory.h"
+#include "table/meaning.h"
 #include "table/spelling.h"
 
 enum {
@@ -19,6 +20,7 @@ typedef struct Survey {
 
     /* A bit for each SmoteType of which one more value would teach nothing. */
     unsigned settled_types;
+    bool settled_whole_reals;
     size_t nulls, blobs, texts[SPELLING_COUNT];
     SmoteValue examples[SPELLING_COUNT];
     /* The first few different texts that are neither numbers, in any spelling, nor ISO times. */
@@ -44,7 +46,10 @@ void survey_examine(SmoteJob *job, Survey *survey, SmoteValue value, size_t time
 
 static inline void survey_add(SmoteJob *job, Survey *survey, SmoteValue value, size_t times)
 {
-    if (__builtin_expect(!(survey->settled_types >> value.type & 1), 0))
+    if (__builtin_expect(survey->settled_types >> value.type & 1, 1))
+        return;
+    if (!survey->settled_whole_reals || value.type != SMOTE_REAL ||
+        canonical(value).type != SMOTE_INTEGER)
         survey_examine(job, survey, value, times);
 }
 

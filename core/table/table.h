@@ -31,11 +31,12 @@ typedef struct Column {
     const char *reason;
     const char *comment; /* what a copy of the column needs to keep its role, or NULL */
     Reading reading;
-    bool has_text;     /* some of its values are text */
-    bool whole;        /* synthetic values are rounded to integers */
-    bool plain_double; /* a single number that needs no rounding: the common case, made quick */
-    size_t width;      /* numbers in one value: 1, an array's length, or 0 if it is not numeric */
-    size_t feature;    /* its first place among a row's numbers, or its place among its codes */
+    bool has_text; /* some of its values are text */
+    bool whole;    /* synthetic values are rounded to integers */
+    /* The common cases, made quick: a single number, rounded to nothing or just to an integer. */
+    bool plain_double, plain_whole;
+    size_t width;   /* numbers in one value: 1, an array's length, or 0 if it is not numeric */
+    size_t feature; /* its first place among a row's numbers, or its place among its codes */
 } Column;
 
 typedef uint16_t ClassId;

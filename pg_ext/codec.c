@@ -201,13 +201,3 @@ Datum field_datum(SmoteFieldType type, SmoteValue value)
         return varlena_datum(value);
     }
 }
-
-void field_datums(const SmoteField *fields, size_t count, const SmoteValue *values, Datum *datums,
-                  bool *nulls)
-{
-    for (size_t i = 0; i < count; i++) {
-        nulls[i] = values[i].type == SMOTE_NULL;
-        if (!nulls[i])
-            datums[i] = field_datum(fields[i].type, values[i]);
-    }
-}

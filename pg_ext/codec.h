@@ -78,7 +78,5 @@ SmoteValue codec_pack(Codec *codec, const SmoteValue *elements, SmoteValue like)
 /* For the fields of a result. */
 Oid field_type(SmoteFieldType type);
 Datum field_datum(SmoteFieldType type, SmoteValue value);
-void field_datums(const SmoteField *fields, size_t count, const SmoteValue *values, Datum *datums,
-                  bool *nulls);
 
 #endif

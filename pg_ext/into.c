@@ -16,11 +16,12 @@
 #include "utils/ruleutils.h"
 
 #include "source.h"
+#include "tuples.h"
 
-/* As COPY batches its rows. */
+/* Each batch ends with a part of a page, which takes a WAL record of its own. */
 enum {
-    BATCH_ROWS = 1000,
-    BATCH_BYTES = 256 * 1024
+    BATCH_ROWS = 256,
+    BATCH_BYTES = 64 * 1024
 };
 
 void into_check_target(SmoteJob *job, const char *name)
@@ -101,24 +102,17 @@ static bool is_as_created(Relation target, TupleDesc columns)
            pg_class_aclcheck(RelationGetRelid(target), GetUserId(), ACL_INSERT) == ACLCHECK_OK;
 }
 
-static void convert_row(const SmoteResult *result, const SmoteValue *row, Datum *datums,
-                        bool *nulls)
+static TupleMaker *maker_for(const SmoteResult *result, TupleDesc columns)
 {
-    size_t own = result->source->column_count;
-    source_datums((Source *)result->source, row, NULL, datums, nulls);
-    field_datums(result->extra_fields, result->extra_field_count, row + own, datums + own,
-                 nulls + own);
+    Source *source = (Source *)result->source;
+    TupleMaker *maker = tuple_maker(columns);
+    for (int i = 0, own = (int)source->base.column_count; i < columns->natts; i++)
+        maker->origins[i] = i < own ? (Origin){i, .codec = &source->codecs[i]}
+                                    : (Origin){i, .type = result->extra_fields[i - own].type};
+    return maker;
 }
 
-static size_t bytes_in(const SmoteValue *row, int width)
-{
-    size_t bytes = 0;
-    for (int i = 0; i < width; i++)
-        bytes += sizeof(Datum) + row[i].size;
-    return bytes;
-}
-
-static int64 insert_in_bulk(Relation target, TupleDesc columns, SmoteResult *result,
+static int64 insert_in_bulk(Relation target, TupleMaker *maker, SmoteResult *result,
                             MemoryContext batch_context)
 {
     TupleTableSlot *slots[BATCH_ROWS] = {0};
@@ -130,18 +124,19 @@ static int64 insert_in_bulk(Relation target, TupleDesc columns, SmoteResult *res
         int count = 0;
         for (size_t bytes = 0; row && count < BATCH_ROWS && bytes < BATCH_BYTES; count++) {
             if (!slots[count])
-                slots[count] = MakeSingleTupleTableSlot(columns, &TTSOpsVirtual);
-            TupleTableSlot *slot = ExecClearTuple(slots[count]);
+                slots[count] = MakeSingleTupleTableSlot(maker->descriptor, &TTSOpsHeapTuple);
             MemoryContextSwitchTo(batch_context);
-            convert_row(result, row, slot->tts_values, slot->tts_isnull);
+            HeapTuple tuple = tuple_make(maker, row);
             MemoryContextSwitchTo(own);
-            ExecStoreVirtualTuple(slot);
-            bytes += bytes_in(row, width_of(result));
+            ExecStoreHeapTuple(tuple, slots[count], true); /* or else it would be copied */
+            bytes += tuple->t_len;
             row = result->next(result);
         }
         MemoryContextSwitchTo(batch_context);
         table_multi_insert(target, slots, count, command, TABLE_INSERT_SKIP_FSM, bulk);
         MemoryContextSwitchTo(own);
+        for (int i = 0; i < count; i++)
+            ExecClearTuple(slots[i]);
         MemoryContextReset(batch_context);
         written += count;
     }
@@ -150,9 +145,10 @@ static int64 insert_in_bulk(Relation target, TupleDesc columns, SmoteResult *res
     return written;
 }
 
-static int64 insert_one_by_one(Relation target, TupleDesc columns, SmoteResult *result,
+static int64 insert_one_by_one(Relation target, TupleMaker *maker, SmoteResult *result,
                                MemoryContext row_context)
 {
+    TupleDesc columns = maker->descriptor;
     int width = columns->natts;
     StringInfoData names, places;
     initStringInfo(&names);
@@ -168,17 +164,15 @@ static int64 insert_one_by_one(Relation target, TupleDesc columns, SmoteResult *
         SPI_prepare(psprintf("INSERT INTO %s (%s) VALUES (%s)",
                              relation_sql(RelationGetRelid(target)), names.data, places.data),
                     width, types);
-    Datum *datums = palloc0(width * sizeof *datums);
-    bool *nulls = palloc(width * sizeof *nulls);
     char *null_marks = palloc(width);
     int64 written = 0;
     for (const SmoteValue *row; (row = result->next(result)); written += (int64)SPI_processed) {
         MemoryContext own = MemoryContextSwitchTo(row_context);
-        convert_row(result, row, datums, nulls);
+        tuple_convert(maker, row);
         MemoryContextSwitchTo(own);
         for (int i = 0; i < width; i++)
-            null_marks[i] = nulls[i] ? 'n' : ' ';
-        int code = SPI_execute_plan(insert, datums, null_marks, false, 0);
+            null_marks[i] = maker->nulls[i] ? 'n' : ' ';
+        int code = SPI_execute_plan(insert, maker->datums, null_marks, false, 0);
         if (code < 0)
             elog(ERROR, "could not fill the target: %s", SPI_result_code_string(code));
         MemoryContextReset(row_context);
@@ -198,11 +192,10 @@ int64 into_write(SmoteResult *result)
             CreateComments(RelationGetRelid(target), RelationRelationId, number,
                            result->comments[i]);
     }
-    MemoryContext rows =
-        AllocSetContextCreate(CurrentMemoryContext, "smote rows", ALLOCSET_DEFAULT_SIZES);
-    int64 written = is_as_created(target, columns)
-                        ? insert_in_bulk(target, columns, result, rows)
-                        : insert_one_by_one(target, columns, result, rows);
+    TupleMaker *maker = maker_for(result, columns);
+    MemoryContext rows = tuple_context(CurrentMemoryContext, BATCH_BYTES);
+    int64 written = is_as_created(target, columns) ? insert_in_bulk(target, maker, result, rows)
+                                                   : insert_one_by_one(target, maker, result, rows);
     table_close(target, NoLock);
     SPI_finish();
     CommandCounterIncrement();

@@ -19,6 +19,7 @@
 
 #include "into.h"
 #include "scan.h"
+#include "tuples.h"
 
 PG_MODULE_MAGIC;
 
@@ -113,16 +114,15 @@ static void store_rows(const Invocation *invocation, const SmoteFunction *functi
         tuplestore_begin_heap((set->allowedModes & SFRM_Materialize_Random) != 0, false, work_mem);
     MemoryContextSwitchTo(own);
 
-    Datum *datums = palloc0(descriptor->natts * sizeof *datums);
-    bool *nulls = memset(palloc(descriptor->natts), true, descriptor->natts);
+    TupleMaker *maker = tuple_maker(descriptor);
+    for (int i = 0; source && i < (int)source->base.column_count; i++)
+        maker->origins[source->attributes[i]] = (Origin){i, .codec = &source->codecs[i]};
+    for (int i = 0; !source && i < descriptor->natts; i++)
+        maker->origins[i] = (Origin){i, .type = function->fields[i].type};
     MemoryContext row_context = AllocSetContextCreate(own, "smote row", ALLOCSET_DEFAULT_SIZES);
     for (const SmoteValue *row; (row = result->next(result));) {
         MemoryContextSwitchTo(row_context);
-        if (source)
-            source_datums(source, row, source->attributes, datums, nulls);
-        else
-            field_datums(function->fields, (size_t)descriptor->natts, row, datums, nulls);
-        tuplestore_putvalues(set->setResult, descriptor, datums, nulls);
+        tuplestore_puttuple(set->setResult, tuple_make(maker, row));
         MemoryContextSwitchTo(own);
         MemoryContextReset(row_context);
     }
@@ -146,7 +146,9 @@ static void run(Call *call, void *argument)
     SmoteValue value =
         function->shape == SMOTE_WRITER ? smote_integer(into_write(result)) : *result->next(result);
     MemoryContextSwitchTo(invocation->caller);
-    field_datums(function->fields, 1, &value, &invocation->scalar, &invocation->fcinfo->isnull);
+    invocation->fcinfo->isnull = value.type == SMOTE_NULL;
+    if (value.type != SMOTE_NULL)
+        invocation->scalar = field_datum(function->fields->type, value);
 }
 
 static Datum invoke(FunctionCallInfo fcinfo, Oid relation, SmoteForm form)

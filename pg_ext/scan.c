@@ -4,31 +4,26 @@
 #include "utils/memutils.h"
 
 #include "source.h"
+#include "tuples.h"
 
 /* Entering a call costs microseconds, so we take rows from it in batches. */
 enum {
+    BATCH_ROWS = 1024,
     BATCH_BYTES = 64 * 1024
 };
-
-typedef struct ScanColumn {
-    size_t place;        /* in a row of the result */
-    Codec *codec;        /* for a column of the source */
-    SmoteFieldType type; /* for a field */
-} ScanColumn;
 
 typedef struct SamplerScan {
     CustomScanState base;
     SetExprState *function;
-    int width;
-    ScanColumn *columns;
+    TupleMaker *maker;
+    TupleTableSlot *slot;
 
     Call *call; /* NULL until the first row is needed */
     SmoteResult *result;
 
     MemoryContext batch_context;
-    Datum *datums;
-    bool *nulls;
-    size_t capacity, count, taken; /* in rows */
+    HeapTuple tuples[BATCH_ROWS];
+    size_t count, taken;
 } SamplerScan;
 
 static const CustomExecMethods EXECUTOR_METHODS;
@@ -45,13 +40,13 @@ static void begin_scan(CustomScanState *node, EState *state, int flags)
     scan->function = ExecInitFunctionResultSet(linitial(plan_of(scan)->custom_exprs),
                                                node->ss.ps.ps_ExprContext, &node->ss.ps);
     scan->function->fcinfo->context = (Node *)scan;
-    scan->width = list_length(plan_of(scan)->custom_scan_tlist);
-    scan->columns = palloc(scan->width * sizeof *scan->columns);
-    scan->capacity = BATCH_BYTES / ((scan->width + 1) * sizeof(Datum)) + 1;
-    scan->datums = palloc0(scan->capacity * scan->width * sizeof *scan->datums);
-    scan->nulls = palloc(scan->capacity * scan->width * sizeof *scan->nulls);
-    scan->batch_context =
-        AllocSetContextCreate(state->es_query_cxt, "smote rows", ALLOCSET_DEFAULT_SIZES);
+    scan->slot = node->ss.ss_ScanTupleSlot;
+    scan->maker = tuple_maker(scan->slot->tts_tupleDescriptor);
+    scan->batch_context = tuple_context(state->es_query_cxt, BATCH_BYTES);
+    /* Expressions are compiled for the virtual slot. If there are none, tuples can stay whole. */
+    PlanState *plan = &node->ss.ps;
+    if (plan->plan == state->es_plannedstmt->planTree && !plan->qual && !plan->ps_ProjInfo)
+        scan->slot = ExecInitExtraTupleSlot(state, scan->maker->descriptor, &TTSOpsHeapTuple);
 }
 
 bool scan_is_calling(FunctionCallInfo fcinfo)
@@ -61,15 +56,15 @@ bool scan_is_calling(FunctionCallInfo fcinfo)
 }
 
 /* A prepared plan can outlive the columns that it was made for. */
-static ScanColumn find_column(const Source *source, const SmoteField *fields, const Var *wanted)
+static Origin find_origin(const Source *source, const SmoteField *fields, const Var *wanted)
 {
     size_t count = fields ? smote_field_count(fields) : source->base.column_count;
     for (size_t i = 0; i < count; i++) {
         int attribute = fields ? (int)i : source->attributes[i];
         Oid type = fields ? field_type(fields[i].type) : source->codecs[i].type;
         if (attribute + 1 == wanted->varattno && type == wanted->vartype)
-            return fields ? (ScanColumn){i, .type = fields[i].type}
-                          : (ScanColumn){i, .codec = &source->codecs[i]};
+            return fields ? (Origin){(int)i, .type = fields[i].type}
+                          : (Origin){(int)i, .codec = &source->codecs[i]};
     }
     ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
             errmsg("the source's columns and the statement's do not match"),
@@ -84,12 +79,12 @@ void scan_adopt(FunctionCallInfo fcinfo, Call *call, SmoteResult *result, const 
     scan->result = result;
 
     result->unread_fields = UINT32_MAX;
-    for (int i = 0; i < scan->width; i++) {
+    for (int i = 0; i < scan->maker->descriptor->natts; i++) {
         const TargetEntry *column = list_nth(plan_of(scan)->custom_scan_tlist, i);
-        scan->columns[i] =
-            find_column((const Source *)result->source, fields, castNode(Var, column->expr));
+        Origin origin = scan->maker->origins[i] =
+            find_origin((const Source *)result->source, fields, castNode(Var, column->expr));
         if (fields)
-            result->unread_fields &= ~(1U << scan->columns[i].place);
+            result->unread_fields &= ~(1U << origin.place);
     }
     fcinfo->isnull = true;
 }
@@ -105,53 +100,37 @@ static void call_function(SamplerScan *scan)
         elog(ERROR, "a function with smote's planner support is not one of its samplers");
 }
 
-/* Returns the bytes that its values take beyond their datums. */
-static size_t keep_row(SamplerScan *scan, const SmoteValue *row)
-{
-    const ScanColumn *columns = scan->columns;
-    Datum *datums = scan->datums + scan->count * scan->width;
-    bool *nulls = scan->nulls + scan->count++ * scan->width;
-    size_t bytes = 0;
-    MemoryContext own = MemoryContextSwitchTo(scan->batch_context);
-    for (int i = 0, width = scan->width; i < width; i++) {
-        SmoteValue value = row[columns[i].place];
-        nulls[i] = value.type == SMOTE_NULL;
-        if (!nulls[i])
-            datums[i] = columns[i].codec ? codec_datum(columns[i].codec, value)
-                                         : field_datum(columns[i].type, value);
-        bytes += value.size;
-    }
-    MemoryContextSwitchTo(own);
-    return bytes;
-}
-
 static void fill_batch(Call *call, void *argument)
 {
     SamplerScan *scan = argument;
     MemoryContextReset(scan->batch_context);
     scan->count = scan->taken = 0;
-    for (size_t bytes = 0; scan->count < scan->capacity && bytes < BATCH_BYTES;) {
+    for (size_t bytes = 0; scan->count < BATCH_ROWS && bytes < BATCH_BYTES;) {
         const SmoteValue *row = scan->result->next(scan->result);
         if (!row)
             break;
-        bytes += keep_row(scan, row);
+        MemoryContext own = MemoryContextSwitchTo(scan->batch_context);
+        HeapTuple tuple = scan->tuples[scan->count++] = tuple_make(scan->maker, row);
+        MemoryContextSwitchTo(own);
+        bytes += tuple->t_len;
     }
 }
 
 static TupleTableSlot *next_row(ScanState *node)
 {
     SamplerScan *scan = (SamplerScan *)node;
-    TupleTableSlot *slot = ExecClearTuple(node->ss_ScanTupleSlot);
+    TupleTableSlot *slot = ExecClearTuple(scan->slot);
     if (!scan->call)
         call_function(scan);
     if (scan->taken == scan->count)
         call_enter(scan->call, fill_batch, scan);
     if (scan->count == 0)
         return slot;
-    size_t first = scan->taken++ * scan->width;
-    memcpy(slot->tts_values, scan->datums + first, scan->width * sizeof *scan->datums);
-    memcpy(slot->tts_isnull, scan->nulls + first, scan->width * sizeof *scan->nulls);
-    return ExecStoreVirtualTuple(slot);
+    HeapTuple tuple = scan->tuples[scan->taken++];
+    if (TTS_IS_HEAPTUPLE(slot))
+        return ExecStoreHeapTuple(tuple, slot, true); /* or else it would be copied */
+    ExecForceStoreHeapTuple(tuple, slot, false);
+    return slot;
 }
 
 static bool still_holds(ScanState *node, TupleTableSlot *slot)

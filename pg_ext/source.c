@@ -286,15 +286,3 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
             source->base.check_row = check_domains;
     return &source->base;
 }
-
-void source_datums(Source *source, const SmoteValue *row, const int *attributes, Datum *datums,
-                   bool *nulls)
-{
-    Codec *codecs = source->codecs;
-    for (size_t i = 0, count = source->base.column_count; i < count; i++) {
-        size_t place = attributes ? (size_t)attributes[i] : i;
-        nulls[place] = row[i].type == SMOTE_NULL;
-        if (!nulls[place])
-            datums[place] = codec_datum(&codecs[i], row[i]);
-    }
-}

@@ -28,10 +28,6 @@ RangeVar *parse_relation_name(const char *name, const char *role);
 /* With its schema, and quoted. */
 char *relation_sql(Oid relation);
 
-/* Converts a row of the source's columns, into arrays laid out like `attributes` if given. */
-void source_datums(Source *source, const SmoteValue *row, const int *attributes, Datum *datums,
-                   bool *nulls);
-
 void source_scan(SmoteSource *source, SmoteScan *scan);
 bool source_can_narrow(SmoteSource *base, size_t label);
 void source_count_values(SmoteSource *base, size_t column, SmoteScan *scan);

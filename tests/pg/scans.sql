@@ -67,6 +67,23 @@ SELECT is(max((data -> 'a' ->> 0)::float8) FILTER (WHERE base = '2' AND NOT synt
     'floats keep their digits whatever the session shows')
 FROM smote('floats', 'label');
 
+-- Tuples of these types are patched copies of one another. NULLs come in runs, then scattered.
+CREATE TABLE by_value AS
+SELECT i % 10 = 0 AS label, 0 AS gone, nullif(i / 300, 1)::int2 AS small, sqrt(i) AS x, i % 3 = 0 AS flag,
+    CASE WHEN i < 1500 OR i % 7 > 0 THEN cbrt(i)::float4 END AS single, date '2024-01-01' + i AS day,
+    CASE WHEN i / 300 <> 3 AND (i < 1500 OR i % 5 > 0) THEN -ln(i) END AS y, i * 5000000000 AS big
+FROM generate_series(1, 2000) i;
+ALTER TABLE by_value DROP gone;
+SELECT is(smote_into('by_value_into', 'by_value', 'label'), 3600::bigint, 'values of every width');
+SELECT results_eq(query || ' LIMIT 2000', 'TABLE by_value', query) FROM unnest(ARRAY[
+    'TABLE by_value_into',
+    $$SELECT * FROM smote(NULL::by_value, 'label')$$,
+    $$SELECT (smote(NULL::by_value, 'label')).*$$]) query;
+CREATE TABLE by_value_stored AS SELECT * FROM smote(NULL::by_value, 'label');
+SELECT results_eq('TABLE by_value_stored',
+    $$SELECT r.* FROM smote('by_value', 'label'), json_populate_record(NULL::by_value, data) r$$,
+    'and their synthetic rows are those of the JSON');
+
 CREATE ROLE scans_without_execute;
 GRANT SELECT ON t TO scans_without_execute;
 REVOKE EXECUTE ON FUNCTION smote(text, text, bigint, float8, bigint, text, text, text, text, text) FROM PUBLIC;

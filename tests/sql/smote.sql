@@ -178,3 +178,9 @@ WHERE label = 'a' AND key = 'a "b"';
 SELECT data ->> 'a "b"' = (SELECT max("a ""b""") FROM awkward) FROM smote('awkward', 'label')
 WHERE label = 'a';
 --> 1
+
+-- test: names of any length come whole before their numbers
+CREATE TABLE long_names (twenty_eight_letters_of_name float8, twenty_nine_letters_of_a_name float8, label int);
+INSERT INTO long_names VALUES (-1.2345678901234567e-100, 0.5, 1), (1.5, 2.5, 2);
+SELECT data FROM smote('long_names', 'label') WHERE CAST(label AS int) = 1;
+--> {"twenty_eight_letters_of_name":-1.2345678901234567e-100,"twenty_nine_letters_of_a_name":0.5,"label":1}

@@ -42,12 +42,14 @@ static size_t print_number(const SmoteSource *source, size_t column, SmoteValue 
         return smote_print_integer(number.integer, text);
     if (!isfinite(number.real))
         return 0;
-    size_t size = smote_print_real(number.real, text);
-    if (canonical(number).type == SMOTE_INTEGER && !strchr(text, 'e')) {
-        memcpy(text + size, ".0", sizeof ".0"); /* so that it is read back as a float */
-        size += strlen(".0");
-    }
-    return size;
+    if (canonical(number).type == SMOTE_REAL || fabs(number.real) >= 1e17)
+        return smote_print_real(number.real, text);
+    /* A whole number needs a point to be read back as a float, short of those with an exponent. */
+    size_t size = signbit(number.real) != 0;
+    *text = '-';
+    size += smote_print_integer((int64_t)fabs(number.real), text + size);
+    memcpy(text + size, ".0", sizeof ".0");
+    return size + strlen(".0");
 }
 
 void json_print_numbers(const Table *table, const SmoteValue *values, Digits *digits)

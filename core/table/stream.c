@@ -14,6 +14,7 @@ enum {
     /* In rough nanoseconds. */
     VALUE_WORK = 8,
     RUN_WORK = 40000,
+    LONE_RUN_WORK = 4000, /* whose notes stay in the nearest cache */
     /* Nobody waits for our workers to start, so this much less work than usual deserves one. */
     HEAD_START = 2,
 };
@@ -63,9 +64,11 @@ RowStream *stream_open(const StreamPlan *plan)
     stream->upcoming = &stream->waves[1];
     stream->readers[0] = row_reader_new(plan->sample);
     stream->row_work = table->column_count * VALUE_WORK + plan->extra_work;
-    stream->run_length = needs_host(table) ? 1 : RUN_WORK / stream->row_work + 1;
+    bool alone = !deserves_waves(stream);
+    stream->run_length =
+        needs_host(table) ? 1 : (alone ? LONE_RUN_WORK : RUN_WORK) / stream->row_work + 1;
     size_t run_bytes = stream->run_length * plan->note_size;
-    if (!deserves_waves(stream)) {
+    if (alone) {
         stream->current->notes = smote_alloc(job, 1, run_bytes);
         return stream;
     }

@@ -127,8 +127,11 @@ typedef struct SmoteHost {
     void (*read_spill)(SmoteJob *job, char *bytes, size_t size, int64_t offset);
     int64_t spilled; /* the core's count of bytes written */
 
-    /* The host is writing a table, and can copy a rereadable source into it without our help. */
-    bool copies_source;
+    /*
+     * Set by a host that is writing a table, and can copy a rereadable source into it without our
+     * help. It may be run as an errand, on a SmoteResult that has no other rows yet.
+     */
+    void (*start_writing)(SmoteJob *job, void *result);
 } SmoteHost;
 
 static inline SmoteHost *smote_host(const SmoteJob *job)

@@ -37,6 +37,7 @@ typedef struct Call {
     Connection *connection;
     /* If set, the call comes from a database file, and may read only that schema's own tables. */
     const char *confined_to;
+    struct Transaction *transaction; /* of smote_into */
 
     sqlite3_stmt *statements[16]; /* those open at once */
     size_t statement_count;

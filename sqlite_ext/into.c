@@ -6,8 +6,6 @@
 typedef struct Transaction {
     Call *call;
     const SmoteArguments *arguments;
-    SmoteResult *result;
-    const char *target_sql;
     /* Prepared beforehand, since nothing can be after an interrupt or without memory. */
     sqlite3_stmt *reader, *savepoint, *create, *release, *undo, *spare_writer;
     bool outermost, begun;
@@ -22,7 +20,7 @@ static const char *schema_of_target(TableName name)
 void into_check_target(SmoteJob *job, const char *text)
 {
     Call *call = call_of(job);
-    if (!call->host.copies_source)
+    if (call->transaction->begun)
         return; /* we are in sample_again(), and have made it */
     const char *quoted = smote_quote(job, text, strlen(text));
     if (call->connection->nesting > 1)
@@ -47,12 +45,20 @@ void into_check_target(SmoteJob *job, const char *text)
                    quoted);
 }
 
-static const char *create_statement(const SmoteResult *result, const char *target_sql)
+static const char *target_sql(SmoteJob *job, const SmoteResult *result)
+{
+    TableName name = parse_table_name(job, result->target);
+    SmoteText sql = smote_text(job);
+    append_sql(&sql, "\"%w\".\"%w\"", schema_of_target(name), name.table);
+    return sql.bytes;
+}
+
+static const char *create_statement(const SmoteResult *result)
 {
     const Source *source = (const Source *)result->source;
     size_t width = source->base.column_count;
     SmoteText sql = smote_text(source->call->job);
-    append_sql(&sql, "CREATE TABLE %s (", target_sql);
+    append_sql(&sql, "CREATE TABLE %s (", target_sql(sql.job, result));
     for (size_t i = 0; i < width + result->extra_field_count; i++) {
         smote_append(&sql, i ? ",\n  " : "\n  ");
         if (i < width) {
@@ -76,37 +82,44 @@ static void run(Call *call, sqlite3_stmt *statement)
     call_finalize(call, statement);
 }
 
-/* For when the rows that we counted on copying have changed. Our transaction now holds them still.
- */
-static void sample_again(Transaction *transaction)
+/* For when the rows that we counted on copying have changed. Our lock now holds them still. */
+static SmoteResult *sample_again(const Transaction *transaction)
 {
     Call *call = transaction->call;
-    call->host.copies_source = false;
-    transaction->result = smote_run(call->job, transaction->arguments, SMOTE_FORM_COLUMNS);
-    if (strcmp(create_statement(transaction->result, transaction->target_sql),
-               sqlite3_sql(transaction->create)) != 0)
+    call->host.start_writing = NULL;
+    SmoteResult *result = smote_run(call->job, transaction->arguments, SMOTE_FORM_COLUMNS);
+    if (strcmp(create_statement(result), sqlite3_sql(transaction->create)) != 0)
         smote_fail(call->job, SMOTE_BAD_DATA,
                    "the source's columns changed during the call" SMOTE_REMEDY
                    "Run the query again.");
+    return result;
 }
 
 /* SQLite copies records between like tables without decoding them. */
-static void copy_source_if_unchanged(Transaction *transaction)
+static void copy_source_if_unchanged(Transaction *transaction, SmoteResult *result)
 {
     Call *call = transaction->call;
-    SmoteResult *result = transaction->result;
     const Source *source = (const Source *)result->source;
-    if (!result->plain_source_rows || !source->is_table)
+    if (!result->plain_source_rows || !source->is_table ||
+        source_data_version(source) != source->data_version)
         return;
-    if (source_data_version(source) != source->data_version) {
-        if (result->must_copy)
-            sample_again(transaction);
-        return;
-    }
     run(call, call_prepare(call, "INSERT INTO %s SELECT * FROM \"%w\".\"%w\" NOT INDEXED",
-                           transaction->target_sql, source->name.schema, source->name.table));
+                           target_sql(call->job, result), source->name.schema, source->name.table));
     result->position = result->plain_source_rows;
     transaction->rows = sqlite3_changes64(call->connection->db);
+}
+
+static void prepare(Transaction *transaction, const SmoteResult *result)
+{
+    Call *call = transaction->call;
+    transaction->outermost = sqlite3_get_autocommit(call->connection->db);
+    transaction->reader = call_prepare(call, "SELECT count(*) FROM temp.sqlite_master");
+    transaction->savepoint = call_prepare(call, "SAVEPOINT smote_into");
+    transaction->create = call_prepare(call, "%s", create_statement(result));
+    transaction->release = call_prepare(call, "RELEASE smote_into");
+    transaction->undo =
+        call_prepare(call, transaction->outermost ? "ROLLBACK" : "ROLLBACK TO smote_into");
+    transaction->spare_writer = call_prepare(call, "BEGIN IMMEDIATE");
 }
 
 /*
@@ -129,16 +142,26 @@ static void begin(Transaction *transaction)
         call_fail(call, code);
 }
 
-static void write_and_commit(SmoteJob *job, void *argument)
+static void start_writing(SmoteJob *job, void *result)
+{
+    Transaction *transaction = call_of(job)->transaction;
+    prepare(transaction, result);
+    begin(transaction);
+    call_step(transaction->call, transaction->create);
+    copy_source_if_unchanged(transaction, result);
+}
+
+static void sample_and_write(SmoteJob *job, void *argument)
 {
     Transaction *transaction = argument;
     Call *call = transaction->call;
-    begin(transaction);
-    call_step(call, transaction->create);
-    copy_source_if_unchanged(transaction);
-    SmoteResult *result = transaction->result;
+    SmoteResult *result = smote_run(job, transaction->arguments, SMOTE_FORM_COLUMNS);
+    if (!transaction->begun)
+        start_writing(job, result);
+    if (result->must_copy && result->position == 0)
+        result = sample_again(transaction);
     size_t width = result->source->column_count + result->extra_field_count;
-    transaction->rows += row_pipe_insert(call, result, width, transaction->target_sql);
+    transaction->rows += row_pipe_insert(call, result, width, target_sql(job, result));
     call_step(call, transaction->release);
 }
 
@@ -173,28 +196,12 @@ static void abandon(const Transaction *transaction)
 
 int64_t into_run(Call *call, const SmoteArguments *arguments)
 {
-    call->host.copies_source = true;
-    SmoteResult *result = smote_run(call->job, arguments, SMOTE_FORM_COLUMNS);
-    TableName name = parse_table_name(call->job, result->target);
-    SmoteText target = smote_text(call->job);
-    append_sql(&target, "\"%w\".\"%w\"", schema_of_target(name), name.table);
-
-    Transaction transaction = {.call = call,
-                               .arguments = arguments,
-                               .result = result,
-                               .target_sql = target.bytes,
-                               .outermost = sqlite3_get_autocommit(call->connection->db)};
-    transaction.reader = call_prepare(call, "SELECT count(*) FROM temp.sqlite_master");
-    transaction.savepoint = call_prepare(call, "SAVEPOINT smote_into");
-    transaction.create = call_prepare(call, "%s", create_statement(result, target.bytes));
-    transaction.release = call_prepare(call, "RELEASE smote_into");
-    transaction.undo =
-        call_prepare(call, transaction.outermost ? "ROLLBACK" : "ROLLBACK TO smote_into");
-    transaction.spare_writer = call_prepare(call, "BEGIN IMMEDIATE");
-
-    if (smote_try(call->job, write_and_commit, &transaction)) {
-        abandon(&transaction);
+    Transaction *transaction = call->transaction = SMOTE_NEW(call->job, Transaction, 1);
+    *transaction = (Transaction){.call = call, .arguments = arguments};
+    call->host.start_writing = start_writing;
+    if (smote_try(call->job, sample_and_write, transaction)) {
+        abandon(transaction);
         smote_reraise(call->job);
     }
-    return transaction.rows;
+    return transaction->rows;
 }

@@ -2,7 +2,7 @@
 #ifndef SMOTE_KNN_H
 #define SMOTE_KNN_H
 
-#include "support/job.h"
+#include "support/threads.h"
 
 /*
  * The squared distance between two points is the sum of ((a - b) * weight)^2 over their numbers,
@@ -62,6 +62,7 @@ typedef struct Search {
     const Kinship *kinship; /* or NULL */
     NeighborVisitor *visit;
     void *context;
+    const Errand *errand; /* or NULL; may be run beside the last of the search */
 } Search;
 
 /* Frees all that it allocates before it returns. */

@@ -12,7 +12,7 @@ enum {
     MOST_BATCH = 1024,
     BATCH_BYTES = 1 << 18,
     WAVE_BYTES_PER_WORKER = 1 << 20,
-    LEAST_WAVE_BYTES = 4 << 20,
+    LEAST_WAVE_BYTES = 6 << 20,
     BATCHES_PER_WORKER = 4,
     FIRST_PLAIN_BATCHES = 3,
     MOST_PLAIN_BATCHES = 31,
@@ -158,7 +158,7 @@ void search_tree(SmoteJob *job, const Search *search, const Kernel *kernel, bool
         embed(job, &embedding, &search->queries, &queries);
         walk.batches = partition_cloud(job, queries, 1, batch);
         smote_parallel_advancing(job, (int64_t)queries.count, workers, walk.batches.leaves,
-                                 answer_batch, &walk);
+                                 answer_batch, &walk, first + wave < total ? NULL : search->errand);
         smote_free(job, walk.batches.axes);
     }
 }

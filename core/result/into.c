@@ -34,11 +34,9 @@ static SmoteResult *into(SmoteJob *job, const SmoteOptions *options)
         else
             provenance = option;
     }
-    SmoteResult *result =
-        sampler_rows(job, arguments.function, smote_check_arguments(job, &arguments),
-                     SMOTE_FORM_COLUMNS, provenance && read_provenance(job, provenance->value));
-    result->target = options->target;
-    return result;
+    return sampler_rows(job, arguments.function, smote_check_arguments(job, &arguments),
+                        SMOTE_FORM_COLUMNS, provenance && read_provenance(job, provenance->value),
+                        options->target);
 }
 
 static const SmoteParameter TARGET = PARAMETER(target, TEXT, .required = true);

@@ -26,7 +26,7 @@ struct SmoteResult {
     /* If not 0, the first this many rows are simply the source's. A host that can copy them
      * faster itself may do so, and start at this position. */
     size_t plain_source_rows;
-    bool must_copy; /* they are not all there, since the host said that it copies_source */
+    bool must_copy; /* they are not all there, since the host has start_writing() */
 };
 
 SmoteResult *smote_run(SmoteJob *job, const SmoteArguments *arguments, SmoteForm form);

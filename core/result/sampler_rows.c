@@ -108,11 +108,11 @@ static void describe_copy(SmoteResult *result, const Table *table, bool provenan
 }
 
 SmoteResult *sampler_rows(SmoteJob *job, const SmoteFunction *sampler, const SmoteOptions *options,
-                          SmoteForm form, bool provenance)
+                          SmoteForm form, bool provenance, const char *target)
 {
     bool starts_as_copy = options->emit == EMIT_ALL && !options->filter && !provenance;
-    bool only_new_rows =
-        options->emit == EMIT_SYNTHETIC || (starts_as_copy && smote_host(job)->copies_source);
+    Errand copy = {starts_as_copy ? smote_host(job)->start_writing : NULL, NULL};
+    bool only_new_rows = options->emit == EMIT_SYNTHETIC || copy.run;
     const Table *table = sampler->needs_only_grown_classes && only_new_rows
                              ? table_read_grown(job, options, provenance)
                              : table_read(job, options->source, options);
@@ -122,15 +122,20 @@ SmoteResult *sampler_rows(SmoteJob *job, const SmoteFunction *sampler, const Smo
     else
         rows->json = json_writer(table);
 
-    Sample *sample = sample_new(table);
-    sampler->resample(sample, options);
-
     rows->result.next = form == SMOTE_FORM_COLUMNS ? next_as_columns : next_as_fields;
     rows->result.source = table->source;
-    if (starts_as_copy && sample->dropped_span == 0) {
-        rows->result.plain_source_rows = table->row_count;
-        rows->result.must_copy = table->skimmed;
-    }
+    rows->result.target = target;
+    rows->result.plain_source_rows = starts_as_copy ? table->row_count : 0;
+    rows->result.must_copy = starts_as_copy && table->skimmed;
+
+    Sample *sample = sample_new(table);
+    copy.context = &rows->result;
+    sample->errand = sampler->needs_only_grown_classes && copy.run ? &copy : NULL;
+    sampler->resample(sample, options);
+    sample->errand = NULL;
+    if (sample->dropped_span > 0)
+        rows->result.plain_source_rows = 0;
+
     rows->table = table;
     rows->emission = emission_new(sample, options->emit);
     rows->base = smote_text(job);
@@ -145,7 +150,7 @@ SmoteResult *smote_run(SmoteJob *job, const SmoteArguments *arguments, SmoteForm
     const SmoteOptions *options = smote_check_arguments(job, arguments);
     if (function->shape != SMOTE_SAMPLER)
         return function->run(job, options);
-    return sampler_rows(job, function, options, form, form == SMOTE_FORM_FIELDS);
+    return sampler_rows(job, function, options, form, form == SMOTE_FORM_FIELDS, NULL);
 }
 
 SmoteSource *smote_describe(SmoteJob *job, const SmoteArguments *arguments)

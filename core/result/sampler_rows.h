@@ -4,8 +4,9 @@
 
 #include "result/result.h"
 
-/* With `provenance`, rows in the source's columns end with synthetic, base, neighbor and gap. */
+/* With `provenance`, rows in the source's columns end with synthetic, base, neighbor and gap.
+ * `target` is a writer's, or NULL. */
 SmoteResult *sampler_rows(SmoteJob *job, const SmoteFunction *sampler, const SmoteOptions *options,
-                          SmoteForm form, bool provenance);
+                          SmoteForm form, bool provenance, const char *target);
 
 #endif

@@ -136,12 +136,14 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
     SmoteJob *job = growths->sample->table->job;
     growth->partner_count = SMOTE_MIN(k, candidates->count - 1);
     growth->partners = SMOTE_NEW(job, uint32_t, growth->bases.count * growth->partner_count);
-    knn_search(job, &(Search){.metric = &growth->metric,
-                              .references = *candidates,
-                              .queries = growth->bases,
-                              .k = growth->partner_count,
-                              .visit = keep_partners,
-                              .context = &(PartnerSearch){growth, candidates->rows}});
+    knn_search(job,
+               &(Search){.metric = &growth->metric,
+                         .references = *candidates,
+                         .queries = growth->bases,
+                         .k = growth->partner_count,
+                         .visit = keep_partners,
+                         .context = &(PartnerSearch){growth, candidates->rows},
+                         .errand = growth + 1 == growths->end ? growths->sample->errand : NULL});
 }
 
 /* Loads every base and partner, and sets `parent_of_point` for them. Spoils the frame's order. */

@@ -42,7 +42,6 @@ void smote_job_free(SmoteJob *job)
     if (!job)
         return;
     /* A host may end a call while workers are making its next rows. */
-    atomic_store(&job->cancelled, true);
     job_join_workers(job);
     smote_release(job, 0);
     pthread_cond_destroy(&job->team.member_finished);

@@ -54,7 +54,7 @@ struct SmoteJob {
 
 /* Asks the host, unless it was asked a moment ago. Returns whether the job is cancelled. */
 bool job_poll(SmoteJob *job);
-/* Drops any tasks that have not begun. */
+/* Drops any tasks that are unfinished. */
 void job_join_workers(SmoteJob *job);
 
 #endif

@@ -93,10 +93,12 @@ static bool members_finish_soon(Team *team)
 void job_join_workers(SmoteJob *job)
 {
     Team *team = &job->team;
+    bool cancelled = atomic_exchange(&job->cancelled, true); /* which cuts long tasks short */
     team->next_task = team->tasks;
     for (; team->started > 0; team->started--)
         pthread_join(team->members[team->started - 1].thread, NULL);
     team->finished = 0;
+    job->cancelled = cancelled;
 }
 
 void smote_start_tasks(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context)
@@ -131,13 +133,16 @@ void smote_finish_tasks(SmoteJob *job)
 }
 
 void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t tasks,
-                              SmoteTask *run, void *context)
+                              SmoteTask *run, void *context, const Errand *errand)
 {
     smote_start_tasks(job, workers, tasks, run, context);
+    if (errand)
+        errand->run(job, errand->context);
+
     finish_advancing(job, units);
 }
 
 void smote_parallel(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context)
 {
-    smote_parallel_advancing(job, 0, workers, tasks, run, context);
+    smote_parallel_advancing(job, 0, workers, tasks, run, context, NULL);
 }

@@ -20,9 +20,17 @@ int smote_workers(const SmoteJob *job, double nanoseconds);
 /* Returns when every task has run, in any order. If cancelled, joins the workers and fails. */
 void smote_parallel(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context);
 
-/* The same, for tasks that together make `units` of the phase's progress. */
+/* Other work for the calling thread. It may fail, but only by smote_fail(), and may start no tasks.
+ * What it allocates need not outlast it. */
+typedef struct Errand {
+    void (*run)(SmoteJob *job, void *context);
+    void *context;
+} Errand;
+
+/* The same, for tasks that together make `units` of the phase's progress. The calling thread runs
+ * the errand, if there is one, before it takes any. */
 void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t tasks,
-                              SmoteTask *run, void *context);
+                              SmoteTask *run, void *context, const Errand *errand);
 
 /*
  * The two halves of smote_parallel(). Between them the calling thread may do anything, and return

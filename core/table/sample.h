@@ -6,6 +6,7 @@
 #ifndef SMOTE_SAMPLE_H
 #define SMOTE_SAMPLE_H
 
+#include "support/threads.h"
 #include "table/table.h"
 
 typedef struct Row {
@@ -37,6 +38,7 @@ typedef struct Sample {
     size_t dropped_span;
     const Batch **batches;
     size_t batch_count;
+    const Errand *errand; /* or NULL; may be run, once, beside the sampler's last search */
 } Sample;
 
 /* All of the table's rows. */

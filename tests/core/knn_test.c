@@ -146,7 +146,7 @@ static void prepare(SmoteJob *job, const Case *test, Trial *trial)
     references.count = test->references;
     queries.count = test->queries;
     trial->search =
-        (Search){metric, references, queries, test->k, test->farthest, NULL, keep, trial};
+        (Search){metric, references, queries, test->k, test->farthest, NULL, keep, trial, NULL};
     trial->found = SMOTE_NEW(job, Neighbor, test->queries * test->k);
     trial->counts = SMOTE_NEW(job, size_t, test->queries);
 }

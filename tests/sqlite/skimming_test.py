@@ -64,6 +64,37 @@ def rows_that_are_not_kept_are_still_checked():
             db.execute("SELECT smote_into('made', 't', 'label')")
 
 
+@test
+def a_failure_after_the_early_copy_leaves_nothing():
+    with SQLite() as db:
+        make_table(db, "value % 3 = 0")
+        db.execute("ALTER TABLE t ADD note")
+        db.execute("UPDATE t SET note = printf('%.3000c', 'x') || serial WHERE label")
+        statements = []
+        db.raw.set_trace_callback(statements.append)
+        # The search fits in this limit, but the parents that are loaded after it do not.
+        db.set("memory_limit", "12MB")
+        with raises("memory limit.*searching"):
+            db.execute("SELECT smote_into('made', 't', 'label')")
+        assert any("INSERT INTO" in sql for sql in statements), statements
+        assert not db.raw.in_transaction
+        equal(count(db, "sqlite_master"), 2)
+
+
+@test
+def an_interrupt_in_the_early_copy_leaves_nothing():
+    with SQLite() as db:
+        make_table(db, "value % 3 = 0")
+        db.set("threads", 2)
+        db.raw.set_trace_callback(lambda sql: "INSERT INTO" in sql and db.raw.interrupt())
+        with raises("interrupt"):
+            db.execute("SELECT smote_into('made', 't', 'label')")
+        db.raw.set_trace_callback(None)
+        assert not db.raw.in_transaction
+        equal(count(db, "sqlite_master"), 2)
+        assert_same_as_whole(db)
+
+
 def into_while_another_commits(db, other, change):
     db.raw.set_trace_callback(lambda sql: "SAVEPOINT" in sql and other.execute(change))
     try:

@@ -52,6 +52,9 @@ $(BUILD)/%.o: %.c core/core.mk VERSION | core-headers
 
 $(SQLITE_OBJECTS): | sqlite-headers
 
+# stb_sprintf prints an eighth faster for it; the rest of the code gains nothing.
+$(BUILD)/core/support/digits.o: OBJECT_FLAGS = -O3
+
 $(BUILD)/libcore.a: $(call objects,$(CORE_SOURCES))
 	@rm -f $@ && $(AR) rcs $@ $^
 

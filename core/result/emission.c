@@ -34,6 +34,7 @@ static bool is_emitted(const Emission *emission, size_t row)
 static void note_rows(void *context, RowReader *reader, RowRun run)
 {
     const Emission *emission = context;
+    PrintedRow earlier = {0};
     for (size_t row = run.first; row < run.end; row++, run.notes += emission->note_size) {
         if (!is_emitted(emission, row))
             continue;
@@ -41,10 +42,12 @@ static void note_rows(void *context, RowReader *reader, RowRun run)
         reader->row.values = note->values;
         reader->spellings = (void *)(run.notes + emission->spellings_offset);
         row_read_unchecked(reader, row);
-        if (emission->prints)
-            json_print_numbers(emission->sample->table, note->values,
-                               (Digits *)(run.notes + emission->digits_offset));
         note->row = reader->row;
+        if (emission->prints) {
+            PrintedRow printed = {note->values, (Digits *)(run.notes + emission->digits_offset)};
+            json_print_numbers(emission->sample->table, printed, earlier);
+            earlier = printed;
+        }
     }
 }
 

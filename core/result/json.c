@@ -52,11 +52,17 @@ static size_t print_number(const SmoteSource *source, size_t column, SmoteValue 
     return size + strlen(".0");
 }
 
-void json_print_numbers(const Table *table, const SmoteValue *values, Digits *digits)
+void json_print_numbers(const Table *table, PrintedRow row, PrintedRow earlier)
 {
-    /* A printer is promised the whole struct, but stops short of `size`. */
-    for (size_t i = 0; i < table->column_count; i++)
-        digits[i].size = (uint8_t)print_number(table->source, i, values[i], (char *)&digits[i]);
+    for (size_t i = 0; i < table->column_count; i++) {
+        SmoteValue value = row.values[i];
+        if (earlier.values && value.integer == earlier.values[i].integer &&
+            value.type == earlier.values[i].type)
+            row.digits[i] = earlier.digits[i];
+        else /* A printer is promised the whole struct, but stops short of `size`. */
+            row.digits[i].size =
+                (uint8_t)print_number(table->source, i, value, (char *)&row.digits[i]);
+    }
 }
 
 static void append_unprinted(SmoteSource *source, size_t column, SmoteValue value, SmoteText *json)
@@ -132,6 +138,6 @@ SmoteValue json_join_row(JsonWriter *writer, const SmoteValue *values, const Dig
 
 SmoteValue json_write_row(JsonWriter *writer, const SmoteValue *values)
 {
-    json_print_numbers(writer->table, values, writer->digits);
+    json_print_numbers(writer->table, (PrintedRow){values, writer->digits}, (PrintedRow){0});
     return json_join_row(writer, values, writer->digits);
 }

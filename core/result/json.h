@@ -23,8 +23,14 @@ JsonWriter json_writer(const Table *table);
 /* The text lasts until the next row. */
 SmoteValue json_write_row(JsonWriter *writer, const SmoteValue *values);
 
-/* The two steps of that. The first takes most of the time, and a worker may do it. */
-void json_print_numbers(const Table *table, const SmoteValue *values, Digits *digits);
+typedef struct PrintedRow {
+    const SmoteValue *values;
+    Digits *digits;
+} PrintedRow;
+
+/* The two steps of that. The first takes most of the time, and a worker may do it. It reuses the
+ * digits of numbers that an `earlier` row, or {0}, has too. */
+void json_print_numbers(const Table *table, PrintedRow row, PrintedRow earlier);
 SmoteValue json_join_row(JsonWriter *writer, const SmoteValue *values, const Digits *digits);
 
 #endif

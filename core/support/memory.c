@@ -49,7 +49,7 @@ size_t smote_memory_limit(const SmoteJob *job)
     return job->runtime.memory_limit ? job->runtime.memory_limit : SIZE_MAX / 2;
 }
 
-static Allocation *obtain(SmoteJob *job, size_t count, size_t item_size)
+static Allocation *obtain(SmoteJob *job, size_t count, size_t item_size, bool zeroed)
 {
     size_t size;
     size_t limit = smote_memory_limit(job);
@@ -58,7 +58,8 @@ static Allocation *obtain(SmoteJob *job, size_t count, size_t item_size)
                    "the call needs more than the memory limit of %zu MB while %s" SMOTE_REMEDY
                    "Use fewer rows or columns, or raise smote's memory_limit setting.",
                    limit / MEGABYTE, job->progress.phase);
-    char *block = calloc(1, sizeof(Allocation) + CACHE_LINE + size);
+    size_t gross = sizeof(Allocation) + CACHE_LINE + size;
+    char *block = zeroed ? calloc(1, gross) : malloc(gross);
     if (!block)
         smote_fail(job, SMOTE_NO_MEMORY, "out of memory" SMOTE_REMEDY "Use fewer rows or columns.");
 
@@ -79,12 +80,21 @@ static void link_between(SmoteJob *job, Allocation *allocation, Allocation *olde
     *(newer ? &newer->older : &job->newest) = allocation;
 }
 
-void *smote_alloc(SmoteJob *job, size_t count, size_t size)
+static void *adopt(SmoteJob *job, Allocation *allocation)
 {
-    Allocation *allocation = obtain(job, count, size);
     allocation->age = ++job->allocations_made;
     link_between(job, allocation, job->newest, NULL);
     return allocation + 1;
+}
+
+void *smote_alloc(SmoteJob *job, size_t count, size_t size)
+{
+    return adopt(job, obtain(job, count, size, true));
+}
+
+void *smote_alloc_unzeroed(SmoteJob *job, size_t count, size_t size)
+{
+    return adopt(job, obtain(job, count, size, false));
 }
 
 void smote_free(SmoteJob *job, void *memory)
@@ -108,7 +118,7 @@ void *smote_reserve(SmoteJob *job, void *array, size_t count, size_t size)
     if (!__builtin_mul_overflow(count, size, &needed) && needed <= old->size)
         return array;
 
-    Allocation *grown = obtain(job, SMOTE_MAX(count, old->size / size * 2), size);
+    Allocation *grown = obtain(job, SMOTE_MAX(count, old->size / size * 2), size, true);
     grown->age = old->age;
     link_between(job, grown, old, old->newer);
     memcpy(grown + 1, array, old->size);

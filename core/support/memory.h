@@ -6,6 +6,8 @@
 
 /* Zeroed, and aligned to a cache line. */
 void *smote_alloc(SmoteJob *job, size_t count, size_t size);
+/* For large buffers that are written before they are read, and perhaps only in part. */
+void *smote_alloc_unzeroed(SmoteJob *job, size_t count, size_t size);
 #define SMOTE_NEW(job, Type, count) ((Type *)smote_alloc(job, count, sizeof(Type)))
 
 /* Accepts NULL. Only large or repeated allocations are worth freeing before the job ends. */

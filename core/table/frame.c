@@ -53,7 +53,7 @@ static Frame *empty_frame(const Sample *sample, const bool *wanted, bool in_row_
     bool all_real = all_rows && count == table->row_count;
     Frame *frame = SMOTE_NEW(job, Frame, 1);
     *frame = (Frame){.sample = sample,
-                     .numbers = SMOTE_NEW(job, double, count * table->numbers),
+                     .numbers = smote_alloc_unzeroed(job, count * table->numbers, sizeof(double)),
                      .codes = SMOTE_NEW(job, uint32_t, count * table->categories),
                      .rows = all_rows ? NULL : SMOTE_NEW(job, uint32_t, count),
                      .classes = all_real ? table->row_classes : SMOTE_NEW(job, ClassId, count),

@@ -89,11 +89,14 @@ static void start_block(Spool *spool, size_t row_size)
                    "a row is larger than the limit of 4 GB" SMOTE_REMEDY
                    "Leave its largest columns out, with a view.");
     smote_check(job);
+    if (spool->block_count > 0) /* so that the file gets nothing but rows */
+        memset(spool->blocks[spool->block_count - 1].memory + spool->front, 0,
+               spool->back - spool->front);
     char *memory = make_room(spool);
     size_t size = SMOTE_MAX(row_size, spool->block_count < 4 ? FIRST_BLOCK_SIZE : BLOCK_SIZE);
     SMOTE_RESERVE(job, spool->blocks, spool->block_count + 1);
-    spool->blocks[spool->block_count++] =
-        (Block){SMOTE_RESERVE(job, memory, size), 0, size, spool->row_count};
+    memory = memory ? smote_reserve(job, memory, size, 1) : smote_alloc_unzeroed(job, 1, size);
+    spool->blocks[spool->block_count++] = (Block){memory, 0, size, spool->row_count};
     spool->bytes_in_memory += size;
     spool->front = 0;
     spool->back = size;
@@ -139,7 +142,7 @@ void spool_append(Spool *spool, const SmoteValue *row)
 SpoolReader spool_reader(const Spool *spool)
 {
     return (SpoolReader){.spool = spool,
-                         .buffer = SMOTE_NEW(spool->job, char, spool->largest_spilled)};
+                         .buffer = smote_alloc_unzeroed(spool->job, 1, spool->largest_spilled)};
 }
 
 size_t spool_reader_size(const Spool *spool)

@@ -76,7 +76,7 @@ RowStream *stream_open(const StreamPlan *plan)
     stream->most_runs = SMOTE_MIN(MOST_RUNS, MOST_NOTE_BYTES / (run_bytes + 1) + 2);
     for (Wave *wave = stream->waves; wave < stream->waves + 2; wave++) {
         wave->stream = stream;
-        wave->notes = smote_alloc(job, stream->most_runs, run_bytes);
+        wave->notes = smote_alloc_unzeroed(job, stream->most_runs, run_bytes);
     }
     for (int worker = 1; worker < MOST_WORKERS; worker++)
         stream->readers[worker] = row_reader_new(plan->sample);

@@ -1,5 +1,5 @@
 /* Fails each allocation in turn, the core's and SQLite's, and counts what is never freed. */
-// LDFLAGS: -Wl,--wrap=calloc,--wrap=free
+// LDFLAGS: -Wl,--wrap=malloc,--wrap=calloc,--wrap=free
 #include "fixture.h"
 
 enum {
@@ -30,6 +30,7 @@ static bool refuses(Allocator *allocator)
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
+void *__wrap_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
 void __real_free(void *memory), __wrap_free(void *memory);
 
@@ -39,6 +40,11 @@ void *__wrap_calloc(size_t count, size_t size)
         return NULL;
     core.live++;
     return __real_calloc(count, size);
+}
+
+void *__wrap_malloc(size_t size)
+{
+    return __wrap_calloc(1, size);
 }
 
 void __wrap_free(void *memory)

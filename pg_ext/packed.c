@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "catalog/pg_type.h"
 #include "common/int.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
@@ -15,26 +16,92 @@ enum {
 
 static const int64 MICROSECONDS_PER_MONTH = DAYS_PER_MONTH * USECS_PER_DAY;
 
+/* Floats side by side, as in a vector and in most arrays. They may be unaligned. */
+typedef struct Floats {
+    char *bytes;
+    size_t count, size;
+} Floats;
+
+static SmoteValue *unpack_floats(Floats floats, size_t *count)
+{
+    SmoteValue *values = palloc((*count = floats.count) * sizeof *values);
+    for (size_t i = 0; i < floats.count; i++) {
+        float single;
+        values[i] = smote_real(0);
+        if (floats.size == sizeof single)
+            values[i].real =
+                *(float *)memcpy(&single, floats.bytes + i * sizeof single, sizeof single);
+        else
+            memcpy(&values[i].real, floats.bytes + i * sizeof(double), sizeof(double));
+    }
+    return values;
+}
+
+static bool keeps_element(SmoteValue value)
+{
+    return value.type == SMOTE_NULL || (value.type == SMOTE_REAL && isinf(value.real));
+}
+
+static void overwrite_floats(Floats floats, const SmoteValue *values)
+{
+    for (size_t i = 0; i < floats.count; i++) {
+        double real = smote_as_real(values[i]);
+        if (keeps_element(values[i]))
+            continue;
+        if (floats.size == sizeof(float))
+            memcpy(floats.bytes + i * sizeof(float), &(float){(float)real}, sizeof(float));
+        else
+            memcpy(floats.bytes + i * sizeof real, &real, sizeof real);
+    }
+}
+
+static Floats floats_of_vector(SmoteValue vector)
+{
+    return (Floats){(char *)vector.bytes + VECTOR_HEADER,
+                    (vector.size - VECTOR_HEADER) / sizeof(float), sizeof(float)};
+}
+
+static SmoteValue pack_vector(const SmoteValue *values, SmoteValue like)
+{
+    like.bytes = memcpy(palloc(like.size), like.bytes, like.size);
+    overwrite_floats(floats_of_vector(like), values);
+    return like;
+}
+
+static bool has_only_floats(const ArrayType *array)
+{
+    return !ARR_HASNULL(array) &&
+           (ARR_ELEMTYPE(array) == FLOAT4OID || ARR_ELEMTYPE(array) == FLOAT8OID);
+}
+
+static Floats floats_of_array(const Codec *codec, ArrayType *array)
+{
+    return (Floats){(char *)array + ARR_OVERHEAD_NONULLS(ARR_NDIM(array)),
+                    (size_t)ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array)),
+                    (size_t)codec->element->length};
+}
+
 typedef struct Elements {
-    ArrayType *array;
     Datum *datums;
     bool *nulls;
     int count;
 } Elements;
 
-static Elements array_elements(Codec *codec, SmoteValue packed)
+static Elements elements_of(const Codec *codec, ArrayType *array)
 {
     const Codec *element = codec->element;
-    Elements elements = {.array = DatumGetArrayTypeP(codec_datum(codec, packed))};
-    deconstruct_array(elements.array, ARR_ELEMTYPE(elements.array), element->length,
-                      element->by_value, element->alignment, &elements.datums, &elements.nulls,
-                      &elements.count);
+    Elements elements;
+    deconstruct_array(array, ARR_ELEMTYPE(array), element->length, element->by_value,
+                      element->alignment, &elements.datums, &elements.nulls, &elements.count);
     return elements;
 }
 
 static SmoteValue *unpack_array(Codec *codec, SmoteValue packed, size_t *count)
 {
-    Elements elements = array_elements(codec, packed);
+    ArrayType *array = DatumGetArrayTypeP(codec_datum(codec, packed));
+    if (has_only_floats(array))
+        return unpack_floats(floats_of_array(codec, array), count);
+    Elements elements = elements_of(codec, array);
     *count = (size_t)elements.count;
     SmoteValue *values = palloc(*count * sizeof *values);
     for (size_t i = 0; i < *count; i++)
@@ -45,48 +112,25 @@ static SmoteValue *unpack_array(Codec *codec, SmoteValue packed, size_t *count)
 
 static SmoteValue pack_array(Codec *codec, const SmoteValue *values, SmoteValue like)
 {
+    ArrayType *array = DatumGetArrayTypeP(codec_datum(codec, like)); /* a copy */
+    if (has_only_floats(array)) {
+        overwrite_floats(floats_of_array(codec, array), values);
+        return codec_value(codec, PointerGetDatum(array));
+    }
     Codec *element = codec->element;
-    Elements elements = array_elements(codec, like);
+    Elements elements = elements_of(codec, array);
     for (int i = 0; i < elements.count; i++) {
-        if (values[i].type == SMOTE_NULL || (values[i].type == SMOTE_REAL && isinf(values[i].real)))
+        if (keeps_element(values[i]))
             continue;
         elements.datums[i] = codec_datum(element, values[i]);
         if (element->type != element->base_type)
             domain_check(elements.datums[i], false, element->type, &element->domain_cache,
                          element->home);
     }
-    ArrayType *shape = elements.array;
-    ArrayType *array = construct_md_array(elements.datums, elements.nulls, ARR_NDIM(shape),
-                                          ARR_DIMS(shape), ARR_LBOUND(shape), ARR_ELEMTYPE(shape),
-                                          element->length, element->by_value, element->alignment);
+    array = construct_md_array(elements.datums, elements.nulls, ARR_NDIM(array), ARR_DIMS(array),
+                               ARR_LBOUND(array), ARR_ELEMTYPE(array), element->length,
+                               element->by_value, element->alignment);
     return codec_value(codec, PointerGetDatum(array));
-}
-
-static size_t vector_length(SmoteValue vector)
-{
-    return (vector.size - VECTOR_HEADER) / sizeof(float);
-}
-
-static SmoteValue *unpack_vector(SmoteValue vector, size_t *count)
-{
-    *count = vector_length(vector);
-    SmoteValue *values = palloc(*count * sizeof *values);
-    for (size_t i = 0; i < *count; i++) {
-        float element;
-        memcpy(&element, vector.bytes + VECTOR_HEADER + i * sizeof element, sizeof element);
-        values[i] = smote_real(element);
-    }
-    return values;
-}
-
-static SmoteValue pack_vector(const SmoteValue *values, SmoteValue like)
-{
-    char *bytes = memcpy(palloc(like.size), like.bytes, like.size);
-    for (size_t i = 0; i < vector_length(like); i++) {
-        float element = (float)smote_as_real(values[i]);
-        memcpy(bytes + VECTOR_HEADER + i * sizeof element, &element, sizeof element);
-    }
-    return smote_bytes(SMOTE_BLOB, bytes, like.size);
 }
 
 /* In microseconds, with months of 30 days, as intervals compare. Past 292,000 years, as missing. */
@@ -131,7 +175,7 @@ const SmoteValue *codec_unpack(Codec *codec, SmoteValue packed, size_t *count)
     MemoryContext caller = codec_enter(codec, &codec->scratch);
     const SmoteValue *values =
         codec->representation == AS_ARRAY    ? unpack_array(codec, packed, count)
-        : codec->representation == AS_VECTOR ? unpack_vector(packed, count)
+        : codec->representation == AS_VECTOR ? unpack_floats(floats_of_vector(packed), count)
                                              : unpack_interval(codec, packed, count);
     MemoryContextSwitchTo(caller);
     return values;

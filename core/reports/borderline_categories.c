@@ -27,7 +27,8 @@ static SmoteResult *borderline_categories(SmoteJob *job, const SmoteOptions *opt
     Points everyone = frame_points(frame);
     Space space = space_learn(frame, &everyone, options->scale);
     size_t m = (size_t)options->m;
-    const uint16_t *others = count_other_class_neighbors(frame, &space.metric, listed, m, NULL);
+    const uint16_t *others =
+        count_other_class_neighbors(&(Census){frame, &space.metric, listed, .m = m});
     frame_free_features(frame);
 
     SmoteResult *report = report_new(job, FIELDS);

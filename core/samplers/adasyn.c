@@ -13,15 +13,6 @@ static const size_t *adasyn_targets(const Sample *sample, const SmoteOptions *op
     return targets;
 }
 
-static const Kin *kin_of(const Growths *growths)
-{
-    const Table *table = growths->sample->table;
-    Kin *kin = SMOTE_NEW(table->job, Kin, table->class_count);
-    for (const Growth *growth = growths->first; growth < growths->end; growth++)
-        kin[growth->class_id] = (Kin){growth->partners, growth->partner_count};
-    return kin;
-}
-
 static void adasyn(Sample *sample, const SmoteOptions *options)
 {
     const Table *table = sample->table;
@@ -32,8 +23,9 @@ static void adasyn(Sample *sample, const SmoteOptions *options)
         return;
     for (Growth *growth = growths.first; growth < growths.end; growth++)
         growth_choose_partners(&growths, growth, &growth->members, k);
-    const uint16_t *hardness = count_other_class_neighbors(growths.frame, &growths.first->metric,
-                                                           growths.grown, k, kin_of(&growths));
+    const uint16_t *hardness =
+        count_other_class_neighbors(&(Census){growths.frame, &growths.first->metric, growths.grown,
+                                              k, .kin = growths_partners(&growths)});
     for (Growth *growth = growths.first; growth < growths.end; growth++) {
         if (!growth_choose_bases(&growths, growth, hardness))
             smote_notice(table->job,

@@ -1,74 +1,92 @@
 #include "samplers/border.h"
 
-typedef struct Census {
-    const Frame *frame;
+typedef struct Tally {
+    Census census;
     Points queries;
     uint16_t *counts;
-    const Kin *kin;
     uint32_t *members;   /* each query's place in its class */
     uint32_t *positions; /* each kin's place in the frame's order */
-} Census;
+} Tally;
+
+static Nearest nearest_of(const Tally *tally, const Nearest *classes, size_t query)
+{
+    Nearest all = classes[tally->census.frame->classes[tally->queries.rows[query]]];
+    return (Nearest){all.points + tally->members[query] * all.count, all.count};
+}
 
 static void count_others(void *context, size_t query, const Neighbor *neighbors, size_t count)
 {
-    const Census *census = context;
-    const Frame *frame = census->frame;
-    uint32_t point = census->queries.rows[query];
+    const Tally *tally = context;
+    const Frame *frame = tally->census.frame;
+    uint32_t point = tally->queries.rows[query];
     uint16_t others = 0;
     for (size_t i = 0; i < count; i++)
         others += frame->ordered_classes[neighbors[i].position] != frame->classes[point];
-    census->counts[point] = others;
+    tally->counts[point] = others;
+    if (!tally->census.found)
+        return;
+    Nearest found = nearest_of(tally, tally->census.found, query);
+    for (size_t i = 0; i < found.count; i++)
+        found.points[i] = frame->order[neighbors[i].position];
 }
 
 static size_t list_kin(void *context, size_t query, uint32_t *positions)
 {
-    const Census *census = context;
-    Kin kin = census->kin[census->frame->classes[census->queries.rows[query]]];
+    const Tally *tally = context;
+    Nearest kin = nearest_of(tally, tally->census.kin, query);
     for (size_t i = 0; i < kin.count; i++)
-        positions[i] = census->positions[kin.nearest[census->members[query] * kin.count + i]];
+        positions[i] = tally->positions[kin.points[i]];
     return kin.count;
 }
 
-static Kinship kinship_of(Census *census)
+static uint32_t *places_in_class(const Frame *frame, const Points *points)
 {
-    const Frame *frame = census->frame;
     const Table *table = frame->sample->table;
-    const Points *queries = &census->queries;
-    census->positions = SMOTE_NEW(table->job, uint32_t, frame->count);
-    for (uint32_t position = 0; position < frame->count; position++) {
-        smote_check_step(table->job, position);
-        if (census->kin[frame->ordered_classes[position]].count > 0)
-            census->positions[frame->order[position]] = position;
-    }
-    census->members = SMOTE_NEW(table->job, uint32_t, queries->count);
+    uint32_t *places = SMOTE_NEW(table->job, uint32_t, points->count);
     uint32_t *sizes = SMOTE_NEW(table->job, uint32_t, table->class_count);
-    for (size_t i = 0; i < queries->count; i++) {
+    for (size_t i = 0; i < points->count; i++) {
         smote_check_step(table->job, i);
-        census->members[i] = sizes[frame->classes[queries->rows[i]]]++;
+        places[i] = sizes[frame->classes[points->rows[i]]]++;
     }
-    ClassId first = frame->classes[queries->rows[0]];
-    return (Kinship){frame->ordered_classes,
-                     sizes[first] == queries->count ? first : SEVERAL_GROUPS, list_kin};
+    return places;
 }
 
-uint16_t *count_other_class_neighbors(const Frame *frame, const Metric *metric, const bool *wanted,
-                                      size_t m, const Kin *kin)
+static Kinship kinship_of(Tally *tally)
 {
+    const Frame *frame = tally->census.frame;
     SmoteJob *job = frame->sample->table->job;
-    uint16_t *counts = SMOTE_NEW(job, uint16_t, frame->count);
+    tally->positions = SMOTE_NEW(job, uint32_t, frame->count);
+    for (uint32_t position = 0; position < frame->count; position++) {
+        smote_check_step(job, position);
+        if (tally->census.wanted[frame->ordered_classes[position]])
+            tally->positions[frame->order[position]] = position;
+    }
+    size_t last = tally->queries.count - 1;
+    bool one_class = tally->members[last] == last;
+    return (Kinship){frame->ordered_classes,
+                     one_class ? frame->classes[tally->queries.rows[last]] : SEVERAL_GROUPS,
+                     list_kin};
+}
+
+uint16_t *count_other_class_neighbors(const Census *census)
+{
+    const Frame *frame = census->frame;
+    SmoteJob *job = frame->sample->table->job;
+    Tally tally = {*census, .counts = SMOTE_NEW(job, uint16_t, frame->count)};
     SmoteMark mark = smote_mark(job);
-    Census census = {
-        .frame = frame, .queries = frame_points_of(frame, wanted), .counts = counts, .kin = kin};
-    Kinship kinship = kin ? kinship_of(&census) : (Kinship){0};
-    knn_search(job, &(Search){.metric = metric,
+    tally.queries = frame_points_of(frame, census->wanted);
+    if (census->kin || census->found)
+        tally.members = places_in_class(frame, &tally.queries);
+    Kinship kinship = census->kin ? kinship_of(&tally) : (Kinship){0};
+    knn_search(job, &(Search){.metric = census->metric,
                               .references = frame_points(frame),
-                              .queries = census.queries,
-                              .k = m,
-                              .kinship = kin ? &kinship : NULL,
+                              .queries = tally.queries,
+                              .k = census->m,
+                              .kinship = census->kin ? &kinship : NULL,
                               .visit = count_others,
-                              .context = &census});
+                              .context = &tally});
     smote_release(job, mark);
-    return counts;
+    return tally.counts;
 }
 
 Border border_of(const Frame *frame, size_t other_class_neighbors, size_t m)

@@ -4,19 +4,27 @@
 
 #include "table/frame.h"
 
-/* For each point of a class, in order, its `count` nearest in the class. */
-typedef struct Kin {
-    const uint32_t *nearest;
+/* For each point of a class, in order, its `count` nearest. */
+typedef struct Nearest {
+    uint32_t *points;
     size_t count;
-} Kin;
+} Nearest;
+
+typedef struct Census {
+    const Frame *frame;
+    const Metric *metric;
+    const bool *wanted; /* for each class */
+    size_t m;
+    /* These are optional, and have an entry for each class. */
+    const Nearest *kin;   /* in the class, m or all that there are; they make it quicker */
+    const Nearest *found; /* or instead, to be filled in: up to m, in the whole frame */
+} Census;
 
 /*
- * For each point of the classes marked in `wanted`: how many of its m nearest, in the whole frame,
- * are of another class. The result has a place for every point. It is quicker given, for each of
- * those classes, its `kin`: m, or all that there are.
+ * For each point of the wanted classes: how many of its m nearest, in the whole frame, are of
+ * another class. The result has a place for every point.
  */
-uint16_t *count_other_class_neighbors(const Frame *frame, const Metric *metric, const bool *wanted,
-                                      size_t m, const Kin *kin);
+uint16_t *count_other_class_neighbors(const Census *census);
 
 typedef enum Border {
     BORDER_SAFE,

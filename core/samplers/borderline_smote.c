@@ -10,9 +10,14 @@ static void borderline_smote(Sample *sample, const SmoteOptions *options)
     const Frame *frame = growths.frame;
     if (!frame)
         return;
-    size_t m = (size_t)options->m;
-    uint16_t *in_danger =
-        count_other_class_neighbors(frame, &growths.first->metric, growths.grown, m, NULL);
+    size_t k = (size_t)options->k, m = (size_t)options->m;
+    /* Kind 2's partners are then the nearest of the m that show the danger. */
+    bool one_search = options->kind == 2 && k <= m;
+    for (Growth *growth = growths.first; one_search && growth < growths.end; growth++)
+        growth_make_room_for_partners(&growths, growth, frame->count, k);
+    uint16_t *in_danger = count_other_class_neighbors(
+        &(Census){frame, &growths.first->metric, growths.grown, m,
+                  .found = one_search ? growths_partners(&growths) : NULL});
     for (size_t point = 0; point < frame->count; point++)
         in_danger[point] = border_of(frame, in_danger[point], m) == BORDER_DANGER;
 
@@ -25,7 +30,8 @@ static void borderline_smote(Sample *sample, const SmoteOptions *options)
                 "no row of class %s is in danger, so all of its rows serve evenly as bases",
                 table_quote_class(table, growth->class_id));
         const Points *candidates = options->kind == 2 && has_border ? &everyone : &growth->members;
-        growth_choose_partners(&growths, growth, candidates, (size_t)options->k);
+        if (!one_search || !has_border)
+            growth_choose_partners(&growths, growth, candidates, k);
     }
     growths_finish(&growths);
 }

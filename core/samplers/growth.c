@@ -130,12 +130,30 @@ static void keep_partners(void *context, size_t base, const Neighbor *neighbors,
         partners[i] = search->candidates[neighbors[i].position];
 }
 
+void growth_make_room_for_partners(const Growths *growths, Growth *growth, size_t candidates,
+                                   size_t k)
+{
+    SmoteJob *job = growths->sample->table->job;
+    smote_free(job, growth->partners);
+    growth->partner_count = SMOTE_MIN(k, candidates - 1);
+    growth->partners = SMOTE_NEW(job, uint32_t, growth->bases.count * growth->partner_count);
+}
+
+const Nearest *growths_partners(const Growths *growths)
+{
+    const Table *table = growths->sample->table;
+    Nearest *partners = SMOTE_NEW(table->job, Nearest, table->class_count);
+    for (const Growth *growth = growths->first; growth < growths->end; growth++)
+        partners[growth->class_id] = (Nearest){growth->partners, growth->partner_count};
+    return partners;
+}
+
 void growth_choose_partners(const Growths *growths, Growth *growth, const Points *candidates,
                             size_t k)
 {
     SmoteJob *job = growths->sample->table->job;
-    growth->partner_count = SMOTE_MIN(k, candidates->count - 1);
-    growth->partners = SMOTE_NEW(job, uint32_t, growth->bases.count * growth->partner_count);
+    growth_make_room_for_partners(growths, growth, candidates->count, k);
+
     knn_search(job,
                &(Search){.metric = &growth->metric,
                          .references = *candidates,

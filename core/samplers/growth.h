@@ -5,6 +5,7 @@
 #ifndef SMOTE_GROWTH_H
 #define SMOTE_GROWTH_H
 
+#include "samplers/border.h"
 #include "samplers/sampler.h"
 
 /* One class that is to grow. Members, bases and partners are points of the frame. */
@@ -49,6 +50,12 @@ bool growth_choose_bases(const Growths *growths, Growth *growth, const uint16_t 
  */
 void growth_choose_partners(const Growths *growths, Growth *growth, const Points *candidates,
                             size_t k);
+
+/* The first half of that, for a sampler that finds them itself. */
+void growth_make_room_for_partners(const Growths *growths, Growth *growth, size_t candidates,
+                                   size_t k);
+/* Of every class, while every member is a base. */
+const Nearest *growths_partners(const Growths *growths);
 
 /* Adds the rows to the sample. */
 void growths_finish(Growths *growths);

@@ -79,6 +79,10 @@ static void radix_sort(SmoteJob *job, Run run, Run spare, size_t count)
 
 void sort_by_key(SmoteJob *job, uint64_t *keys, uint32_t *items, size_t count)
 {
+    if (count <= FEW) {
+        insertion_sort((Run){keys, items}, count);
+        return;
+    }
     SmoteMark mark = smote_mark(job);
     Run spare = {SMOTE_NEW(job, uint64_t, count), SMOTE_NEW(job, uint32_t, count)};
     radix_sort(job, (Run){keys, items}, spare, count);

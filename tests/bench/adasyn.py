@@ -1,14 +1,13 @@
 """Where search dominates."""
 
-from .kit import SAMPLERS, Report, best_of, clusters, databases, scaled, time_peer
+from .kit import SAMPLERS, Report, best_of, clusters, databases, scaled, time_peer, time_scan
 
 GOALS = {(1_000_000, 4, 0.1): 5, (500_000, 16, 0.05): 10, (100_000, 128, 0.1): 3}
 QUERY = "SELECT count(x0) FROM adasyn(NULL::source, 'label', emit => 'synthetic')"
 
 
 def scan_floor(db, table):
-    query = f"SELECT count(*) FROM source WHERE {' + '.join(reversed(table.types))} IS NULL"
-    return lambda: {"the host's scan of every column": best_of(lambda: db.value(query))}
+    return lambda: {"scanning the source": time_scan(db, table)}
 
 
 def run():

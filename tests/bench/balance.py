@@ -1,16 +1,19 @@
 """Table to balanced table."""
 
+import functools
+
 from .kit import (
     SAMPLERS,
     Report,
     best_of,
     clusters,
-    copy_floor,
     databases,
+    floors,
     scaled,
+    time_hosts_json,
     time_ours,
     time_peer,
-    time_statement,
+    time_selecting,
     with_trip,
 )
 
@@ -18,32 +21,22 @@ SHAPES = (284_807, 30, 492 / 284_807), (1_000_000, 4, 0.1), (500_000, 16, 0.05),
 GOALS = {"sqlite": 5, "postgres": 2}
 SMOTE = SAMPLERS["smote"]
 COUNT_ROWS = "SELECT count(x0) FROM smote(NULL::source, 'label')"
-JSON_PAIRS = 60  # SQLite 3.40 allows a function 127 arguments
-
-
-def hosts_json(db, table):
-    if db.host == "postgres":
-        return "row_to_json(balanced)"
-    pairs = [f"'{name}', {name}" for name in table.types]
-    groups = (pairs[start : start + JSON_PAIRS] for start in range(0, len(pairs), JSON_PAIRS))
-    return ", ".join(f"json_object({', '.join(group)})" for group in groups)
 
 
 def compare_forms(report, db, table, peer):
-    def row(form, ours, other, other_timing, goal, floors=dict):
-        report.ratio([table.name, db.host, form, other], ours, other_timing, goal, floors)
+    def row(form, ours, other, other_timing, goal, explain=dict):
+        report.ratio([table.name, db.host, form, other], ours, other_timing, goal, explain)
 
     trip = with_trip(db, table, peer)
     into = time_ours(db, table, SMOTE)
-    row("`smote_into`", into, "peer and its trip", trip, GOALS[db.host], copy_floor(db))
+    copy = time_selecting(db, "*")
+    floor = {"copying the result": copy}
+    row("`smote_into`", into, "peer and its trip", trip, GOALS[db.host], lambda: floor)
 
-    db.execute("ALTER TABLE result RENAME TO balanced")
-    copy = time_statement(db, "CREATE TABLE result AS SELECT * FROM balanced")
     typed = time_ours(db, table, SMOTE, "typed")
     row("own columns", typed, "plain copy", copy, 0.5)
 
-    as_json = f"CREATE TABLE result AS SELECT {hosts_json(db, table)} FROM balanced"
-    both = typed + time_statement(db, as_json)
+    both = typed + time_hosts_json(db, table)
     row("JSON rows", time_ours(db, table, SMOTE, "json"), "own columns and host's JSON", both, 1)
 
 
@@ -67,4 +60,5 @@ def run():
             assert returned.result == peer.result, f"{returned.result} rows"
             report.ratio([table.name, db.host, "own columns, not stored"], returned, peer, 1)
             into = time_ours(db, table, SMOTE)
-            report.ratio([table.name, db.host, "`smote_into`"], into, peer, 1, copy_floor(db))
+            explain = functools.partial(floors, db, table, "into")
+            report.ratio([table.name, db.host, "`smote_into`"], into, peer, 1, explain)

@@ -1,9 +1,10 @@
 """What a group of benchmarks is written with; docs/testing.md has an example."""
 
 from .databases import FORMS, databases, fill, time_statement
+from .floors import floors, time_hosts_json, time_scan, time_selecting
 from .neighbors import fastest_search
 from .report import Report, verdict
-from .samplers import SAMPLERS, copy_floor, race, race_report, time_ours, time_peer
+from .samplers import SAMPLERS, race, race_report, time_ours, time_peer
 from .tables import Table, clusters, mixed, real, scaled
 from .timing import Timing, best_of
 from .trips import trip_back, trip_out, with_trip
@@ -16,17 +17,20 @@ __all__ = [
     "Timing",
     "best_of",
     "clusters",
-    "copy_floor",
     "databases",
     "fastest_search",
     "fill",
+    "floors",
     "mixed",
     "race",
     "race_report",
     "real",
     "scaled",
+    "time_hosts_json",
     "time_ours",
     "time_peer",
+    "time_scan",
+    "time_selecting",
     "time_statement",
     "trip_back",
     "trip_out",

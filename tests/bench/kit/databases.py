@@ -146,11 +146,3 @@ def time_statement(db, sql):
     timing = best_of(lambda: db.execute(sql), before=lambda: drop_result(db))
     timing.result = db.value("SELECT count(*) FROM result")
     return timing
-
-
-def time_copy(db):
-    """The host's plain copy of "result"."""
-    db.execute("ALTER TABLE result RENAME TO copied")
-    timing = time_statement(db, "CREATE TABLE result AS SELECT * FROM copied")
-    db.execute("DROP TABLE copied")
-    return timing

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import inspect
 import warnings
 
@@ -12,7 +13,8 @@ from imblearn import over_sampling as over
 from imblearn import under_sampling as under
 from sklearn.model_selection import train_test_split
 
-from .databases import call, databases, time_copy, time_statement
+from .databases import call, databases, time_statement
+from .floors import floors, time_hosts_json
 from .neighbors import fastest_search
 from .report import Report
 from .timing import best_of, off_the_clock
@@ -139,11 +141,15 @@ def check_rows(table, sampler, ours, peers):
     assert abs(ours - expected) <= slack, f"{ours} rows, where {expected} were expected"
 
 
-def time_ours(db, table, sampler, form="into", peers_rows=None):
+def _time_form(db, sampler, form):
     # The peer does not scale, and a cleaner's rows can be checked only against the peer's.
     options = sampler.options | ({"scale": "none"} if sampler.cleans else {})
     template = "SELECT {}" if form == "into" else "CREATE TABLE result AS SELECT * FROM {}"
-    timing = time_statement(db, template.format(call(form, sampler.method, options)))
+    return time_statement(db, template.format(call(form, sampler.method, options)))
+
+
+def time_ours(db, table, sampler, form="into", peers_rows=None):
+    timing = _time_form(db, sampler, form)
     check_rows(table, sampler, timing.result, peers_rows)
     return timing
 
@@ -152,8 +158,12 @@ def race_report(caption):
     return Report.of_ratios(caption, "Table", "Function", "Form", "Host", peer="Peer and its trip")
 
 
-def copy_floor(db):
-    return lambda: {"a plain copy of the result": time_copy(db)}
+def _explain_miss(db, table, sampler, form):
+    found = floors(db, table, form)
+    if form == "json":
+        _time_form(db, sampler, "into")
+        found["the host's JSON of the finished rows"] = time_hosts_json(db, table)
+    return found
 
 
 def race(report, table, samplers, goal=lambda sampler: 2, forms=("into",)):
@@ -167,7 +177,8 @@ def race(report, table, samplers, goal=lambda sampler: 2, forms=("into",)):
                     if peer:
                         trip = with_trip(db, table, peer)
                         ours = time_ours(db, table, sampler, form, peer.result)
-                        report.ratio(cells, ours, trip, goal(sampler), copy_floor(db))
+                        explain = functools.partial(_explain_miss, db, table, sampler, form)
+                        report.ratio(cells, ours, trip, goal(sampler), explain)
                     elif sampler.cleans:
                         report.row(*cells, "", "fails, or erases a class")
                     else:

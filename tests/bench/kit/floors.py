@@ -27,7 +27,7 @@ def time_scan(db, table):
     types = list(reversed(table.types.items()))
     numbers = " + ".join(name for name, kind in types if kind != "text")
     tests = [f"{name} LIKE '?'" for name, kind in types if kind == "text"]
-    tests += [f"{numbers} = 'Infinity'"] if numbers else []
+    tests += [f"{numbers} = 0.123456789"] if numbers else []
     return best_of(lambda: db.value(f"SELECT count(*) FROM source WHERE {' OR '.join(tests)}"))
 
 

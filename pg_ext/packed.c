@@ -22,18 +22,24 @@ typedef struct Floats {
     size_t count, size;
 } Floats;
 
+static double float_at(Floats floats, size_t index)
+{
+    float single;
+    double real;
+    if (floats.size == sizeof(float)) {
+        memcpy(&single, floats.bytes + index * sizeof(float), sizeof(float));
+        return single;
+    }
+    memcpy(&real, floats.bytes + index * sizeof(double), sizeof(double));
+    return real;
+}
+
 static SmoteValue *unpack_floats(Floats floats, size_t *count)
 {
-    SmoteValue *values = palloc((*count = floats.count) * sizeof *values);
-    for (size_t i = 0; i < floats.count; i++) {
-        float single;
-        values[i] = smote_real(0);
-        if (floats.size == sizeof single)
-            values[i].real =
-                *(float *)memcpy(&single, floats.bytes + i * sizeof single, sizeof single);
-        else
-            memcpy(&values[i].real, floats.bytes + i * sizeof(double), sizeof(double));
-    }
+    *count = floats.count;
+    SmoteValue *values = palloc(floats.count * sizeof *values);
+    for (size_t i = 0; i < floats.count; i++)
+        values[i] = smote_real(float_at(floats, i));
     return values;
 }
 

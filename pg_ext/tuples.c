@@ -16,7 +16,6 @@ typedef struct Cell {
     int16 offset;       /* in the model's data */
     int16 length;       /* 0 where it has NULL */
     int16 double_place; /* its origin's, if it is a float8, as most are; or else -1 */
-
 } Cell;
 
 static bool is_all_by_value(TupleDesc descriptor)

@@ -15,6 +15,12 @@ typedef struct Cloud {
     size_t count, width;
 } Cloud;
 
+/* One of `size` points that are evenly spaced through the cloud. */
+static inline const float *cloud_sample(const Cloud *cloud, size_t index, size_t size)
+{
+    return cloud->coordinates + index * cloud->count / size * cloud->width;
+}
+
 typedef struct Embedding {
     const Search *search;
     const Kernel *kernel;

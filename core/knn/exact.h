@@ -46,7 +46,6 @@ typedef struct Ranking {
     Ranked *kin; /* those not yet ruled out */
     size_t kin_count;
     uint16_t group;
-
 } Ranking;
 
 /* The entries that one has room for. */

@@ -25,11 +25,6 @@ static const double TYPICAL_NORM = 165, TYPICAL_EXTENT = 58;
 /* Of the squared norm. A span with less adds more error than distance. */
 static const double LEAST_SHARE = 0.04;
 
-static const float *sample_point(const Cloud *cloud, size_t index)
-{
-    return cloud->coordinates + index * cloud->count / SCALE_SAMPLE * cloud->width;
-}
-
 static size_t width_worth_screening(const Cloud *references)
 {
     static const float ORIGIN[MOST_WIDTH];
@@ -37,7 +32,7 @@ static size_t width_worth_screening(const Cloud *references)
     for (size_t start; (start = (width - 1) / SPAN * SPAN) > 0; width = start) {
         double shares[SCALE_SAMPLE];
         for (size_t i = 0; i < SCALE_SAMPLE; i++) {
-            const float *point = sample_point(references, i);
+            const float *point = cloud_sample(references, i, SCALE_SAMPLE);
             shares[i] = squared_distance(point + start, ORIGIN, width - start) /
                         (squared_distance(point, ORIGIN, width) + FLT_MIN);
         }
@@ -55,7 +50,7 @@ Screen screen_fit(const Embedding *embedding, const Cloud *references)
     size_t width = width_worth_screening(references);
     double cells[SCALE_SAMPLE];
     for (size_t i = 0; i < SCALE_SAMPLE; i++) {
-        const float *point = sample_point(references, i);
+        const float *point = cloud_sample(references, i, SCALE_SAMPLE);
         double norm = 0, extent = 0x1p-40;
         for (size_t axis = 0; axis < width; axis++) {
             norm += (double)point[axis] * point[axis];

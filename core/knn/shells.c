@@ -18,18 +18,13 @@ enum {
 /* Of the points that lie inside a typical neighbour. Without hubs it is a half. */
 static const double MOST_INNER_SHARE = 0.25;
 
-static const float *sample_point(const Cloud *cloud, size_t index)
-{
-    return cloud->coordinates + index * cloud->count / SAMPLE * cloud->width;
-}
-
 static size_t nearest_in_sample(const Cloud *cloud, size_t probe)
 {
     size_t nearest = 0;
     float least = INFINITY;
     for (size_t i = 0; i < SAMPLE; i++) {
-        float distance =
-            squared_distance(sample_point(cloud, probe), sample_point(cloud, i), cloud->width);
+        float distance = squared_distance(cloud_sample(cloud, probe, SAMPLE),
+                                          cloud_sample(cloud, i, SAMPLE), cloud->width);
         if (i != probe && distance < least) {
             least = distance;
             nearest = i;
@@ -42,7 +37,7 @@ static bool has_hubs(SmoteJob *job, const Cloud *cloud, const float *centre)
 {
     float radii[SAMPLE];
     for (size_t i = 0; i < SAMPLE; i++)
-        radii[i] = squared_distance(sample_point(cloud, i), centre, cloud->width);
+        radii[i] = squared_distance(cloud_sample(cloud, i, SAMPLE), centre, cloud->width);
     size_t inside = 0;
     for (size_t probe = 0; probe < PROBES; probe++) {
         smote_check(job);
@@ -99,7 +94,7 @@ bool order_in_shells(SmoteJob *job, const Search *search, const Cloud *reference
     for (size_t i = 0; i < SAMPLE; i++)
         for (size_t axis = 0; axis < references->width; axis += 4)
             *(Float4 *)(centre + axis) +=
-                *(const Float4 *)(sample_point(references, i) + axis) / SAMPLE;
+                *(const Float4 *)(cloud_sample(references, i, SAMPLE) + axis) / SAMPLE;
     bool ordered = has_hubs(job, references, centre);
     if (ordered)
         order_by_radius(job, references, centre);

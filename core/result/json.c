@@ -42,7 +42,7 @@ static size_t print_number(const SmoteSource *source, size_t column, SmoteValue 
         return smote_print_integer(number.integer, text);
     if (!isfinite(number.real))
         return 0;
-    if (canonical(number).type == SMOTE_REAL || fabs(number.real) >= 1e17)
+    if (!is_whole(number) || fabs(number.real) >= 1e17)
         return smote_print_real(number.real, text);
     /* A whole number needs a point to be read back as a float, short of those with an exponent. */
     size_t size = signbit(number.real) != 0;

@@ -153,7 +153,6 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
 {
     SmoteJob *job = growths->sample->table->job;
     growth_make_room_for_partners(growths, growth, candidates->count, k);
-
     knn_search(job,
                &(Search){.metric = &growth->metric,
                          .references = *candidates,

@@ -138,7 +138,6 @@ void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t 
     smote_start_tasks(job, workers, tasks, run, context);
     if (errand)
         errand->run(job, errand->context);
-
     finish_advancing(job, units);
 }
 

@@ -164,11 +164,6 @@ static void interpolate_column(RowReader *reader, const Parents *parents, size_t
         release_numbers(reader, parents, index, nearer);
 }
 
-static inline bool is_whole(SmoteValue value)
-{
-    return canonical(value).type == SMOTE_INTEGER;
-}
-
 void interpolate_parents(RowReader *reader, const Parents *parents, size_t base, size_t neighbor,
                          double gap)
 {

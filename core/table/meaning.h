@@ -37,6 +37,12 @@ static inline SmoteValue canonical(SmoteValue meaning)
     return meaning;
 }
 
+/* Within the range of an integer. */
+static inline bool is_whole(SmoteValue meaning)
+{
+    return canonical(meaning).type == SMOTE_INTEGER;
+}
+
 static inline bool is_finite_number(SmoteValue meaning)
 {
     return meaning.type == SMOTE_INTEGER || (meaning.type == SMOTE_REAL && isfinite(meaning.real));

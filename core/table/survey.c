@@ -67,7 +67,7 @@ static void note_number(Survey *survey, SmoteValue number)
     if (!is_finite_number(number))
         return;
     double real = smote_as_real(number);
-    survey->has_fraction |= canonical(number).type == SMOTE_REAL && fabs(real) < 0x1p63;
+    survey->has_fraction |= rint(real) != real;
     survey->has_other_than_0_and_1 |= real != 0 && real != 1;
 }
 

@@ -48,8 +48,7 @@ static inline void survey_add(SmoteJob *job, Survey *survey, SmoteValue value, s
 {
     if (__builtin_expect(survey->settled_types >> value.type & 1, 1))
         return;
-    if (!survey->settled_whole_reals || value.type != SMOTE_REAL ||
-        canonical(value).type != SMOTE_INTEGER)
+    if (!survey->settled_whole_reals || value.type != SMOTE_REAL || !is_whole(value))
         survey_examine(job, survey, value, times);
 }
 

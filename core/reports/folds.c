@@ -1,5 +1,6 @@
 #include "reports/folds.h"
 
+#include "table/shuffle.h"
 #include "table/targets.h"
 
 const SmoteParameter OPTION_FOLDS =

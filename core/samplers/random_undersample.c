@@ -1,4 +1,5 @@
 #include "samplers/sampler.h"
+#include "table/shuffle.h"
 
 static void random_undersample(Sample *sample, const SmoteOptions *options)
 {

@@ -5,6 +5,7 @@
 #include "samplers/sampler.h"
 #include "support/random.h"
 #include "support/sort.h"
+#include "table/shuffle.h"
 
 enum {
     PART_TRAIN,

@@ -2,42 +2,7 @@
 
 #include "support/sort.h"
 #include "table/encode.h"
-
-/* Points with equal features are ordered by the rest of their rows, which are read again. */
-static void order_ties(const Frame *frame, uint64_t *keys)
-{
-    SmoteJob *job = frame->sample->table->job;
-    uint64_t *row_hashes = NULL;
-    for (size_t i = 1; i < frame->count; i++) {
-        if (keys[i] != keys[i - 1])
-            continue;
-        smote_check_step(job, i);
-        row_hashes = row_hashes ? row_hashes : SMOTE_NEW(job, uint64_t, frame->count);
-        row_hashes[frame->order[i]] = row_hashes[frame->order[i - 1]] = 1;
-    }
-    if (!row_hashes)
-        return;
-    uint32_t *spellings = SMOTE_NEW(job, uint32_t, frame->count);
-    RowReader *reader = row_reader_new(frame->sample);
-    for (size_t point = 0; point < frame->count; point++)
-        if (row_hashes[point])
-            row_hashes[point] =
-                row_hash(reader, row_read(reader, frame_row(frame, point)), &spellings[point]);
-
-    for (size_t start = 0, length; start < frame->count; start += length) {
-        length = run_length(keys, start, frame->count);
-        if (length == 1)
-            continue;
-        smote_check(job);
-        for (size_t i = start; i < start + length; i++)
-            keys[i] = row_hashes[frame->order[i]];
-        sort_by_key(job, keys + start, frame->order + start, length);
-        /* Otherwise one class would win every tie among them. */
-        scatter_equal_rows(job, keys + start, frame->order + start, length, spellings);
-    }
-    smote_free(job, spellings);
-    smote_free(job, row_hashes);
-}
+#include "table/shuffle.h"
 
 static Frame *empty_frame(const Sample *sample, const bool *wanted, bool in_row_order)
 {
@@ -47,8 +12,7 @@ static Frame *empty_frame(const Sample *sample, const bool *wanted, bool in_row_
     for (size_t i = 0; i < table->class_count; i++)
         count += !wanted || wanted[i] ? sample->class_sizes[i] : 0;
 
-    /* On a narrow table these lists are a good part of the memory, so we do without where we can.
-     */
+    /* On a narrow table these lists are much of the memory, so we do without where we can. */
     bool all_rows = in_row_order && count == sample->row_count;
     bool all_real = all_rows && count == table->row_count;
     Frame *frame = SMOTE_NEW(job, Frame, 1);
@@ -92,7 +56,7 @@ static Frame *load(Frame *frame, bool learning)
     else
         encode_points(frame, 0, hashes);
     sort_by_key(job, hashes, frame->order, frame->count);
-    order_ties(frame, hashes);
+    shuffle_ties(frame->sample, frame->rows, hashes, frame->order, frame->count);
     smote_free(job, hashes);
     for (size_t i = 0; i < frame->count; i++) {
         smote_check_step(job, i);

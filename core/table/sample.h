@@ -81,26 +81,4 @@ const Row *row_read(RowReader *reader, size_t number);
  * table has packed columns, which need the host. */
 const Row *row_read_unchecked(RowReader *reader, size_t number);
 
-/*
- * The same for rows that mean the same, on both hosts. `spelling` gets a hash that tells those
- * apart, as where one has NULL and another 'NA'. Spoils reader->numbers.
- */
-uint64_t row_hash(RowReader *reader, const Row *row, uint32_t *spelling);
-
-/*
- * The rows that are not dropped, shuffled by their content and `seed`: the same rows come in the
- * same order however the source is ordered.
- */
-uint32_t *sample_shuffled(const Sample *sample, int64_t seed, size_t *count);
-
-/*
- * For `rows` sorted by `keys`: shuffles equal rows in among the others, and changes the keys.
- * `spellings` is indexed by row.
- */
-void scatter_equal_rows(SmoteJob *job, uint64_t *keys, uint32_t *rows, size_t count,
-                        const uint32_t *spellings);
-
-/* How many keys from `start` on equal that one. */
-size_t run_length(const uint64_t *keys, size_t start, size_t count);
-
 #endif

@@ -28,7 +28,7 @@ typedef struct Extent {
 
 struct Spool {
     SmoteJob *job;
-    size_t width, row_size, row_count;
+    size_t width, row_size, row_count, text_bytes;
     Block *blocks;
     size_t block_count;
     size_t front, back; /* the free space in the last block */
@@ -45,6 +45,11 @@ Spool *spool_new(SmoteJob *job, size_t width)
 size_t spool_row_count(const Spool *spool)
 {
     return spool->row_count;
+}
+
+size_t spool_text_per_row(const Spool *spool)
+{
+    return spool->text_bytes / SMOTE_MAX(spool->row_count, 1);
 }
 
 /* Returns the block's memory, for reuse. */
@@ -136,6 +141,7 @@ void spool_append(Spool *spool, const SmoteValue *row)
     if (bytes > 0)
         put_bytes(spool, row, block);
     spool->front += spool->row_size;
+    spool->text_bytes += bytes;
     spool->row_count++;
 }
 

@@ -13,6 +13,8 @@ typedef struct Spool Spool;
 Spool *spool_new(SmoteJob *job, size_t width);
 void spool_append(Spool *spool, const SmoteValue *row);
 size_t spool_row_count(const Spool *spool);
+/* The mean bytes of text and blobs. */
+size_t spool_text_per_row(const Spool *spool);
 
 /* For a spool that is complete. Rows in rising order are the quickest to read. */
 typedef struct SpoolReader {

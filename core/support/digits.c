@@ -28,8 +28,11 @@ static int digits_needed(double real)
     double magnitude = fabs(real);
     if (!(magnitude < 1e15 && magnitude > 0))
         return 17;
+    uint64_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    int exponent = (int)(bits >> 52) - 1023; /* as ilogb() has it, without the call */
     /* The most decimals that leave fifteen digits; a binary digit is worth just over 0.3 of one. */
-    size_t decimals = (size_t)SMOTE_MIN(14 - (ilogb(magnitude) * 1233 >> 12), 22);
+    size_t decimals = (size_t)SMOTE_MIN(14 - (exponent * 1233 >> 12), 22);
     decimals -= magnitude * EXACT_POWERS[decimals] >= 1e15;
     double scale = EXACT_POWERS[decimals];
     return rint(magnitude * scale) / scale == magnitude ? 15 : 17;

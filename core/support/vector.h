@@ -17,6 +17,7 @@ typedef VECTOR_OF(int32_t, 8) Int8;
 typedef VECTOR_OF(int32_t, 16) Int16;
 typedef VECTOR_OF(int16_t, 4) Short4;
 typedef VECTOR_OF(int16_t, 8) Short8;
+typedef VECTOR_OF(uint8_t, 16) Byte16;
 
 /* Adding this to a small float rounds it to an integer, which the sum's low bits then hold. */
 static const float ROUNDER = 0x1.8p23F;

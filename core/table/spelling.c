@@ -50,14 +50,6 @@ static const char *skip_any(const char *at, const char *end, const char *const *
     return at;
 }
 
-static bool is_any(const char *at, const char *end, const char *const *words)
-{
-    for (; *words; words++)
-        if (smote_same_word(at, (size_t)(end - at), *words))
-            return true;
-    return false;
-}
-
 static const char *skip_exponent(const char *at, const char *end)
 {
     if (at == end || smote_lower(*at) != 'e')
@@ -130,16 +122,18 @@ static bool is_local_date(const char *start, const char *end)
            (year == 4 || (year == 2 && *mark == '/')) && (at == end || *at == ' ');
 }
 
-static Spelling short_word(const char *start, const char *end)
+#define IS_WORD(at, end, word) \
+    ((end) - (at) == sizeof(word) - 1 && smote_same_word(at, sizeof(word) - 1, word))
+
+static Spelling special_word(const char *at, const char *end)
 {
-    static const char *const MISSING[] = {"na", "n/a", "null", "nan", "?", NULL};
-    static const char *const INFINITE[] = {"inf", "infinity", NULL};
-    static const char *const BOOLEANS[] = {"true", "false", NULL};
-    if (is_any(start, end, MISSING))
+    if (IS_WORD(at, end, "na") || IS_WORD(at, end, "n/a") || IS_WORD(at, end, "null") ||
+        IS_WORD(at, end, "nan") || IS_WORD(at, end, "?"))
         return SPELLS_MISSING;
-    if (is_any(skip_sign(start, end), end, INFINITE))
-        return SPELLS_REAL;
-    return is_any(start, end, BOOLEANS) ? SPELLS_BOOLEAN : SPELLS_WORDS;
+    if (IS_WORD(at, end, "true") || IS_WORD(at, end, "false"))
+        return SPELLS_BOOLEAN;
+    at = skip_sign(at, end);
+    return IS_WORD(at, end, "inf") || IS_WORD(at, end, "infinity") ? SPELLS_REAL : SPELLS_WORDS;
 }
 
 Spelling spelling_of(SmoteValue text)
@@ -148,8 +142,8 @@ Spelling spelling_of(SmoteValue text)
         return SPELLS_NOTHING;
     const char *start = text.bytes, *end = start + text.size;
     Spelling spelling = plain_number(start, end);
-    if (spelling == SPELLS_WORDS && text.size <= strlen("-infinity"))
-        spelling = short_word(start, end);
+    if (spelling == SPELLS_WORDS)
+        spelling = special_word(start, end);
     if (spelling != SPELLS_WORDS || (smote_lower(*start) >= 'a' && smote_lower(*start) <= 'z'))
         return spelling;
 

@@ -5,7 +5,6 @@
 #include "catalog/pg_type.h"
 #include "common/shortest_dec.h"
 #include "nodes/makefuncs.h"
-#include "utils/builtins.h"
 #include "utils/date.h"
 #include "utils/fmgroids.h"
 #include "utils/memutils.h"
@@ -185,7 +184,7 @@ bool codec_append_json(Codec *codec, SmoteValue value, SmoteText *json)
 
 Datum field_datum(SmoteFieldType type, SmoteValue value)
 {
-    char digits[MAXINT8LEN + 1];
+    char digits[SMOTE_NUMBER_CAPACITY];
     switch (type) {
     case SMOTE_GIVES_BOOLEAN:
         return BoolGetDatum(value.integer != 0);
@@ -194,10 +193,8 @@ Datum field_datum(SmoteFieldType type, SmoteValue value)
     case SMOTE_GIVES_REAL:
         return Float8GetDatum(smote_as_real(value));
     default:
-        if (value.type == SMOTE_INTEGER)
-            value = smote_bytes(SMOTE_TEXT, digits, (size_t)pg_lltoa(value.integer, digits));
-        else if (type == SMOTE_GIVES_TEXT)
+        if (type == SMOTE_GIVES_TEXT && value.type != SMOTE_INTEGER)
             value.bytes = valid_text(value.bytes, value.size);
-        return varlena_datum(value);
+        return varlena_datum(as_text(value, digits));
     }
 }

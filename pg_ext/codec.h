@@ -5,6 +5,7 @@
 #include "call.h"
 
 #include "fmgr.h"
+#include "utils/builtins.h"
 
 typedef enum Representation {
     AS_FLOAT8,
@@ -78,5 +79,13 @@ SmoteValue codec_pack(Codec *codec, const SmoteValue *elements, SmoteValue like)
 /* For the fields of a result. */
 Oid field_type(SmoteFieldType type);
 Datum field_datum(SmoteFieldType type, SmoteValue value);
+
+/* A field of text may be given an integer. */
+static inline SmoteValue as_text(SmoteValue value, char digits[SMOTE_NUMBER_CAPACITY])
+{
+    if (value.type != SMOTE_INTEGER)
+        return value;
+    return smote_bytes(SMOTE_TEXT, digits, (size_t)pg_lltoa(value.integer, digits));
+}
 
 #endif

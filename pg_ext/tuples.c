@@ -1,41 +1,34 @@
 /*
- * Tuples of numbers with the same NULLs are laid out alike. Copying one and overwriting its values
- * is several times as fast as forming another.
+ * Most tuples hold only numbers and text. Writing those straight from the core's values is several
+ * times as fast as making a Datum of each for heap_form_tuple(), and gives the same bytes.
  */
 #include "tuples.h"
 
 #include "access/htup_details.h"
+#include "catalog/pg_type.h"
 #include "utils/memutils.h"
 
-/* Scattered NULLs would change the model on every row. */
-enum {
-    MISFITS_PER_MODEL = 64
-};
-
+/* What the inner loops need of an attribute, close together. */
 typedef struct Cell {
-    int16 offset;       /* in the model's data */
-    int16 length;       /* 0 where it has NULL */
-    int16 double_place; /* its origin's, if it is a float8, as most are; or else -1 */
+    int16 place;
+    int16 length; /* -1 for text */
+    bool is_double;
+    char alignment;
 } Cell;
 
-static bool is_all_by_value(TupleDesc descriptor)
-{
-    for (int i = 0; i < descriptor->natts; i++)
-        if (!TupleDescAttr(descriptor, i)->attbyval)
-            return false;
-    return true;
-}
+/* For its header, padding on both sides, and the digits if it comes as an integer. */
+enum {
+    TEXT_ROOM = 32
+};
 
 TupleMaker *tuple_maker(TupleDesc descriptor)
 {
     int width = descriptor->natts;
     TupleMaker *maker = palloc(sizeof *maker);
-    *maker =
-        (TupleMaker){.descriptor = descriptor,
-                     .origins = palloc(width * sizeof(Origin)),
-                     .datums = palloc0(width * sizeof(Datum)),
-                     .nulls = palloc(width * sizeof(bool)),
-                     .cells = is_all_by_value(descriptor) ? palloc(width * sizeof(Cell)) : NULL};
+    *maker = (TupleMaker){.descriptor = descriptor,
+                          .origins = palloc(width * sizeof(Origin)),
+                          .datums = palloc0(width * sizeof(Datum)),
+                          .nulls = palloc(width * sizeof(bool))};
     for (int i = 0; i < width; i++)
         maker->origins[i] = (Origin){.place = -1};
     return maker;
@@ -47,9 +40,9 @@ MemoryContext tuple_context(MemoryContext parent, size_t bytes)
     return AllocSetContextCreate(parent, "smote rows", 0, 3 * bytes, ALLOCSET_DEFAULT_MAXSIZE);
 }
 
-static inline SmoteValue value_at(const Origin *origin, const SmoteValue *row)
+static inline SmoteValue value_at(int place, const SmoteValue *row)
 {
-    return origin->place < 0 ? smote_null() : row[origin->place];
+    return place < 0 ? smote_null() : row[place];
 }
 
 static inline Datum datum_of(const Origin *origin, SmoteValue value)
@@ -63,65 +56,115 @@ void tuple_convert(TupleMaker *maker, const SmoteValue *row)
     Datum *datums = maker->datums;
     bool *nulls = maker->nulls;
     for (int i = 0, width = maker->descriptor->natts; i < width; i++) {
-        SmoteValue value = value_at(&origins[i], row);
+        SmoteValue value = value_at(origins[i].place, row);
         nulls[i] = value.type == SMOTE_NULL;
         if (value.type != SMOTE_NULL)
             datums[i] = datum_of(&origins[i], value);
     }
 }
 
-static void take_as_model(TupleMaker *maker, HeapTuple tuple)
+static bool is_plain_text(const Origin *origin, Form_pg_attribute attribute)
 {
-    if (maker->model)
-        heap_freetuple(maker->model);
-    MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(maker));
-    maker->model = heap_copytuple(tuple);
-    MemoryContextSwitchTo(caller);
-    for (int i = 0, end = 0; i < maker->descriptor->natts; i++) {
+    const Codec *codec = origin->codec;
+    if (attribute->attstorage == TYPSTORAGE_PLAIN)
+        return false;
+    return codec ? codec->representation == AS_TEXT && codec->base_type != BPCHAROID
+                 : origin->type != SMOTE_GIVES_TEXT;
+}
+
+static void plan_cells(TupleMaker *maker)
+{
+    int width = maker->descriptor->natts;
+    maker->cells = MemoryContextAlloc(GetMemoryChunkContext(maker), width * sizeof(Cell));
+    maker->is_simple = true;
+    for (int i = 0; i < width; i++) {
         Form_pg_attribute attribute = TupleDescAttr(maker->descriptor, i);
-        maker->cells[i] = (Cell){.double_place = -1};
-        if (maker->nulls[i])
-            continue;
-        int offset = (int)att_align_nominal(end, attribute->attalign);
         const Origin *origin = &maker->origins[i];
         bool is_double = origin->codec && origin->codec->representation == AS_FLOAT8;
         maker->cells[i] =
-            (Cell){(int16)offset, attribute->attlen, (int16)(is_double ? origin->place : -1)};
-        end = offset + attribute->attlen;
+            (Cell){(int16)origin->place, attribute->attlen, is_double, attribute->attalign};
+        maker->is_simple &=
+            origin->place < 0 || attribute->attbyval || is_plain_text(origin, attribute);
+        maker->cells_room += attribute->attbyval ? sizeof(Datum) : TEXT_ROOM;
     }
 }
 
-/* NULL if the row does not fit the model. */
-static HeapTuple make_like_model(const TupleMaker *maker, const SmoteValue *row)
+/* Of the data, it sets nothing but the padding. */
+static HeapTuple blank_tuple(const TupleMaker *maker, const SmoteValue *row)
 {
-    HeapTuple tuple = heap_copytuple(maker->model);
-    char *data = GETSTRUCT(tuple);
-    const Origin *origin = maker->origins;
-    for (const Cell *cell = maker->cells, *end = cell + maker->descriptor->natts; cell < end;
-         cell++, origin++) {
-        if (likely(cell->double_place >= 0 && row[cell->double_place].type == SMOTE_REAL)) {
-            *(double *)(data + cell->offset) = row[cell->double_place].real;
+    int width = maker->descriptor->natts;
+    size_t room = maker->cells_room;
+    bool has_nulls = false;
+    for (int i = 0; i < width; i++) {
+        SmoteValue value = value_at(maker->cells[i].place, row);
+        if (likely(value.type == SMOTE_REAL))
+            continue;
+        has_nulls |= value.type == SMOTE_NULL;
+        room += smote_has_bytes(value) ? value.size : 0;
+    }
+    size_t header_size = MAXALIGN(SizeofHeapTupleHeader + (has_nulls ? BITMAPLEN(width) : 0));
+    size_t size = HEAPTUPLESIZE + header_size + room;
+    HeapTuple tuple = memset(palloc(size), 0, size);
+    HeapTupleHeader header = tuple->t_data = (HeapTupleHeader)((char *)tuple + HEAPTUPLESIZE);
+    ItemPointerSetInvalid(&tuple->t_self);
+    ItemPointerSetInvalid(&header->t_ctid);
+    HeapTupleHeaderSetNatts(header, width);
+    header->t_hoff = (uint8)header_size;
+    header->t_infomask = has_nulls ? HEAP_HASNULL : 0;
+    for (int i = 0; has_nulls && i < width; i++)
+        header->t_bits[i / 8] |= (value_at(maker->cells[i].place, row).type != SMOTE_NULL) << i % 8;
+    return tuple;
+}
+
+/* Returns its end. */
+static char *put_text(char *at, SmoteValue text)
+{
+    if (VARHDRSZ_SHORT + (size_t)text.size <= VARATT_SHORT_MAX) {
+        SET_VARSIZE_SHORT(at, VARHDRSZ_SHORT + text.size);
+        at += VARHDRSZ_SHORT;
+    } else {
+        at = (char *)INTALIGN(at);
+        SET_VARSIZE(at, VARHDRSZ + text.size);
+        at += VARHDRSZ;
+    }
+    memcpy(at, text.bytes, text.size);
+    return at + text.size;
+}
+
+static HeapTuple simple_tuple(const TupleMaker *maker, const SmoteValue *row)
+{
+    HeapTuple tuple = blank_tuple(maker, row);
+    char *at = GETSTRUCT(tuple), digits[SMOTE_NUMBER_CAPACITY];
+    const Cell *cell = maker->cells;
+    for (int i = 0, width = maker->descriptor->natts; i < width; i++, cell++) {
+        if (likely(cell->is_double && row[cell->place].type == SMOTE_REAL)) {
+            at = (char *)DOUBLEALIGN(at);
+            *(double *)at = row[cell->place].real;
+            at += sizeof(double);
             continue;
         }
-        SmoteValue value = value_at(origin, row);
-        if ((value.type == SMOTE_NULL) != (cell->length == 0)) {
-            heap_freetuple(tuple);
-            return NULL;
+        SmoteValue value = value_at(cell->place, row);
+        if (value.type == SMOTE_NULL)
+            continue;
+        if (cell->length < 0) {
+            tuple->t_data->t_infomask |= HEAP_HASVARWIDTH;
+            at = put_text(at, as_text(value, digits));
+        } else {
+            at = (char *)att_align_nominal(at, cell->alignment);
+            store_att_byval(at, datum_of(&maker->origins[i], value), cell->length);
+            at += cell->length;
         }
-        if (cell->length > 0)
-            store_att_byval(data + cell->offset, datum_of(origin, value), cell->length);
     }
+    tuple->t_len = (uint32)(at - (char *)tuple->t_data);
     return tuple;
 }
 
 HeapTuple tuple_make(TupleMaker *maker, const SmoteValue *row)
 {
-    HeapTuple tuple = maker->model ? make_like_model(maker, row) : NULL;
-    if (tuple)
-        return tuple;
+    if (!maker->cells)
+        plan_cells(maker);
+    if (maker->is_simple)
+        return simple_tuple(maker, row);
     tuple_convert(maker, row);
-    tuple = heap_form_tuple(maker->descriptor, maker->datums, maker->nulls);
-    if (maker->cells && maker->misfits++ % MISFITS_PER_MODEL == 0)
-        take_as_model(maker, tuple);
-    return tuple;
+    return heap_form_tuple(maker->descriptor, maker->datums, maker->nulls);
 }

@@ -20,10 +20,10 @@ typedef struct TupleMaker {
     Datum *datums;
     bool *nulls;
 
-    /* If every attribute is passed by value: an earlier tuple, and where its values lie. */
-    HeapTuple model;
+    /* Worked out for the first tuple. */
     struct Cell *cells;
-    unsigned misfits;
+    bool is_simple;    /* every attribute is passed by value, or is plain text */
+    size_t cells_room; /* enough for a simple tuple's data, apart from the bytes of its text */
 } TupleMaker;
 
 TupleMaker *tuple_maker(TupleDesc descriptor);

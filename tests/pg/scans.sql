@@ -67,22 +67,28 @@ SELECT is(max((data -> 'a' ->> 0)::float8) FILTER (WHERE base = '2' AND NOT synt
     'floats keep their digits whatever the session shows')
 FROM smote('floats', 'label');
 
--- Tuples of these types are patched copies of one another. NULLs come in runs, then scattered.
-CREATE TABLE by_value AS
+-- Tuples of these types are laid out by us. Text is of every length around that of a short header.
+CREATE TABLE simple AS
 SELECT i % 10 = 0 AS label, 0 AS gone, nullif(i / 300, 1)::int2 AS small, sqrt(i) AS x, i % 3 = 0 AS flag,
+    CASE WHEN i % 11 > 0 THEN repeat('n', i % 140) END AS note,
     CASE WHEN i < 1500 OR i % 7 > 0 THEN cbrt(i)::float4 END AS single, date '2024-01-01' + i AS day,
-    CASE WHEN i / 300 <> 3 AND (i < 1500 OR i % 5 > 0) THEN -ln(i) END AS y, i * 5000000000 AS big
+    CASE WHEN i / 300 <> 3 AND (i < 1500 OR i % 5 > 0) THEN -ln(i) END AS y,
+    repeat('é', i % 4)::varchar(3) AS code, i * 5000000000 AS big
 FROM generate_series(1, 2000) i;
-ALTER TABLE by_value DROP gone;
-SELECT is(smote_into('by_value_into', 'by_value', 'label'), 3600::bigint, 'values of every width');
-SELECT results_eq(query || ' LIMIT 2000', 'TABLE by_value', query) FROM unnest(ARRAY[
-    'TABLE by_value_into',
-    $$SELECT * FROM smote(NULL::by_value, 'label')$$,
-    $$SELECT (smote(NULL::by_value, 'label')).*$$]) query;
-CREATE TABLE by_value_stored AS SELECT * FROM smote(NULL::by_value, 'label');
-SELECT results_eq('TABLE by_value_stored',
-    $$SELECT r.* FROM smote('by_value', 'label'), json_populate_record(NULL::by_value, data) r$$,
+CREATE TABLE whole AS TABLE simple;
+ALTER TABLE simple DROP gone;
+SELECT is(smote_into('simple_into', 'simple', 'label'), 3600::bigint, 'values of every width');
+SELECT results_eq(query || ' LIMIT 2000', 'TABLE simple', query) FROM unnest(ARRAY[
+    'TABLE simple_into',
+    $$SELECT * FROM smote(NULL::simple, 'label')$$,
+    $$SELECT (smote(NULL::simple, 'label')).*$$]) query;
+CREATE TABLE simple_stored AS SELECT * FROM smote(NULL::simple, 'label');
+SELECT results_eq('TABLE simple_stored',
+    $$SELECT r.* FROM smote('simple', 'label'), json_populate_record(NULL::simple, data) r$$,
     'and their synthetic rows are those of the JSON');
+SELECT is(smote_into('whole_into', 'whole', 'label'), 3600::bigint, 'with no dropped column');
+SELECT results_eq('SELECT pg_column_size(w) FROM whole_into w LIMIT 2000',
+    'SELECT pg_column_size(w) FROM whole w', 'each tuple is as long as the server makes it');
 
 CREATE ROLE scans_without_execute;
 GRANT SELECT ON t TO scans_without_execute;

@@ -1,6 +1,7 @@
 """Seeded properties of the samplers, against plain Python, and sources of every size."""
 
 import collections
+import json
 import math
 import random
 import statistics
@@ -164,6 +165,19 @@ def a_source_that_spills_gives_the_same_rows(db):
     nearer = "CASE WHEN smote_gap >= 0.5 THEN smote_neighbor ELSE smote_base END"
     joined = f"b JOIN fat ON fat.id = CAST({nearer} AS int) AND fat.pad = b.pad"
     equal(db.value(f"SELECT count(*) FROM {joined}"), 2 * 8700)
+
+
+@on_both
+def json_escapes_a_character_wherever_it_stands(db):
+    notes = [
+        f"{'a' * before}{character}{'b' * after}"
+        for character in '"\\\n\x01\x1f \x7fé'
+        for before in range(35)
+        for after in (0, 1, 15, 16, 40)
+    ]
+    db.load("notes", "note text, label int", [(note, i % 2) for i, note in enumerate(notes)])
+    rows = db.column("SELECT CAST(data AS text) FROM random_undersample('notes', 'label')")
+    equal(sorted(json.loads(row)["note"] for row in rows), sorted(notes))
 
 
 def real_table_gives_the_same_rows(name):

@@ -7,7 +7,7 @@
 #include "value.h"
 
 enum {
-    ISO_TIME_CAPACITY = 48
+    ISO_TIME_CAPACITY = 40
 };
 
 /* 2024-02-29, 13:45, or both with T or a space between; then :SS, a fraction and a zone. */

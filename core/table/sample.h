@@ -61,7 +61,7 @@ static inline ClassId sample_class(const Sample *sample, size_t row)
 }
 
 enum {
-    SPELLING_CAPACITY = 80
+    SPELLING_CAPACITY = 40 /* for a number or a time */
 };
 
 struct RowReader {

@@ -8,6 +8,7 @@ enum {
     LEAST_MEMORY_LIMIT = 32 << 20, /* that leaves room for two waves */
     MOST_BLOCKS = 8,
     MOST_RUNS = 96,
+    ENOUGH_RUNS = 12, /* to deserve every worker */
     FIRST_RUNS = 4,   /* waves start small, since the caller may want few rows */
     MOST_WORKERS = 4, /* more would only wait for the calling thread */
 
@@ -73,7 +74,11 @@ RowStream *stream_open(const StreamPlan *plan)
         return stream;
     }
 
+    /* In a small job, touching fresh memory costs more than a few more waves do. */
+    size_t share = SMOTE_MAX(ENOUGH_RUNS, plan->places / stream->run_length / 32);
     stream->most_runs = SMOTE_MIN(MOST_RUNS, MOST_NOTE_BYTES / (run_bytes + 1) + 2);
+    if (run_bytes > 0)
+        stream->most_runs = SMOTE_MIN(stream->most_runs, share);
     for (Wave *wave = stream->waves; wave < stream->waves + 2; wave++) {
         wave->stream = stream;
         wave->notes = smote_alloc_unzeroed(job, stream->most_runs, run_bytes);

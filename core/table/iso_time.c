@@ -1,6 +1,7 @@
 #include "table/iso_time.h"
 
-#include <stdio.h>
+#include <stb/stb_sprintf.h>
+#include <time.h>
 
 #include "table/spelling.h"
 
@@ -23,14 +24,20 @@ static bool take(Scanner *scanner, char character)
     return found;
 }
 
-static bool take_number(Scanner *scanner, int digits, int least, int most, int *number)
+static inline bool take_number(Scanner *scanner, int digits, int least, int most, int *number)
 {
-    for (*number = 0; digits > 0; digits--) {
-        if (scanner->at == scanner->end || !is_digit(*scanner->at))
+    if (scanner->end - scanner->at < digits)
+        return false;
+    int sum = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < digits; i++) {
+        if (!is_digit(scanner->at[i]))
             return false;
-        *number = *number * 10 + (*scanner->at++ - '0');
+        sum = sum * 10 + (scanner->at[i] - '0');
     }
-    return *number >= least && *number <= most;
+    scanner->at += digits;
+    *number = sum;
+    return sum >= least && sum <= most;
 }
 
 static int days_in_month(int year, int month)
@@ -40,27 +47,23 @@ static int days_in_month(int year, int month)
     return DAYS[month - 1] + (month == 2 && leap);
 }
 
-static bool take_date(Scanner *scanner, struct tm *fields)
+static bool take_date(Scanner *scanner, IsoTime *time)
 {
-    int year, month;
-    if (!take_number(scanner, 4, 0, 9999, &year) || !take(scanner, '-') ||
-        !take_number(scanner, 2, 1, 12, &month) || !take(scanner, '-'))
-        return false;
-    fields->tm_year = year - 1900;
-    fields->tm_mon = month - 1;
-    return take_number(scanner, 2, 1, days_in_month(year, month), &fields->tm_mday);
+    return take_number(scanner, 4, 0, 9999, &time->year) && take(scanner, '-') &&
+           take_number(scanner, 2, 1, 12, &time->month) && take(scanner, '-') &&
+           take_number(scanner, 2, 1, days_in_month(time->year, time->month), &time->day);
 }
 
 static bool take_clock(Scanner *scanner, IsoTime *time)
 {
     time->has_clock = true;
-    if (!take_number(scanner, 2, 0, 23, &time->fields.tm_hour) || !take(scanner, ':') ||
-        !take_number(scanner, 2, 0, 59, &time->fields.tm_min))
+    if (!take_number(scanner, 2, 0, 23, &time->hour) || !take(scanner, ':') ||
+        !take_number(scanner, 2, 0, 59, &time->minute))
         return false;
     time->has_seconds = take(scanner, ':');
     if (!time->has_seconds)
         return true;
-    if (!take_number(scanner, 2, 0, 60, &time->fields.tm_sec))
+    if (!take_number(scanner, 2, 0, 60, &time->second))
         return false;
     if (!take(scanner, '.'))
         return true;
@@ -91,11 +94,11 @@ static bool take_zone(Scanner *scanner, IsoTime *time)
 bool iso_time_parse(SmoteValue text, IsoTime *time)
 {
     Scanner scanner = {text.bytes, text.bytes + text.size};
-    *time = (IsoTime){.fields = {.tm_year = 100, .tm_mday = 1}, .zone = smote_string("")};
+    *time = (IsoTime){.year = 2000, .month = 1, .day = 1, .zone = smote_string("")};
     time->has_date = text.size > 4 && text.bytes[4] == '-';
     if (!time->has_date)
         return take_clock(&scanner, time) && scanner.at == scanner.end;
-    if (!take_date(&scanner, &time->fields))
+    if (!take_date(&scanner, time))
         return false;
     if (scanner.at == scanner.end)
         return true;
@@ -106,7 +109,12 @@ bool iso_time_parse(SmoteValue text, IsoTime *time)
 
 int64_t iso_time_instant(const IsoTime *time)
 {
-    struct tm fields = time->fields;
+    struct tm fields = {.tm_year = time->year - 1900,
+                        .tm_mon = time->month - 1,
+                        .tm_mday = time->day,
+                        .tm_hour = time->hour,
+                        .tm_min = time->minute,
+                        .tm_sec = time->second};
     int64_t seconds = timegm(&fields) - UNIX_SECONDS_AT_2000 - (int64_t)time->zone_minutes * 60;
     return seconds * SECOND + time->microseconds;
 }
@@ -143,15 +151,19 @@ size_t iso_time_print(int64_t instant, const IsoTime *like, char text[ISO_TIME_C
         (!like->has_date && (local < 0 || local >= SECONDS_PER_DAY * SECOND)))
         return 0;
 
-    /* Every spelling is a slice of the longest one. */
-    char longest[96];
-    snprintf(longest, sizeof longest, "%04d-%02d-%02d%c%02d:%02d:%02d.%06d000", year, at.tm_mon + 1,
-             at.tm_mday, like->separator, at.tm_hour, at.tm_min, at.tm_sec, (int)microseconds);
-    int start = like->has_date ? 0 : (int)strlen("YYYY-MM-DDT");
-    int end = (int)strlen(like->has_seconds ? "YYYY-MM-DDTHH:MM:SS"
-                          : like->has_clock ? "YYYY-MM-DDTHH:MM"
-                                            : "YYYY-MM-DD");
-    end += like->fraction_digits ? 1 + like->fraction_digits : 0;
-    return (size_t)snprintf(text, ISO_TIME_CAPACITY, "%.*s%.*s", end - start, longest + start,
-                            (int)like->zone.size, like->zone.bytes);
+    char *end = text;
+    if (like->has_date)
+        end += stbsp_sprintf(end, "%04d-%02d-%02d", year, at.tm_mon + 1, at.tm_mday);
+    if (like->separator)
+        *end++ = like->separator;
+    if (like->has_clock)
+        end += stbsp_sprintf(end, like->has_seconds ? "%02d:%02d:%02d" : "%02d:%02d", at.tm_hour,
+                             at.tm_min, at.tm_sec);
+    if (like->fraction_digits) {
+        stbsp_sprintf(end, ".%06d000", (int)microseconds);
+        end += 1 + like->fraction_digits;
+    }
+    memcpy(end, like->zone.bytes, like->zone.size);
+    end[like->zone.size] = '\0';
+    return (size_t)(end - text) + like->zone.size;
 }

@@ -2,8 +2,6 @@
 #ifndef SMOTE_ISO_TIME_H
 #define SMOTE_ISO_TIME_H
 
-#include <time.h>
-
 #include "value.h"
 
 enum {
@@ -12,8 +10,7 @@ enum {
 
 /* 2024-02-29, 13:45, or both with T or a space between; then :SS, a fraction and a zone. */
 typedef struct IsoTime {
-    struct tm fields;
-    int microseconds, zone_minutes;
+    int year, month, day, hour, minute, second, microseconds, zone_minutes;
     bool has_date, has_clock, has_seconds;
     char separator;
     int fraction_digits;

@@ -42,7 +42,9 @@ static const char *skip_sign(const char *at, const char *end)
 /* Skips the first of `words` that the text starts with. */
 static const char *skip_any(const char *at, const char *end, const char *const *words)
 {
-    for (; *words; words++) {
+    for (; at < end && *words; words++) {
+        if (*at != **words)
+            continue;
         size_t size = strlen(*words);
         if (size <= (size_t)(end - at) && memcmp(at, *words, size) == 0)
             return at + size;

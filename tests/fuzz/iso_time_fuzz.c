@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     /* A leap second becomes the next one, and digits past the microsecond are lost. */
     char again[ISO_TIME_CAPACITY];
-    if (time.fields.tm_sec < 60) {
+    if (time.second < 60) {
         REQUIRE(iso_time_print(instant, &time, again) == text.size);
         REQUIRE(time.fraction_digits > 6 || memcmp(again, text.bytes, text.size) == 0);
     }

@@ -14,9 +14,18 @@ typedef enum SmoteType {
     SMOTE_BLOB,
 } SmoteType;
 
-/* Bytes are borrowed. In rows that the core keeps or makes, a zero follows them. */
+enum {
+    SMOTE_ANNEX_BITS = 24
+};
+
+/*
+ * Bytes are borrowed. In rows that the core keeps or makes, a zero follows them. After that a host
+ * may put an annex, such as the value in compressed form, which the core carries along unread. So
+ * to change `bytes` or `size`, make a new value.
+ */
 typedef struct SmoteValue {
-    SmoteType type;
+    SmoteType type : 8;
+    uint32_t annex_size : SMOTE_ANNEX_BITS;
     uint32_t size;
     union {
         int64_t integer;
@@ -53,6 +62,17 @@ static inline SmoteValue smote_string(const char *string)
 static inline bool smote_has_bytes(SmoteValue value)
 {
     return value.type >= SMOTE_TEXT;
+}
+
+static inline const char *smote_annex(SmoteValue value)
+{
+    return value.bytes + value.size + 1;
+}
+
+/* What a copy of its bytes must take in. */
+static inline size_t smote_span(SmoteValue value)
+{
+    return value.size + (value.annex_size ? (size_t)value.annex_size + 1 : 0);
 }
 
 static inline bool smote_is_number(SmoteValue value)

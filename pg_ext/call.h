@@ -17,6 +17,7 @@ typedef struct Call {
     MemoryContext context; /* deleting it ends the job, however the call ends */
     MemoryContextCallback on_delete;
     ResourceOwner owner;
+    bool gives_columns; /* its result has the source's own */
 
     List *snapshots;
     File spill; /* 0 until needed */

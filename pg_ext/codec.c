@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "access/detoast.h"
 #include "catalog/pg_type.h"
 #include "common/shortest_dec.h"
 #include "nodes/makefuncs.h"
@@ -16,6 +17,36 @@ static SmoteValue varlena_value(SmoteType type, Datum datum)
     return smote_bytes(type, VARDATA_ANY(whole), VARSIZE_ANY_EXHDR(whole));
 }
 
+/* Gives the value its stored form as an annex, which spares making that again. */
+static SmoteValue annexed(const Codec *codec, SmoteValue value, const struct varlena *stored)
+{
+    if (!codec->makes_annexes || VARSIZE_ANY(stored) >> SMOTE_ANNEX_BITS)
+        return value;
+    value.annex_size = VARSIZE_ANY(stored);
+    char *both = palloc_extended(smote_span(value), MCXT_ALLOC_HUGE);
+    memcpy(both, value.bytes, value.size);
+    both[value.size] = '\0';
+    memcpy(both + value.size + 1, stored, value.annex_size);
+    value.bytes = both;
+    return value;
+}
+
+static SmoteValue stored_value(const Codec *codec, SmoteType type, Datum datum)
+{
+    struct varlena *stored = (struct varlena *)DatumGetPointer(datum);
+    if (VARATT_IS_EXTERNAL(stored))
+        stored = detoast_external_attr(stored);
+    SmoteValue value = varlena_value(type, PointerGetDatum(stored));
+    return VARATT_IS_COMPRESSED(stored) ? annexed(codec, value, stored) : value;
+}
+
+static SmoteValue output_value(Codec *codec, Datum datum)
+{
+    SmoteValue text = smote_string(OutputFunctionCall(&codec->output, datum));
+    return codec->base_type == NUMERICOID ? annexed(codec, text, PG_DETOAST_DATUM_PACKED(datum))
+                                          : text;
+}
+
 static SmoteValue blob_value(const Codec *codec, Datum datum)
 {
     if (codec->by_value)
@@ -23,7 +54,7 @@ static SmoteValue blob_value(const Codec *codec, Datum datum)
                            sizeof datum);
     if (codec->length > 0)
         return smote_bytes(SMOTE_BLOB, DatumGetPointer(datum), (size_t)codec->length);
-    return varlena_value(SMOTE_BLOB, datum);
+    return stored_value(codec, SMOTE_BLOB, datum);
 }
 
 static SmoteValue ticks_value(int64 ticks, bool is_infinite)
@@ -50,9 +81,9 @@ SmoteValue codec_other_value(Codec *codec, Datum datum)
         return ticks_value(DatumGetTimestamp(datum),
                            TIMESTAMP_NOT_FINITE(DatumGetTimestamp(datum)));
     case AS_TEXT:
-        return varlena_value(SMOTE_TEXT, datum);
+        return stored_value(codec, SMOTE_TEXT, datum);
     case AS_OUTPUT:
-        return smote_string(OutputFunctionCall(&codec->output, datum));
+        return output_value(codec, datum);
     default:
         return blob_value(codec, datum);
     }
@@ -136,7 +167,7 @@ SmoteValue codec_text(Codec *codec, SmoteValue value)
     if (codec->base_type == BOOLOID)
         return smote_string(value.integer ? "true" : "false");
     while (codec->base_type == BPCHAROID && value.size > 0 && value.bytes[value.size - 1] == ' ')
-        value.size--;
+        value = smote_bytes(SMOTE_TEXT, value.bytes, value.size - 1);
     if (value.type == SMOTE_TEXT || is_plain_integer(codec))
         return value;
     MemoryContext caller = codec_enter(codec, &codec->scratch);
@@ -194,7 +225,7 @@ Datum field_datum(SmoteFieldType type, SmoteValue value)
         return Float8GetDatum(smote_as_real(value));
     default:
         if (type == SMOTE_GIVES_TEXT && value.type != SMOTE_INTEGER)
-            value.bytes = valid_text(value.bytes, value.size);
+            value = smote_bytes(SMOTE_TEXT, valid_text(value.bytes, value.size), value.size);
         return varlena_datum(as_text(value, digits));
     }
 }

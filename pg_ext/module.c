@@ -133,6 +133,7 @@ static void run(Call *call, void *argument)
     Invocation *invocation = argument;
     SmoteArguments arguments = read_arguments(call, invocation);
     const SmoteFunction *function = arguments.function;
+    call->gives_columns = invocation->form == SMOTE_FORM_COLUMNS || function->shape == SMOTE_WRITER;
     SmoteResult *result = smote_run(call->job, &arguments, invocation->form);
     if (scan_is_calling(invocation->fcinfo)) {
         scan_adopt(invocation->fcinfo, call, result,

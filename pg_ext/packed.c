@@ -69,9 +69,10 @@ static Floats floats_of_vector(SmoteValue vector)
 
 static SmoteValue pack_vector(const SmoteValue *values, SmoteValue like)
 {
-    like.bytes = memcpy(palloc(like.size), like.bytes, like.size);
-    overwrite_floats(floats_of_vector(like), values);
-    return like;
+    SmoteValue vector =
+        smote_bytes(SMOTE_BLOB, memcpy(palloc(like.size), like.bytes, like.size), like.size);
+    overwrite_floats(floats_of_vector(vector), values);
+    return vector;
 }
 
 static bool has_only_floats(const ArrayType *array)

@@ -135,6 +135,7 @@ static void describe_columns(Source *source, SmoteConstraint *constraints)
             .constraint = constraints[i]};
         codec_init(&source->codecs[count], attribute->atttypid, attribute->atttypmod,
                    attribute->attcollation, &columns[count]);
+        source->codecs[count].makes_annexes = source->call->gives_columns;
         source->attributes[count++] = i;
     }
     source->base.columns = columns;

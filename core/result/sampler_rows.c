@@ -53,7 +53,7 @@ static void put_provenance(SamplerRows *rows, const Row *row, SmoteValue *values
     if (smote_has_bytes(base)) { /* the neighbour's text is about to replace it */
         rows->base.size = 0;
         smote_append_bytes(&rows->base, base.bytes, base.size);
-        base.bytes = rows->base.bytes;
+        base = smote_bytes(base.type, rows->base.bytes, base.size);
     }
     values[0] = smote_integer(row->synthetic);
     values[1] = base;

@@ -98,7 +98,7 @@ int value_compare(SmoteValue a, SmoteValue b)
 SmoteValue value_keep(SmoteJob *job, SmoteArena *arena, SmoteValue value)
 {
     if (smote_has_bytes(value))
-        value.bytes = smote_arena_copy(job, arena, value.bytes, value.size);
+        value.bytes = smote_arena_copy(job, arena, value.bytes, smote_span(value));
     return value;
 }
 

@@ -1,6 +1,6 @@
 /*
  * A block holds rows of one size from its front: eight bytes for each value, then a byte for each
- * type. Text and blobs fill it from the back.
+ * type. Text and blobs fill it from the back; one with an annex has the annex's size before it.
  */
 #include "table/spool.h"
 
@@ -14,6 +14,7 @@ enum {
     LARGE_SPILL = 128 << 20,
     MANY_ROWS = 1500000,
     CELL_SIZE = 8,
+    HAS_ANNEX = 0x80, /* in a type's byte */
 };
 
 typedef struct Block {
@@ -107,17 +108,27 @@ static void start_block(Spool *spool, size_t row_size)
     spool->back = size;
 }
 
+static size_t room_for_bytes(SmoteValue value)
+{
+    return smote_span(value) + 1 + (value.annex_size ? sizeof(uint32_t) : 0);
+}
+
 static void put_bytes(Spool *spool, const SmoteValue *row, char *block)
 {
+    char *cells = block + spool->front;
     for (size_t i = 0, width = spool->width; i < width; i++) {
         SmoteValue value = row[i];
         if (!smote_has_bytes(value))
             continue;
-        spool->back -= (size_t)value.size + 1;
-        memcpy(block + spool->back, value.bytes, value.size);
-        block[spool->back + value.size] = '\0';
-        memcpy(block + spool->front + i * CELL_SIZE, &(Extent){(uint32_t)spool->back, value.size},
-               CELL_SIZE);
+        size_t span = smote_span(value), start = spool->back - span - 1;
+        spool->back -= room_for_bytes(value);
+        memcpy(block + start, value.bytes, span);
+        block[start + span] = '\0';
+        memcpy(cells + i * CELL_SIZE, &(Extent){(uint32_t)start, value.size}, CELL_SIZE);
+        if (value.annex_size) {
+            memcpy(block + spool->back, &(uint32_t){value.annex_size}, sizeof(uint32_t));
+            cells[width * CELL_SIZE + i] = (char)(value.type | HAS_ANNEX);
+        }
     }
 }
 
@@ -127,7 +138,7 @@ void spool_append(Spool *spool, const SmoteValue *row)
 #pragma GCC unroll 4
     for (size_t i = 0; i < width; i++)
         if (__builtin_expect(smote_has_bytes(row[i]), 0))
-            bytes += (size_t)row[i].size + 1;
+            bytes += room_for_bytes(row[i]);
     if (spool->row_size + bytes > spool->back - spool->front)
         start_block(spool, spool->row_size + bytes);
 
@@ -176,6 +187,17 @@ void spool_seek(SpoolReader *reader, size_t row)
     reader->end_row = high < spool->block_count ? block[1].first_row : spool->row_count;
 }
 
+static SmoteValue get_bytes(const char *block, const char *cell, uint8_t type)
+{
+    Extent extent;
+    memcpy(&extent, cell, CELL_SIZE);
+    uint32_t annex_size = 0;
+    if (type & HAS_ANNEX)
+        memcpy(&annex_size, block + extent.offset - sizeof annex_size, sizeof annex_size);
+    return (SmoteValue){(SmoteType)(type & ~HAS_ANNEX), annex_size, extent.size,
+                        .bytes = block + extent.offset};
+}
+
 void spool_read(SpoolReader *reader, size_t row, SmoteValue *values)
 {
     spool_seek(reader, row);
@@ -186,13 +208,10 @@ void spool_read(SpoolReader *reader, size_t row, SmoteValue *values)
 #pragma GCC unroll 4
     for (size_t i = 0; i < width; i++) {
         SmoteValue value = {.type = (SmoteType)types[i]};
-        if (__builtin_expect(smote_has_bytes(value), 0)) {
-            Extent extent;
-            memcpy(&extent, cells + i * CELL_SIZE, CELL_SIZE);
-            value = smote_bytes(value.type, block + extent.offset, extent.size);
-        } else {
+        if (__builtin_expect(types[i] >= SMOTE_TEXT, 0))
+            value = get_bytes(block, cells + i * CELL_SIZE, types[i]);
+        else
             memcpy(&value.integer, cells + i * CELL_SIZE, CELL_SIZE);
-        }
         values[i] = value;
     }
 }

@@ -101,8 +101,8 @@ static void examine_text(SmoteJob *job, Survey *survey, SmoteValue text, size_t 
     text = trimmed(text);
     Spelling spelling = spelling_of(text);
     if (survey->texts[spelling] == 0) {
-        SmoteValue start = text;
-        start.size = SMOTE_MIN(start.size, LONGEST_EXAMPLE);
+        SmoteValue start =
+            smote_bytes(SMOTE_TEXT, text.bytes, SMOTE_MIN(text.size, LONGEST_EXAMPLE));
         survey->examples[spelling] = value_keep(job, &survey->arena, start);
     }
     survey->texts[spelling] += times;

@@ -122,6 +122,11 @@ SELECT 'vector' IN (SELECT name FROM pg_available_extensions) AS has_pgvector \g
     SELECT check_type('elsewhere.vector(3)', 'number', 'ARRAY[i / 3.0, 1e38, -i]::float4[]');
     SELECT check_type('elsewhere.vector(2000)', 'number',
                       'ARRAY(SELECT sin(i * j) FROM generate_series(1, 2000) j)');
+    CREATE TABLE squeezed (v elsewhere.vector(900), label boolean);
+    ALTER TABLE squeezed ALTER v SET STORAGE EXTENDED;
+    INSERT INTO squeezed SELECT array_fill(i, ARRAY[900]), i <= 4 FROM generate_series(1, 12) i;
+    SELECT is(count(DISTINCT v::text), 16::bigint, 'vectors made from compressed ones are new')
+    FROM smote(NULL::squeezed, 'label');
     SELECT check_type('elsewhere.halfvec(2)', 'carried', 'ARRAY[i, 1]');
     CREATE TYPE public.vector AS (a float4, b float4);
     ALTER EXTENSION vector ADD TYPE public.vector;
@@ -146,7 +151,35 @@ SELECT ok(same_images($$SELECT r.* FROM smote('t', 'label'), json_populate_recor
 TRUNCATE t;
 SELECT ok(same_images('SELECT * FROM made WHERE id IS NOT NULL', 'TABLE expected'),
           'TOAST: the target holds its own copies');
-DROP TABLE t, made;
+DROP TABLE t, made, expected;
+
+-- Compressed values pass through as they are, but only while they are unchanged.
+CREATE TABLE t (id text PRIMARY KEY, inline text, outside text, padded char(9000), doc jsonb,
+                sparse float8[], huge numeric, label boolean);
+INSERT INTO t SELECT repeat('k', 3000) || i, repeat('ab', 5000 + i),
+    (SELECT string_agg(repeat(md5((i * j)::text), 9), '') FROM generate_series(1, 200) j), i,
+    to_jsonb(repeat('c', 9000 + i)), array_fill(i::float8, ARRAY[900]), repeat('7', 9000)::numeric + i, i <= 4
+FROM generate_series(1, 12) i;
+CREATE TABLE simple_text AS SELECT i AS x, (i % 2)::int2 AS odd, inline, outside, label
+FROM (SELECT *, row_number() OVER () AS i FROM t) numbered;
+SELECT is((SELECT array_agg(DISTINCT ARRAY[pg_column_compression(id), pg_column_compression(inline),
+    pg_column_compression(outside), pg_column_compression(padded), pg_column_compression(doc),
+    pg_column_compression(sparse), pg_column_compression(huge)]) FROM t),
+    ARRAY[array_fill('pglz'::text, ARRAY[7])], 'every column is compressed');
+SELECT is(smote_into('made', 't', 'label', 'smote', '{"roles": {"huge": "carried"}}'), 16::bigint, 'compressed: balanced');
+SELECT ok(same_images($$SELECT r.* FROM smote('t', 'label', roles => '{"huge": "carried"}'), json_populate_record(NULL::t, data) r$$,
+                      'TABLE made'), 'compressed: the JSON agrees');
+SELECT is(count(*), 4::bigint, 'compressed: a changed array is written afresh')
+FROM made WHERE sparse[1] <> round(sparse[1]);
+SELECT is(smote_into('traced', 't', 'label', 'smote', '{"provenance": true, "roles": {"huge": "carried"}}'), 16::bigint, 'compressed: with provenance');
+SELECT is(count(*), 4::bigint, 'compressed: keys name the parents') FROM traced
+WHERE smote_base IN (SELECT id FROM t) AND smote_neighbor IN (SELECT id FROM t) AND smote_base <> smote_neighbor;
+SELECT results_eq($$SELECT * FROM smote(NULL::simple_text, 'label')$$,
+    $$SELECT r.* FROM smote('simple_text', 'label'), json_populate_record(NULL::simple_text, data) r$$,
+    'compressed: among numbers and text alone');
+SELECT is(count(*), 16::bigint, 'compressed: it stays so on the way') FROM smote(NULL::simple_text, 'label')
+WHERE pg_column_compression(inline) = 'pglz' AND pg_column_compression(outside) = 'pglz';
+DROP TABLE t, made, traced, simple_text;
 
 -- Dropped, generated and identity columns
 CREATE TABLE t (gone int, serial_no int GENERATED ALWAYS AS IDENTITY, x float8, also_gone text,

@@ -4,7 +4,7 @@ import numpy as np
 
 from harness import SHARED_LABELS, Skip
 
-from .kit import SAMPLERS, clusters, mixed, race, race_report, real, scaled
+from .kit import SAMPLERS, clusters, mixed, prose, race, race_report, real, scaled
 
 ROWS = 12_000
 
@@ -29,6 +29,7 @@ def odd_tables():
     yield plain.take(np.lexsort([plain.numbers[:, 0], plain.labels])).but("sorted")
     yield mixed(rows, numbers=0, text_length=0, missing=0).but("only categories")
     yield mixed(rows, categories=0, text_length=2000, missing=0).but("2 kB of text a row")
+    yield prose(scaled(ROWS // 4), 8000)
 
 
 def real_tables(report):

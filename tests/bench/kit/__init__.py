@@ -5,7 +5,7 @@ from .floors import floors, time_hosts_json, time_scan, time_selecting
 from .neighbors import fastest_search
 from .report import Report, verdict
 from .samplers import SAMPLERS, race, race_report, time_ours, time_peer
-from .tables import Table, clusters, mixed, real, scaled
+from .tables import Table, clusters, mixed, prose, real, scaled
 from .timing import Timing, best_of
 from .trips import trip_back, trip_out, with_trip
 
@@ -22,6 +22,7 @@ __all__ = [
     "fill",
     "floors",
     "mixed",
+    "prose",
     "race",
     "race_report",
     "real",

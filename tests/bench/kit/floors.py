@@ -22,13 +22,26 @@ def time_selecting(db, columns):
         return time_statement(db, f"CREATE TABLE result AS SELECT {columns} FROM kept")
 
 
-def time_scan(db, table):
+def _tests_of_every_cell(table):
     """The last column comes first, as in our own scan, and no test is ever true."""
     types = list(reversed(table.types.items()))
     numbers = " + ".join(name for name, kind in types if kind != "text")
     tests = [f"{name} LIKE '?'" for name, kind in types if kind == "text"]
     tests += [f"{numbers} = 0.123456789"] if numbers else []
-    return best_of(lambda: db.value(f"SELECT count(*) FROM source WHERE {' OR '.join(tests)}"))
+    return " OR ".join(tests)
+
+
+def time_scan(db, table):
+    query = f"SELECT count(*) FROM source WHERE {_tests_of_every_cell(table)}"
+    return best_of(lambda: db.value(query))
+
+
+def time_one_pass(db, table, share):
+    """Reads every cell, as choosing roles must, and stores that share of the rows."""
+    draw = "random()" if db.host == "postgres" else "0.5 + random() / 1.8446744e19"
+    keeps = f"CASE WHEN {_tests_of_every_cell(table)} THEN false ELSE {draw} < {share} END"
+    with result_kept(db):
+        return time_statement(db, f"CREATE TABLE result AS SELECT * FROM source WHERE {keeps}")
 
 
 def time_hosts_json(db, table):
@@ -42,6 +55,9 @@ def time_hosts_json(db, table):
 
 def floors(db, table, form):
     found = {"scanning the source": time_scan(db, table)}
+    share = db.value("SELECT count(*) FROM result") / len(table)
+    if share < 1:
+        found["one pass that keeps as many rows"] = time_one_pass(db, table, share)
     if form != "json":
         return found | {"copying the result": time_selecting(db, "*")}
     # A plain copy would find its text compressed already.

@@ -99,6 +99,17 @@ def mixed(rows, numbers=10, categories=10, text_length=40, missing=0.05):
     return table.but(name, numbers=values, texts=texts, has_ties=categories > 0)
 
 
+def prose(rows, length):
+    """Numbers, and text that compresses about as English does, unlike that of mixed()."""
+    random = np.random.default_rng(2)
+    letters = np.array(list("etaoinshrdlu"))
+    words = np.array(["".join(random.choice(letters, 2 + rank % 8)) for rank in range(5000)])
+    corpus = " ".join(words[random.zipf(1.3, 100 * length) % len(words)])
+    starts = random.integers(len(corpus) - length, size=rows)
+    notes = np.array([corpus[start : start + length] for start in starts], dtype=object)
+    return clusters(rows, 10).but(f"{rows:,} rows with {length // 1000} kB of prose", texts=[notes])
+
+
 def real(name):
     """One of the shared tables, without its key, and with its classes numbered."""
     names, types, rows = read_shared(name)

@@ -19,6 +19,7 @@ typedef struct Call {
     ResourceOwner owner;
     bool gives_columns; /* its result has the source's own */
 
+    struct Target *target; /* of smote_into, once it is made */
     List *snapshots;
     File spill; /* 0 until needed */
     bool error_pending;

@@ -1,28 +1,22 @@
 #include "into.h"
 
-#include "access/heapam.h"
-#include "access/table.h"
-#include "access/tableam.h"
 #include "access/xact.h"
 #include "catalog/namespace.h"
+#include "catalog/pg_class.h"
 #include "commands/comment.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
-#include "utils/acl.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/memutils.h"
-#include "utils/rel.h"
 #include "utils/ruleutils.h"
 
 #include "source.h"
-#include "tuples.h"
+#include "writer.h"
 
-/* Each batch ends with a part of a page, which takes a WAL record of its own. */
-enum {
-    BATCH_ROWS = 256,
-    BATCH_BYTES = 64 * 1024
-};
+typedef struct Target {
+    Oid table;
+    TupleDesc columns;
+    int64 rows;
+} Target;
 
 void into_check_target(SmoteJob *job, const char *name)
 {
@@ -56,12 +50,14 @@ static TupleDesc target_columns(const SmoteResult *result)
 
 static void execute(const char *sql)
 {
+    SPI_connect();
     int code = SPI_execute(sql, false, 0);
     if (code < 0)
         elog(ERROR, "could not create the target: %s", SPI_result_code_string(code));
+    SPI_finish();
 }
 
-static Relation create_target(const char *name, TupleDesc columns)
+static Oid create_table(const char *name, TupleDesc columns)
 {
     RangeVar *target = parse_relation_name(name, "target");
     Oid schema = RangeVarGetCreationNamespace(target);
@@ -83,23 +79,7 @@ static Relation create_target(const char *name, TupleDesc columns)
     appendStringInfoChar(&sql, ')');
     execute(sql.data);
     CommandCounterIncrement();
-    return table_openrv(target, AccessExclusiveLock);
-}
-
-/* Bulk insertion skips all that an event trigger may have added to the table just now. */
-static bool is_as_created(Relation target, TupleDesc columns)
-{
-    TupleDesc actual = RelationGetDescr(target);
-    Form_pg_class table = target->rd_rel;
-    bool plain = table->relkind == RELKIND_RELATION && !table->relispartition &&
-                 !table->relhasindex && !table->relhastriggers && !table->relhasrules &&
-                 !table->relrowsecurity && !actual->constr && actual->natts == columns->natts &&
-                 target->rd_createSubid != InvalidSubTransactionId;
-    for (int i = 0; plain && i < actual->natts; i++)
-        plain = TupleDescAttr(actual, i)->atttypid == TupleDescAttr(columns, i)->atttypid &&
-                TupleDescAttr(actual, i)->atttypmod == TupleDescAttr(columns, i)->atttypmod;
-    return plain &&
-           pg_class_aclcheck(RelationGetRelid(target), GetUserId(), ACL_INSERT) == ACLCHECK_OK;
+    return RangeVarGetRelid(target, AccessExclusiveLock, false);
 }
 
 static TupleMaker *maker_for(const SmoteResult *result, TupleDesc columns)
@@ -112,92 +92,59 @@ static TupleMaker *maker_for(const SmoteResult *result, TupleDesc columns)
     return maker;
 }
 
-static int64 insert_in_bulk(Relation target, TupleMaker *maker, SmoteResult *result,
-                            MemoryContext batch_context)
+static void copy_source(Target *target, SmoteResult *result)
 {
-    TupleTableSlot *slots[BATCH_ROWS] = {0};
-    BulkInsertState bulk = GetBulkInsertState();
-    CommandId command = GetCurrentCommandId(true);
-    MemoryContext own = CurrentMemoryContext;
-    int64 written = 0;
-    for (const SmoteValue *row = result->next(result); row;) {
-        int count = 0;
-        for (size_t bytes = 0; row && count < BATCH_ROWS && bytes < BATCH_BYTES; count++) {
-            if (!slots[count])
-                slots[count] = MakeSingleTupleTableSlot(maker->descriptor, &TTSOpsHeapTuple);
-            MemoryContextSwitchTo(batch_context);
-            HeapTuple tuple = tuple_make(maker, row);
-            MemoryContextSwitchTo(own);
-            ExecStoreHeapTuple(tuple, slots[count], true); /* or else it would be copied */
-            bytes += tuple->t_len;
-            row = result->next(result);
-        }
-        MemoryContextSwitchTo(batch_context);
-        table_multi_insert(target, slots, count, command, TABLE_INSERT_SKIP_FSM, bulk);
-        MemoryContextSwitchTo(own);
-        for (int i = 0; i < count; i++)
-            ExecClearTuple(slots[i]);
-        MemoryContextReset(batch_context);
-        written += count;
-    }
-    FreeBulkInsertState(bulk);
-    table_finish_bulk_insert(target, TABLE_INSERT_SKIP_FSM);
-    return written;
+    Source *source = (Source *)result->source;
+    Writer *writer = writer_open(target->table, target->columns);
+    source_scan_again(source, writer_add_slot, writer);
+    target->rows = writer_close(writer);
+    result->position = result->plain_source_rows;
 }
 
-static int64 insert_one_by_one(Relation target, TupleMaker *maker, SmoteResult *result,
-                               MemoryContext row_context)
+static void start_target(Call *call, SmoteResult *result)
 {
-    TupleDesc columns = maker->descriptor;
-    int width = columns->natts;
-    StringInfoData names, places;
-    initStringInfo(&names);
-    initStringInfo(&places);
-    Oid *types = palloc(width * sizeof *types);
-    for (int i = 0; i < width; i++) {
-        Form_pg_attribute column = TupleDescAttr(columns, i);
-        appendStringInfo(&names, "%s%s", i ? ", " : "", quote_identifier(NameStr(column->attname)));
-        appendStringInfo(&places, "%s$%d", i ? ", " : "", i + 1);
-        types[i] = column->atttypid;
-    }
-    SPIPlanPtr insert =
-        SPI_prepare(psprintf("INSERT INTO %s (%s) VALUES (%s)",
-                             relation_sql(RelationGetRelid(target)), names.data, places.data),
-                    width, types);
-    char *null_marks = palloc(width);
-    int64 written = 0;
-    for (const SmoteValue *row; (row = result->next(result)); written += (int64)SPI_processed) {
-        MemoryContext own = MemoryContextSwitchTo(row_context);
-        tuple_convert(maker, row);
-        MemoryContextSwitchTo(own);
-        for (int i = 0; i < width; i++)
-            null_marks[i] = maker->nulls[i] ? 'n' : ' ';
-        int code = SPI_execute_plan(insert, maker->datums, null_marks, false, 0);
-        if (code < 0)
-            elog(ERROR, "could not fill the target: %s", SPI_result_code_string(code));
-        MemoryContextReset(row_context);
-    }
-    return written;
-}
-
-int64 into_write(SmoteResult *result)
-{
-    SPI_connect();
-    TupleDesc columns = target_columns(result);
-    Relation target = create_target(result->target, columns);
-    for (int i = 0; i < columns->natts; i++) {
+    Target *target = call->target = palloc(sizeof *target);
+    *target = (Target){.columns = target_columns(result)};
+    target->table = create_table(result->target, target->columns);
+    for (int i = 0; i < target->columns->natts; i++) {
         AttrNumber number =
-            get_attnum(RelationGetRelid(target), NameStr(TupleDescAttr(columns, i)->attname));
+            get_attnum(target->table, NameStr(TupleDescAttr(target->columns, i)->attname));
         if (result->comments[i] && number > 0)
-            CreateComments(RelationGetRelid(target), RelationRelationId, number,
-                           result->comments[i]);
+            CreateComments(target->table, RelationRelationId, number, result->comments[i]);
     }
-    TupleMaker *maker = maker_for(result, columns);
-    MemoryContext rows = tuple_context(CurrentMemoryContext, BATCH_BYTES);
-    int64 written = is_as_created(target, columns) ? insert_in_bulk(target, maker, result, rows)
-                                                   : insert_one_by_one(target, maker, result, rows);
-    table_close(target, NoLock);
-    SPI_finish();
-    CommandCounterIncrement();
-    return written;
+    if (result->must_copy)
+        copy_source(target, result);
+}
+
+/* Workers are running, so an error waits until the core has stopped them. */
+static void start_writing(SmoteJob *job, void *result)
+{
+    Call *call = call_of(job);
+    if (!((SmoteResult *)result)->must_copy)
+        return; /* the rows are at hand, which is quicker */
+    PG_TRY();
+    {
+        start_target(call, result);
+    }
+    PG_CATCH();
+    {
+        call->error_pending = true;
+    }
+    PG_END_TRY();
+    if (call->error_pending)
+        smote_fail(job, SMOTE_HOST_ERROR, "could not write the target");
+}
+
+int64 into_run(Call *call, const SmoteArguments *arguments)
+{
+    call->host.start_writing = start_writing;
+    SmoteResult *result = smote_run(call->job, arguments, SMOTE_FORM_COLUMNS);
+    if (!call->target)
+        start_target(call, result);
+    const Target *target = call->target;
+    TupleMaker *maker = maker_for(result, target->columns);
+    Writer *writer = writer_open(target->table, target->columns);
+    for (const SmoteValue *row; (row = result->next(result));)
+        writer_add_row(writer, maker, row);
+    return target->rows + writer_close(writer);
 }

@@ -6,6 +6,6 @@
 
 void into_check_target(SmoteJob *job, const char *name);
 /* Returns the number of rows written. */
-int64 into_write(SmoteResult *result);
+int64 into_run(Call *call, const SmoteArguments *arguments);
 
 #endif

@@ -128,28 +128,32 @@ static void store_rows(const Invocation *invocation, const SmoteFunction *functi
     }
 }
 
+static void give_scalar(Invocation *invocation, const SmoteFunction *function, SmoteValue value)
+{
+    MemoryContextSwitchTo(invocation->caller);
+    invocation->fcinfo->isnull = value.type == SMOTE_NULL;
+    if (value.type != SMOTE_NULL)
+        invocation->scalar = field_datum(function->fields->type, value);
+}
+
 static void run(Call *call, void *argument)
 {
     Invocation *invocation = argument;
     SmoteArguments arguments = read_arguments(call, invocation);
     const SmoteFunction *function = arguments.function;
     call->gives_columns = invocation->form == SMOTE_FORM_COLUMNS || function->shape == SMOTE_WRITER;
+    if (function->shape == SMOTE_WRITER) {
+        give_scalar(invocation, function, smote_integer(into_run(call, &arguments)));
+        return;
+    }
     SmoteResult *result = smote_run(call->job, &arguments, invocation->form);
-    if (scan_is_calling(invocation->fcinfo)) {
+    if (scan_is_calling(invocation->fcinfo))
         scan_adopt(invocation->fcinfo, call, result,
                    invocation->form == SMOTE_FORM_FIELDS ? function->fields : NULL);
-        return;
-    }
-    if (function->shape == SMOTE_SAMPLER || function->shape == SMOTE_REPORT) {
+    else if (function->shape == SMOTE_SAMPLER || function->shape == SMOTE_REPORT)
         store_rows(invocation, function, result);
-        return;
-    }
-    SmoteValue value =
-        function->shape == SMOTE_WRITER ? smote_integer(into_write(result)) : *result->next(result);
-    MemoryContextSwitchTo(invocation->caller);
-    invocation->fcinfo->isnull = value.type == SMOTE_NULL;
-    if (value.type != SMOTE_NULL)
-        invocation->scalar = field_datum(function->fields->type, value);
+    else
+        give_scalar(invocation, function, *result->next(result));
 }
 
 static Datum invoke(FunctionCallInfo fcinfo, Oid relation, SmoteForm form)

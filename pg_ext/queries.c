@@ -62,7 +62,20 @@ void source_scan(SmoteSource *source, SmoteScan *scan)
     if (scan->labels)
         limit_to_labels(&read, &sql, scan);
     read.scan = scan;
-    read_rows(&read);
+    ((Source *)source)->rows_scanned = read_rows(&read);
+}
+
+/* The snapshot hides every change but a rewrite, which only our own transaction can have made. */
+void source_scan_again(Source *source, SlotTaker *take, void *context)
+{
+    StringInfoData sql;
+    Read read = read_of_columns(source, &sql);
+    read.take_slot = take;
+    read.context = context;
+    if (read_rows(&read) != source->rows_scanned)
+        ereport(ERROR, errcode(ERRCODE_OBJECT_IN_USE),
+                errmsg("source \"%s\" was rewritten during the call", source->base.name),
+                errhint("Keep event triggers from truncating or altering it."));
 }
 
 bool source_can_narrow(SmoteSource *base, size_t label)

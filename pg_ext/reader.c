@@ -15,6 +15,7 @@ typedef struct Receiver {
     DestReceiver base;
     const Read *read;
     MemoryContext row_context;
+    uint64 *rows;
 } Receiver;
 
 static void receiver_start(DestReceiver *self, int operation, TupleDesc descriptor)
@@ -33,6 +34,11 @@ static bool receiver_take(TupleTableSlot *slot, DestReceiver *self)
 {
     const Receiver *receiver = (Receiver *)self;
     const Read *read = receiver->read;
+    ++*receiver->rows;
+    if (!read->scan) {
+        read->take_slot(read->context, slot);
+        return true;
+    }
     SmoteValue *row = read->scan->row;
     slot_getallattrs(slot);
     MemoryContext caller = MemoryContextSwitchTo(receiver->row_context);
@@ -126,7 +132,7 @@ static Snapshot source_snapshot(Source *source, List *relations)
     return source->snapshot;
 }
 
-static void execute(const Read *read, SPIPlanPtr plan, void *unused)
+static void execute(const Read *read, SPIPlanPtr plan, void *rows)
 {
     ParamListInfo parameters = makeParamList(OidIsValid(read->parameter_type));
     if (parameters->numParams > 0)
@@ -135,6 +141,7 @@ static void execute(const Read *read, SPIPlanPtr plan, void *unused)
     Receiver receiver = {
         .base = {receiver_take, receiver_start, receiver_end, receiver_end, DestTuplestore},
         .read = read,
+        .rows = rows,
         .row_context =
             AllocSetContextCreate(CurrentMemoryContext, "smote row", ALLOCSET_DEFAULT_SIZES)};
 
@@ -198,9 +205,11 @@ static void use_plan_without_effect(const Read *read, PlanUse *use, void *result
         ReThrowError(error);
 }
 
-void read_rows(const Read *read)
+uint64 read_rows(const Read *read)
 {
-    use_plan_without_effect(read, execute, NULL);
+    uint64 rows = 0;
+    use_plan_without_effect(read, execute, &rows);
+    return rows;
 }
 
 bool read_is_volatile(const Read *read)

@@ -11,11 +11,13 @@ typedef struct Read {
     Datum parameter;
     Codec *codecs; /* one for each column of the result */
     size_t width;
-    SmoteScan *scan;
+    SmoteScan *scan; /* takes each row as values; or else */
+    SlotTaker *take_slot;
+    void *context;
 } Read;
 
-/* Hands each row to the scan. Every read of a source sees the same snapshot. */
-void read_rows(const Read *read);
+/* Returns how many there were. Every read of a source sees the same snapshot. */
+uint64 read_rows(const Read *read);
 
 /* Whether the query, with its views and policies, calls a volatile function. Runs nothing. */
 bool read_is_volatile(const Read *read);

@@ -5,6 +5,7 @@
 #include "codec.h"
 
 #include "access/tupdesc.h"
+#include "executor/tuptable.h"
 #include "nodes/primnodes.h"
 
 typedef struct Source {
@@ -19,6 +20,7 @@ typedef struct Source {
     Codec *codecs;
     List *leaves;      /* of a partitioned table, the relations that hold its rows */
     Snapshot snapshot; /* NULL until the first read */
+    uint64 rows_scanned;
 } Source;
 
 SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter);
@@ -29,6 +31,9 @@ RangeVar *parse_relation_name(const char *name, const char *role);
 char *relation_sql(Oid relation);
 
 void source_scan(SmoteSource *source, SmoteScan *scan);
+/* The same rows, of a rereadable source, as they are stored. */
+typedef void SlotTaker(void *context, TupleTableSlot *slot);
+void source_scan_again(Source *source, SlotTaker *take, void *context);
 bool source_can_narrow(SmoteSource *base, size_t label);
 void source_count_values(SmoteSource *base, size_t column, SmoteScan *scan);
 bool source_has_repeat(SmoteSource *base, size_t column);

@@ -53,7 +53,7 @@ static inline Datum datum_of(const Origin *origin, SmoteValue value)
     return origin->codec ? codec_datum(origin->codec, value) : field_datum(origin->type, value);
 }
 
-void tuple_convert(TupleMaker *maker, const SmoteValue *row)
+static void convert(TupleMaker *maker, const SmoteValue *row)
 {
     const Origin *origins = maker->origins;
     Datum *datums = maker->datums;
@@ -171,6 +171,6 @@ HeapTuple tuple_make(TupleMaker *maker, const SmoteValue *row)
         plan_cells(maker);
     if (maker->is_simple)
         return simple_tuple(maker, row);
-    tuple_convert(maker, row);
+    convert(maker, row);
     return heap_form_tuple(maker->descriptor, maker->datums, maker->nulls);
 }

@@ -30,8 +30,7 @@ TupleMaker *tuple_maker(TupleDesc descriptor);
 /* For tuples that are made and dropped in batches of about `bytes`. */
 MemoryContext tuple_context(MemoryContext parent, size_t bytes);
 
-/* These allocate in the current memory context. The first fills `datums` and `nulls`. */
-void tuple_convert(TupleMaker *maker, const SmoteValue *row);
+/* In the current memory context. */
 HeapTuple tuple_make(TupleMaker *maker, const SmoteValue *row);
 
 #endif

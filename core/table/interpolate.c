@@ -177,7 +177,7 @@ void interpolate_parents(RowReader *reader, const Parents *parents, size_t base,
         if (column->plain_double && from[i].type == SMOTE_REAL && to[i].type == SMOTE_REAL &&
             isfinite(to[i].real - from[i].real)) {
             double real = between_reals(from[i].real, to[i].real, gap);
-            values[i] = smote_real(column->single ? (float)real : real);
+            values[i] = smote_real(column->declared->single_precision ? (float)real : real);
             continue;
         }
         if (column->plain_whole && !column->has_text && is_whole(from[i]) && is_whole(to[i])) {

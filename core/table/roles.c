@@ -322,10 +322,9 @@ static void assign(Column *column, const Evidence *evidence)
                     (kind == SMOTE_KIND_INTEGER && !evidence->survey->has_fraction);
     const SmoteColumn *declared = column->declared;
     bool plain = !declared->packed && !declared->has_scale;
-    column->single = declared->single_precision;
     column->plain_double = plain && !column->whole;
-    column->plain_whole =
-        plain && column->whole && !column->single && declared->step <= 1 && declared->unit == 0;
+    column->plain_whole = plain && column->whole && !declared->single_precision &&
+                          declared->step <= 1 && declared->unit == 0;
 }
 
 /* The primary key if it is one column, else the first column that is a key on its own. */

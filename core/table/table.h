@@ -35,7 +35,6 @@ typedef struct Column {
     bool whole;    /* synthetic values are rounded to integers */
     /* The common cases, made quick: one number, to be rounded to no more than its type or to 1. */
     bool plain_double, plain_whole;
-    bool single;    /* as `declared` has it, but nearer to hand */
     size_t width;   /* numbers in one value: 1, an array's length, or 0 if it is not numeric */
     size_t feature; /* its first place among a row's numbers, or its place among its codes */
 } Column;

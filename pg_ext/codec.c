@@ -166,8 +166,9 @@ SmoteValue codec_text(Codec *codec, SmoteValue value)
 {
     if (codec->base_type == BOOLOID)
         return smote_string(value.integer ? "true" : "false");
+    value.annex_size = 0; /* it is of the column's type, which need not be text */
     while (codec->base_type == BPCHAROID && value.size > 0 && value.bytes[value.size - 1] == ' ')
-        value = smote_bytes(SMOTE_TEXT, value.bytes, value.size - 1);
+        value.size--;
     if (value.type == SMOTE_TEXT || is_plain_integer(codec))
         return value;
     MemoryContext caller = codec_enter(codec, &codec->scratch);

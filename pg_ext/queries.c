@@ -65,7 +65,7 @@ void source_scan(SmoteSource *source, SmoteScan *scan)
     ((Source *)source)->rows_scanned = read_rows(&read);
 }
 
-/* The snapshot hides every change but a rewrite, which only our own transaction can have made. */
+/* The snapshot hides every change but a new child table, or a rewrite by our own transaction. */
 void source_scan_again(Source *source, SlotTaker *take, void *context)
 {
     StringInfoData sql;
@@ -74,8 +74,8 @@ void source_scan_again(Source *source, SlotTaker *take, void *context)
     read.context = context;
     if (read_rows(&read) != source->rows_scanned)
         ereport(ERROR, errcode(ERRCODE_OBJECT_IN_USE),
-                errmsg("source \"%s\" was rewritten during the call", source->base.name),
-                errhint("Keep event triggers from truncating or altering it."));
+                errmsg("source \"%s\" changed during the call", source->base.name),
+                errhint("Try again, and keep event triggers from truncating or altering it."));
 }
 
 bool source_can_narrow(SmoteSource *base, size_t label)

@@ -283,8 +283,11 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
     describe_columns(source, read_constraints(relation));
     relation_close(relation, NoLock);
     find_descendants(source);
-    source->base.rereadable = source->kind != RELKIND_VIEW && !source->base.remote &&
-                              check_enable_rls(source->relation, InvalidOid, true) != RLS_ENABLED;
+    /* Our lock does not keep partitions from coming and going. */
+    source->base.rereadable =
+        (source->kind == RELKIND_RELATION || source->kind == RELKIND_MATVIEW) &&
+        !has_subclass(source->relation) &&
+        check_enable_rls(source->relation, InvalidOid, true) != RLS_ENABLED;
     for (size_t i = 0; i < source->base.column_count; i++)
         if (source->codecs[i].type != source->codecs[i].base_type)
             source->base.check_row = check_domains;

@@ -140,7 +140,6 @@ def tuples_of_an_older_shape_are_copied_whole(db):
            FROM generate_series(1, 300) i) WHERE serial % 1000 < 2""",
         "ALTER TABLE t ADD stamp int DEFAULT 7",
         "ALTER TABLE t DROP x5",
-        "CREATE TABLE heir (extra int) INHERITS (t); INSERT INTO heir SELECT *, 1 FROM t LIMIT 99",
     ):
         db.execute(f"DROP VIEW whole; {change}; CREATE VIEW whole AS TABLE t")
         assert_same_as_whole(db)
@@ -168,6 +167,19 @@ def the_copy_is_of_the_rows_that_were_read(db):
 
 
 @on_postgres
+def a_partition_that_comes_meanwhile_is_left_out(db):
+    make_table(db, "value % 5 = 0")
+    db.execute(
+        """ALTER TABLE t RENAME TO early; CREATE TABLE t (LIKE early) PARTITION BY RANGE (serial);
+        ALTER TABLE t ATTACH PARTITION early FOR VALUES FROM (0) TO (MAXVALUE);
+        CREATE TABLE late AS SELECT * FROM early LIMIT 9; UPDATE late SET serial = -1"""
+    )
+    before_the_copy(db, "ALTER TABLE t ATTACH PARTITION late DEFAULT")
+    assert_same_as_whole(db)
+    equal(count(db, "t"), ROWS + 9)
+
+
+@on_postgres
 def the_copy_passes_through_what_is_put_on_the_target(db):
     make_table(db, "value % 5 = 0")
     before_the_copy(db, "CREATE INDEX ON made (serial)")
@@ -182,7 +194,7 @@ def an_error_in_the_early_copy_leaves_nothing(db):
     for statement, message, state in [
         ("ALTER TABLE made ADD CHECK (serial < 99)", "check constraint", "23514"),
         ("PERFORM pg_cancel_backend(pg_backend_pid())", "user request", "57014"),
-        ("TRUNCATE t", "rewritten during the call.*event triggers", "55006"),
+        ("TRUNCATE t", "changed during the call.*event triggers", "55006"),
         ("DROP TABLE t CASCADE", "does not exist", "42P01"),
     ]:
         before_the_copy(db, statement)

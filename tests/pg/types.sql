@@ -181,6 +181,13 @@ SELECT is(count(*), 16::bigint, 'compressed: it stays so on the way') FROM smote
 WHERE pg_column_compression(inline) = 'pglz' AND pg_column_compression(outside) = 'pglz';
 DROP TABLE t, made, traced, simple_text;
 
+CREATE TABLE t AS SELECT (i + 0.5)::numeric AS id, sqrt(i) AS x, i <= 4 AS label FROM generate_series(1, 12) i;
+ALTER TABLE t ADD PRIMARY KEY (id);
+SELECT is(smote_into('traced', 't', 'label', 'smote', '{"provenance": true}'), 16::bigint, 'a numeric key');
+SELECT is(count(*), 4::bigint, 'names both parents as text') FROM traced
+WHERE smote_base IN (SELECT id::text FROM t) AND smote_neighbor IN (SELECT id::text FROM t);
+DROP TABLE t, traced;
+
 -- Dropped, generated and identity columns
 CREATE TABLE t (gone int, serial_no int GENERATED ALWAYS AS IDENTITY, x float8, also_gone text,
                 twice float8 GENERATED ALWAYS AS (x * 2) STORED, label boolean);

@@ -91,16 +91,11 @@ static void explain_cancel(void *argument)
         errcontext("%s", smote_progress_text(call->progress, text));
 }
 
-/* Workers may be running, so an error waits here until the core has stopped them. */
-static bool poll_backend(SmoteJob *job, const SmoteProgress *progress)
+bool call_defer_error(Call *call, void (*body)(Call *call, void *argument), void *argument)
 {
-    Call *call = call_of(job);
-    call->progress = progress;
     PG_TRY();
     {
-        CHECK_FOR_INTERRUPTS();
-        if (progress->seconds >= call->next_progress_report)
-            show_progress(call, progress);
+        body(call, argument);
     }
     PG_CATCH();
     {
@@ -108,6 +103,20 @@ static bool poll_backend(SmoteJob *job, const SmoteProgress *progress)
     }
     PG_END_TRY();
     return call->error_pending;
+}
+
+static void attend_backend(Call *call, void *unused)
+{
+    CHECK_FOR_INTERRUPTS();
+    if (call->progress->seconds >= call->next_progress_report)
+        show_progress(call, call->progress);
+}
+
+static bool poll_backend(SmoteJob *job, const SmoteProgress *progress)
+{
+    Call *call = call_of(job);
+    call->progress = progress;
+    return call_defer_error(call, attend_backend, NULL);
 }
 
 static void check_transfer(ssize_t done, size_t size)

@@ -36,6 +36,9 @@ Call *call_begin(void);
 /* Runs `body` in the call's own memory context and settings. */
 void call_enter(Call *call, void (*body)(Call *call, void *argument), void *argument);
 void call_end(Call *call);
+/* For when workers may be running. Returns whether an error is waiting; the core's next failure
+ * stops them, and then raises it. */
+bool call_defer_error(Call *call, void (*body)(Call *call, void *argument), void *argument);
 
 static inline Call *call_of(const SmoteJob *job)
 {

@@ -101,8 +101,9 @@ static void copy_source(Target *target, SmoteResult *result)
     result->position = result->plain_source_rows;
 }
 
-static void start_target(Call *call, SmoteResult *result)
+static void start_target(Call *call, void *argument)
 {
+    SmoteResult *result = argument;
     Target *target = call->target = palloc(sizeof *target);
     *target = (Target){.columns = target_columns(result)};
     target->table = create_table(result->target, target->columns);
@@ -116,22 +117,10 @@ static void start_target(Call *call, SmoteResult *result)
         copy_source(target, result);
 }
 
-/* Workers are running, so an error waits until the core has stopped them. */
+/* Unless rows were skimmed they are at hand, which is quicker than another scan. */
 static void start_writing(SmoteJob *job, void *result)
 {
-    Call *call = call_of(job);
-    if (!((SmoteResult *)result)->must_copy)
-        return; /* the rows are at hand, which is quicker */
-    PG_TRY();
-    {
-        start_target(call, result);
-    }
-    PG_CATCH();
-    {
-        call->error_pending = true;
-    }
-    PG_END_TRY();
-    if (call->error_pending)
+    if (((SmoteResult *)result)->must_copy && call_defer_error(call_of(job), start_target, result))
         smote_fail(job, SMOTE_HOST_ERROR, "could not write the target");
 }
 

@@ -15,7 +15,6 @@ typedef struct Receiver {
     DestReceiver base;
     const Read *read;
     MemoryContext row_context;
-    uint64 *rows;
 } Receiver;
 
 static void receiver_start(DestReceiver *self, int operation, TupleDesc descriptor)
@@ -34,7 +33,6 @@ static bool receiver_take(TupleTableSlot *slot, DestReceiver *self)
 {
     const Receiver *receiver = (Receiver *)self;
     const Read *read = receiver->read;
-    ++*receiver->rows;
     if (!read->scan) {
         read->take_slot(read->context, slot);
         return true;
@@ -141,7 +139,6 @@ static void execute(const Read *read, SPIPlanPtr plan, void *rows)
     Receiver receiver = {
         .base = {receiver_take, receiver_start, receiver_end, receiver_end, DestTuplestore},
         .read = read,
-        .rows = rows,
         .row_context =
             AllocSetContextCreate(CurrentMemoryContext, "smote row", ALLOCSET_DEFAULT_SIZES)};
 
@@ -153,6 +150,7 @@ static void execute(const Read *read, SPIPlanPtr plan, void *rows)
         &(SPIExecuteOptions){.params = parameters, .read_only = true, .dest = &receiver.base});
     if (code < 0)
         elog(ERROR, "could not read the source: %s", SPI_result_code_string(code));
+    *(uint64 *)rows = SPI_processed;
     PopActiveSnapshot();
 }
 

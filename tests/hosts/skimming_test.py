@@ -53,11 +53,14 @@ def it_gives_the_same_rows(db):
 @on_both
 def it_needs_no_room_for_the_table(db):
     make_table(db, "value % 200 = 0", rows=5 * ROWS)
-    no_file = {"sqlite": "PRAGMA temp_store = MEMORY", "postgres": "SET temp_file_limit = '8MB'"}
-    db.execute(no_file[db.host])
+    no_file, refusal = {
+        "sqlite": ("PRAGMA temp_store = MEMORY", "memory limit"),
+        "postgres": ("SET temp_file_limit = '8MB'", "temp_file_limit"),
+    }[db.host]
+    db.execute(no_file)
     db.set("memory_limit", "16MB")
     equal(db.value(INTO), 2 * 59_700)
-    with raises("memory limit|temp_file_limit"):
+    with raises(refusal):
         db.execute("SELECT smote_into('other', 'whole', 'label')")
 
 

@@ -5,9 +5,9 @@
 #ifndef SMOTE_H
 #define SMOTE_H
 
-#include "catalog/catalog.h"
-#include "host.h"
-#include "result/result.h"
+#include "function/function.h"
+#include "function/result.h"
+#include "host/host.h"
 #include "support/memory.h"
 #include "support/text.h"
 #include "support/threads.h"

@@ -1,8 +1,8 @@
-#include "result/json.h"
-#include "result/report.h"
+#include "features/space.h"
+#include "profile/targets.h"
+#include "reports/report.h"
+#include "sample/json.h"
 #include "samplers/border.h"
-#include "table/space.h"
-#include "table/targets.h"
 
 static const SmoteField FIELDS[] = {
     {"label", SMOTE_GIVES_CELL},    {"data", SMOTE_GIVES_JSON},

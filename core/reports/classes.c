@@ -1,5 +1,5 @@
-#include "result/report.h"
-#include "table/targets.h"
+#include "profile/targets.h"
+#include "reports/report.h"
 
 static const char BAR[] = "########################################";
 

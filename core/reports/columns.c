@@ -1,5 +1,5 @@
-#include "result/report.h"
-#include "table/sample.h"
+#include "reports/report.h"
+#include "sample/sample.h"
 
 static const SmoteField FIELDS[] = {
     {"column_name", SMOTE_GIVES_TEXT},

@@ -1,5 +1,5 @@
-#include "reports/folds.h"
-#include "result/report.h"
+#include "evaluation/folds.h"
+#include "reports/report.h"
 
 /* A fold gives the number of training rows, then the measures. */
 enum {

@@ -3,7 +3,7 @@
 #define SMOTE_DRIFT_H
 
 #include "reports/release.h"
-#include "result/report.h"
+#include "reports/report.h"
 
 /* One row of the audit. `column` is NULL for the whole table, and NaN is reported as NULL. */
 void report_metric(SmoteResult *report, const char *metric, const char *column, double value);

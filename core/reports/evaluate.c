@@ -1,7 +1,7 @@
 /* smote_evaluate and smote_roc: a model learns from one table and is scored on another. */
-#include "reports/trial.h"
-#include "result/report.h"
-#include "table/targets.h"
+#include "evaluation/trial.h"
+#include "profile/targets.h"
+#include "reports/report.h"
 
 static const SmoteField EVALUATE_FIELDS[] = {
     {"train_rows", SMOTE_GIVES_INTEGER}, MEASURE_FIELDS(""), {0}};

@@ -2,7 +2,7 @@
 #ifndef SMOTE_METHODS_H
 #define SMOTE_METHODS_H
 
-#include "table/sample.h"
+#include "sample/sample.h"
 
 extern const SmoteParameter OPTION_METHODS;
 

@@ -1,7 +1,7 @@
 #include "reports/release.h"
-#include "result/json.h"
-#include "result/report.h"
-#include "table/parents.h"
+#include "reports/report.h"
+#include "sample/json.h"
+#include "sample/parents.h"
 
 static const SmoteField FIELDS[] = {
     {"label", SMOTE_GIVES_CELL},       {"data", SMOTE_GIVES_JSON},

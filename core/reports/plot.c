@@ -1,11 +1,11 @@
 /* smote_plot. Every panel shares the axes that the original rows decide. */
+#include "evaluation/trial.h"
+#include "features/space.h"
 #include "models/components.h"
 #include "plots/scatter.h"
 #include "reports/methods.h"
-#include "reports/trial.h"
-#include "result/report.h"
+#include "reports/report.h"
 #include "support/sort.h"
-#include "table/space.h"
 
 static const double MICROSECONDS_PER_HOUR = 3600e6;
 static const SmoteField FIELDS[] = {{"svg", SMOTE_GIVES_TEXT}, {0}};

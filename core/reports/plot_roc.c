@@ -1,7 +1,7 @@
 /* A method's curve pools the folds: each real row is scored once, by a model that never saw it. */
+#include "evaluation/folds.h"
 #include "plots/curves.h"
-#include "reports/folds.h"
-#include "result/report.h"
+#include "reports/report.h"
 
 static const SmoteField FIELDS[] = {{"svg", SMOTE_GIVES_TEXT}, {0}};
 

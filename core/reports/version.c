@@ -1,4 +1,4 @@
-#include "result/report.h"
+#include "reports/report.h"
 
 static const SmoteField FIELDS[] = {{"version", SMOTE_GIVES_TEXT}, {0}};
 

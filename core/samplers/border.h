@@ -2,7 +2,7 @@
 #ifndef SMOTE_BORDER_H
 #define SMOTE_BORDER_H
 
-#include "table/frame.h"
+#include "features/frame.h"
 
 /* For each point of a class, in order, its `count` nearest. */
 typedef struct Nearest {

@@ -1,7 +1,7 @@
 #include "samplers/offspring.h"
 
+#include "making/interpolate.h"
 #include "support/random.h"
-#include "table/interpolate.h"
 
 /* Parents lie in no order that the CPU could foresee, so we fetch those of a later row. */
 enum {

@@ -2,7 +2,7 @@
 #ifndef SMOTE_OFFSPRING_H
 #define SMOTE_OFFSPRING_H
 
-#include "table/parents.h"
+#include "sample/parents.h"
 
 /* Marks a partner of another class, toward which the step stays below half. */
 #define FOREIGN_PARTNER (UINT32_C(1) << 31)

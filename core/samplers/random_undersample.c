@@ -1,5 +1,5 @@
+#include "sample/shuffle.h"
 #include "samplers/sampler.h"
-#include "table/shuffle.h"
 
 static void random_undersample(Sample *sample, const SmoteOptions *options)
 {

@@ -2,9 +2,9 @@
 #ifndef SMOTE_SAMPLER_H
 #define SMOTE_SAMPLER_H
 
-#include "catalog/options.h"
-#include "table/space.h"
-#include "table/targets.h"
+#include "features/space.h"
+#include "function/options.h"
+#include "profile/targets.h"
 
 extern const SmoteField SAMPLER_FIELDS[];
 

@@ -2,10 +2,10 @@
  * Groups of rows come up in random order, and each joins the test side if that brings its classes
  * closer to their shares. Without group_by each row is a group, and the shares are met exactly.
  */
+#include "sample/shuffle.h"
 #include "samplers/sampler.h"
 #include "support/random.h"
 #include "support/sort.h"
-#include "table/shuffle.h"
 
 enum {
     PART_TRAIN,

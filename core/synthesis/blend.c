@@ -3,8 +3,8 @@
 
 #include <float.h>
 
+#include "making/interpolate.h"
 #include "synthesis/gaussian.h"
-#include "table/interpolate.h"
 
 /* One end of a number's range. */
 typedef struct Bound {

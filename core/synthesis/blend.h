@@ -2,8 +2,8 @@
 #ifndef SMOTE_BLEND_H
 #define SMOTE_BLEND_H
 
+#include "sample/parents.h"
 #include "synthesis/population.h"
-#include "table/parents.h"
 
 enum {
     MOST_PARENTS = 3

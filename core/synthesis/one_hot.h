@@ -2,7 +2,7 @@
 #ifndef SMOTE_ONE_HOT_H
 #define SMOTE_ONE_HOT_H
 
-#include "table/frame.h"
+#include "features/frame.h"
 
 /* For each column, the first column of its group: itself, if it is in none. */
 size_t *one_hot_leaders(const Frame *frame);

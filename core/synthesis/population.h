@@ -2,8 +2,8 @@
 #ifndef SMOTE_POPULATION_H
 #define SMOTE_POPULATION_H
 
+#include "features/space.h"
 #include "synthesis/crowd.h"
-#include "table/space.h"
 
 /* A row this near to a real one is as good as a copy. */
 #define COPY_DISTANCE 0.001

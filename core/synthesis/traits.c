@@ -2,8 +2,8 @@
 
 #include "support/random.h"
 #include "synthesis/one_hot.h"
-#include "table/iso_time.h"
-#include "table/spelling.h"
+#include "value/iso_time.h"
+#include "value/spelling.h"
 
 typedef struct Census {
     const Population *population;

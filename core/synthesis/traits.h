@@ -5,8 +5,8 @@
 #ifndef SMOTE_TRAITS_H
 #define SMOTE_TRAITS_H
 
+#include "sample/parents.h"
 #include "synthesis/population.h"
-#include "table/parents.h"
 
 #define NO_DONOR UINT32_MAX
 

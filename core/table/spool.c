@@ -4,7 +4,7 @@
  */
 #include "table/spool.h"
 
-#include "host.h"
+#include "host/host.h"
 #include "support/memory.h"
 
 enum {

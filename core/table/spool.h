@@ -6,7 +6,7 @@
 #define SMOTE_SPOOL_H
 
 #include "support/job.h"
-#include "value.h"
+#include "value/value.h"
 
 typedef struct Spool Spool;
 

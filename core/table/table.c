@@ -1,7 +1,7 @@
 /* Looking things up in a table. Reading one is in intake.c. */
 #include "table/table.h"
 
-#include "table/spelling.h"
+#include "value/spelling.h"
 
 enum {
     LISTED_COLUMNS = 20

@@ -2,10 +2,10 @@
 #ifndef SMOTE_TABLE_H
 #define SMOTE_TABLE_H
 
-#include "catalog/options.h"
-#include "host.h"
-#include "table/meaning.h"
+#include "function/options.h"
+#include "host/host.h"
 #include "table/spool.h"
+#include "value/meaning.h"
 
 typedef enum Role {
     ROLE_NUMBER,

@@ -7,8 +7,8 @@
 #include <cmocka.h>
 
 #include "support/random.h"
-#include "table/iso_time.h"
-#include "table/spelling.h"
+#include "value/iso_time.h"
+#include "value/spelling.h"
 
 static const int64_t SECOND = 1000000, DAY = INT64_C(86400000000);
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "support.h"
-#include "table/iso_time.h"
+#include "value/iso_time.h"
 
 static const int64_t DAY = INT64_C(86400000000);
 

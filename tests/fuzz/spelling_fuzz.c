@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "support.h"
-#include "table/meaning.h"
-#include "table/spelling.h"
+#include "value/meaning.h"
+#include "value/spelling.h"
 
 static bool is_decimal(const char *text)
 {

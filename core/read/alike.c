@@ -1,0 +1,68 @@
+/* Reading one table with the roles of another. */
+#include "read/intake.h"
+
+static bool is_feature(Role role)
+{
+    return role_is_numeric(role) || role == ROLE_CATEGORY;
+}
+
+static _Noreturn void refuse_absence(const Table *holder, size_t column, const Table *other)
+{
+    SmoteJob *job = holder->job;
+    const char *holder_name = holder->source->name, *other_name = other->source->name;
+    smote_fail(job, SMOTE_NO_SUCH_COLUMN,
+               "%s has column %s, which %s lacks" SMOTE_REMEDY
+               "Give both tables the same columns, with a view if need be.",
+               smote_quote(job, holder_name, strlen(holder_name)),
+               table_quote_column(holder, column),
+               smote_quote(job, other_name, strlen(other_name)));
+}
+
+static void match_columns(const Table *model, Intake *intake)
+{
+    const Table *table = intake->table;
+    for (size_t i = 0; i < model->column_count; i++) {
+        smote_check(table->job);
+        const Column *wanted = &model->columns[i];
+        size_t found = table_match_column(table, wanted->declared->name);
+        if (found != NO_COLUMN && !intake->hints[found].model)
+            intake->hints[found].model = wanted;
+        else if (is_feature(wanted->role))
+            refuse_absence(model, i, table);
+    }
+}
+
+static void adopt_features(const Table *model, Table *table, const Hint *hints)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        Column *column = &table->columns[i];
+        const Column *wanted = hints[i].model;
+        if (!wanted && is_feature(column->role))
+            refuse_absence(table, i, model);
+        if (!wanted)
+            continue;
+        /* An array column with no values has no length of its own. */
+        if (column->width != wanted->width && column->width != 0)
+            smote_fail(table->job, SMOTE_BAD_DATA,
+                       "column %s holds %zu numbers a row in one table and %zu in the "
+                       "other" SMOTE_REMEDY "Give its arrays one length in both.",
+                       table_quote_column(table, i), wanted->width, column->width);
+        column->width = wanted->width;
+        column->feature = wanted->feature;
+    }
+    table->numbers = model->numbers;
+    table->categories = model->categories;
+}
+
+Table *table_read_like(const Table *model, const char *name, const SmoteOptions *options)
+{
+    SmoteOptions without_roles = *options;
+    without_roles.roles = NULL;
+    Intake *intake = intake_open(model->job, name, &without_roles);
+    match_columns(model, intake);
+    intake->hints[intake->table->label].has_role = true; /* a small table may look continuous */
+    intake_scan(intake);
+    Table *table = intake_finish(intake);
+    adopt_features(model, table, intake->hints);
+    return table;
+}

@@ -1,0 +1,118 @@
+#include "read/intake.h"
+
+enum {
+    ROWS_BETWEEN_REPORTS = 1024,
+    /* Skimming is a guess, which saves too little on a small table to be worth making. */
+    VALUES_BEFORE_SKIMMING = 1 << 19
+};
+
+static void prepare_for_more_rows(Intake *intake)
+{
+    Table *table = intake->table;
+    if (intake->rows_read >= MAX_ROWS_READ)
+        smote_fail(table->job, SMOTE_OVER_LIMIT,
+                   "the source has more than the limit of %d rows" SMOTE_REMEDY
+                   "Resample a part of it, with filter.",
+                   MAX_ROWS_READ);
+    SMOTE_RESERVE(table->job, table->row_classes, table->row_count + ROWS_BETWEEN_REPORTS);
+    smote_advance(table->job, (int64_t)intake->rows_read);
+}
+
+static void accept_row(SmoteScan *scan)
+{
+    Intake *intake = (Intake *)scan;
+    Table *table = intake->table;
+    if (intake->rows_read % ROWS_BETWEEN_REPORTS == 0)
+        prepare_for_more_rows(intake);
+    intake->rows_read++;
+    const SmoteValue *row = scan->row;
+    Survey *surveys = intake->surveys;
+#pragma GCC unroll 4
+    for (size_t i = 0, count = table->column_count; i < count; i++)
+        survey_add(table->job, &surveys[i], row[i], 1);
+
+    ClassId index = labels_add(&intake->labels, table, row[table->label], 1);
+    Label *label = &intake->labels.labels[index];
+    if (intake->skims && label->rows * table->column_count > VALUES_BEFORE_SKIMMING &&
+        label->rows * 2 > intake->rows_read) {
+        label->skimmed = table->skimmed = true;
+        return;
+    }
+    table->row_classes[table->row_count++] = index;
+    spool_append(table->spool, row);
+}
+
+Intake *intake_open(SmoteJob *job, const char *name, const SmoteOptions *options)
+{
+    SmoteSource *source = smote_host(job)->open_source(job, name, options->filter);
+    Table *table = SMOTE_NEW(job, Table, 1);
+    *table = (Table){.job = job,
+                     .source = source,
+                     .columns = SMOTE_NEW(job, Column, source->column_count),
+                     .column_count = source->column_count};
+    for (size_t i = 0; i < table->column_count; i++)
+        table->columns[i].declared = &source->columns[i];
+    table->label = table_find_column(table, options->label_column, "label_column");
+
+    Intake *intake = SMOTE_NEW(job, Intake, 1);
+    *intake = (Intake){
+        .scan = {.row = SMOTE_NEW(job, SmoteValue, table->column_count + 1), .accept = accept_row},
+        .table = table,
+        .hints = hints_gather(table, options->roles),
+        .surveys = SMOTE_NEW(job, Survey, table->column_count),
+    };
+    return intake;
+}
+
+void intake_scan(Intake *intake)
+{
+    Table *table = intake->table;
+    table->spool = spool_new(table->job, table->column_count + table->source->has_rowid);
+    table->row_count = intake->rows_read = 0;
+    intake->labels = (Labels){0};
+    for (size_t i = 0; i < table->column_count; i++)
+        intake->surveys[i] = roles_survey(table, i, &intake->hints[i]);
+
+    smote_phase(table->job, "reading rows", 0);
+    table->source->scan(table->source, &intake->scan);
+    for (size_t i = 0; i < table->column_count; i++)
+        intake->surveys[i].rows = intake->rows_read;
+}
+
+static void number_features(Table *table)
+{
+    table->numbers = table->categories = 0;
+    for (Column *column = table->columns; column < table->columns + table->column_count; column++) {
+        column->feature = column->role == ROLE_CATEGORY ? table->categories++ : table->numbers;
+        table->numbers += column->width;
+    }
+    if (table->numbers + table->categories > MAX_FEATURES)
+        smote_fail(table->job, SMOTE_OVER_LIMIT,
+                   "a row has %zu features, past the limit of %d" SMOTE_REMEDY
+                   "Give the longest arrays the role carried, with roles.",
+                   table->numbers + table->categories, MAX_FEATURES);
+}
+
+Table *intake_finish(Intake *intake)
+{
+    Table *table = intake->table;
+    bool import = roles_find_import(table, intake->hints, intake->surveys);
+    roles_assign(table, intake->hints, intake->surveys, import);
+    number_features(table);
+    for (size_t i = 0; i < table->column_count; i++)
+        hash_index_clear(table->job, &intake->surveys[i].distinct);
+
+    labels_form_classes(&intake->labels, table, import, intake->hints[table->label].has_role);
+    for (size_t row = 0; row < table->row_count; row++) {
+        smote_check_step(table->job, row);
+        table->row_classes[row] = intake->labels.labels[table->row_classes[row]].class_id;
+    }
+    return table;
+}
+
+Table *table_read(SmoteJob *job, const char *name, const SmoteOptions *options)
+{
+    Intake *intake = intake_open(job, name, options);
+    intake_scan(intake);
+    return intake_finish(intake);
+}

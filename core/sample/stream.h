@@ -1,0 +1,39 @@
+/*
+ * Does a chore on a sample's rows, a run at a time. Workers do the next wave of runs while the
+ * calling thread uses the last. One stream of a job may be under way at a time.
+ */
+#ifndef SMOTE_STREAM_H
+#define SMOTE_STREAM_H
+
+#include "sample/sample.h"
+
+typedef struct RowRun {
+    size_t first, end; /* places */
+    char *notes;       /* `note_size` bytes for each of them */
+} RowRun;
+
+typedef struct StreamPlan {
+    const Sample *sample;
+    const uint32_t *rows; /* the row at each place, rising; or NULL if that is the place */
+    size_t places;
+    /*
+     * Runs as a task, and reads its rows with row_read_unchecked(). In a table with packed columns
+     * it may call the host, and gets one row at a time, none of them ahead.
+     */
+    void (*chore)(void *context, RowReader *reader, RowRun run);
+    void *context;
+    size_t note_size;
+    size_t extra_work; /* in rough nanoseconds for each row, beyond reading it */
+} StreamPlan;
+
+typedef struct RowStream RowStream;
+
+RowStream *stream_open(const StreamPlan *plan);
+/*
+ * A finished run that includes `place`. Its notes, and the bytes of its rows' values, last until
+ * the next. Rising places are the quickest.
+ */
+RowRun stream_run_at(RowStream *stream, size_t place);
+void stream_close(RowStream *stream);
+
+#endif

@@ -5,9 +5,7 @@
 #ifndef SMOTE_H
 #define SMOTE_H
 
-#include "function/function.h"
-#include "function/result.h"
-#include "host/host.h"
+#include "call/call.h"
 #include "support/memory.h"
 #include "support/text.h"
 #include "support/threads.h"

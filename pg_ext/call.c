@@ -151,6 +151,8 @@ static void read_spill(SmoteJob *job, char *bytes, size_t size, int64_t offset)
                    size);
 }
 
+static const SmoteSpill SPILL = {write_spill, read_spill};
+
 static void end_job(void *argument)
 {
     Call *call = argument;
@@ -182,10 +184,9 @@ Call *call_begin(void)
         AllocSetContextCreate(CurrentMemoryContext, "smote", ALLOCSET_DEFAULT_SIZES);
     Call *call = MemoryContextAlloc(context, sizeof *call);
     *call = (Call){.host = {.open_source = source_open,
-                            .check_target = into_check_target,
+                            .writer = &INTO_WRITER,
                             .read_json = json_read,
-                            .write_spill = write_spill,
-                            .read_spill = read_spill},
+                            .spill = &SPILL},
                    .context = context,
                    .on_delete = {.func = end_job, .arg = call},
                    .owner = CurrentResourceOwner,

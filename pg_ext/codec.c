@@ -17,16 +17,17 @@ static SmoteValue varlena_value(SmoteType type, Datum datum)
     return smote_bytes(type, VARDATA_ANY(whole), VARSIZE_ANY_EXHDR(whole));
 }
 
-/* Gives the value its stored form as an annex, which spares making that again. */
-static SmoteValue annexed(const Codec *codec, SmoteValue value, const struct varlena *stored)
+/* Appends the stored form to the value, so that it need not be made again. */
+static SmoteValue with_stored_form(const Codec *codec, SmoteValue value,
+                                   const struct varlena *stored)
 {
-    if (!codec->makes_annexes || VARSIZE_ANY(stored) >> SMOTE_ANNEX_BITS)
+    if (!codec->keeps_stored_forms || VARSIZE_ANY(stored) >> SMOTE_STORED_SIZE_BITS)
         return value;
-    value.annex_size = VARSIZE_ANY(stored);
+    value.stored_size = VARSIZE_ANY(stored);
     char *both = palloc_extended(smote_span(value), MCXT_ALLOC_HUGE);
     memcpy(both, value.bytes, value.size);
     both[value.size] = '\0';
-    memcpy(both + value.size + 1, stored, value.annex_size);
+    memcpy(both + value.size + 1, stored, value.stored_size);
     value.bytes = both;
     return value;
 }
@@ -37,14 +38,15 @@ static SmoteValue stored_value(const Codec *codec, SmoteType type, Datum datum)
     if (VARATT_IS_EXTERNAL(stored))
         stored = detoast_external_attr(stored);
     SmoteValue value = varlena_value(type, PointerGetDatum(stored));
-    return VARATT_IS_COMPRESSED(stored) ? annexed(codec, value, stored) : value;
+    return VARATT_IS_COMPRESSED(stored) ? with_stored_form(codec, value, stored) : value;
 }
 
 static SmoteValue output_value(Codec *codec, Datum datum)
 {
     SmoteValue text = smote_string(OutputFunctionCall(&codec->output, datum));
-    return codec->base_type == NUMERICOID ? annexed(codec, text, PG_DETOAST_DATUM_PACKED(datum))
-                                          : text;
+    return codec->base_type == NUMERICOID
+               ? with_stored_form(codec, text, PG_DETOAST_DATUM_PACKED(datum))
+               : text;
 }
 
 static SmoteValue blob_value(const Codec *codec, Datum datum)
@@ -166,7 +168,7 @@ SmoteValue codec_text(Codec *codec, SmoteValue value)
 {
     if (codec->base_type == BOOLOID)
         return smote_string(value.integer ? "true" : "false");
-    value.annex_size = 0; /* it is of the column's type, which need not be text */
+    value.stored_size = 0; /* it is of the column's type, which need not be text */
     while (codec->base_type == BPCHAROID && value.size > 0 && value.bytes[value.size - 1] == ' ')
         value.size--;
     if (value.type == SMOTE_TEXT || is_plain_integer(codec))

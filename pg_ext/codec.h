@@ -34,7 +34,7 @@ typedef struct Codec {
     int16 length;
     bool by_value;
     char alignment;
-    bool makes_annexes; /* of the stored form of a numeric or a compressed value */
+    bool keeps_stored_forms; /* of numerics and compressed values */
     Oid io_parameter;
     FmgrInfo input, output, to_json;
     struct Codec *element; /* of an array */

@@ -18,8 +18,9 @@ typedef struct Target {
     int64 rows;
 } Target;
 
-void into_check_target(SmoteJob *job, const char *name)
+static void check_target(SmoteJob *job, const SmoteTarget *wanted)
 {
+    const char *name = wanted->name;
     PreventCommandIfReadOnly("smote_into()");
     Oid existing;
     RangeVarGetAndCheckCreationNamespace(parse_relation_name(name, "target"), NoLock, &existing);
@@ -29,22 +30,17 @@ void into_check_target(SmoteJob *job, const char *name)
                 errhint("Drop it first, or choose another name."));
 }
 
-static int width_of(const SmoteResult *result)
+static TupleDesc target_columns(const SmoteTarget *wanted)
 {
-    return (int)(result->source->column_count + result->extra_field_count);
-}
-
-static TupleDesc target_columns(const SmoteResult *result)
-{
-    const Source *source = (const Source *)result->source;
-    TupleDesc columns = CreateTemplateTupleDesc(width_of(result));
+    const Source *source = (const Source *)wanted->source;
+    TupleDesc columns = CreateTemplateTupleDesc((int)smote_target_width(wanted));
     AttrNumber number = 1;
     for (size_t i = 0; i < source->base.column_count; i++)
         TupleDescCopyEntry(columns, number++, source->descriptor,
                            (AttrNumber)(source->attributes[i] + 1));
-    for (size_t i = 0; i < result->extra_field_count; i++)
-        TupleDescInitEntry(columns, number++, result->extra_fields[i].name,
-                           field_type(result->extra_fields[i].type), -1, 0);
+    for (size_t i = 0; i < wanted->extra_field_count; i++)
+        TupleDescInitEntry(columns, number++, wanted->extra_fields[i].name,
+                           field_type(wanted->extra_fields[i].type), -1, 0);
     return columns;
 }
 
@@ -82,58 +78,72 @@ static Oid create_table(const char *name, TupleDesc columns)
     return RangeVarGetRelid(target, AccessExclusiveLock, false);
 }
 
-static TupleMaker *maker_for(const SmoteResult *result, TupleDesc columns)
+static TupleMaker *maker_for(const SmoteTarget *wanted, TupleDesc columns)
 {
-    Source *source = (Source *)result->source;
+    Source *source = (Source *)wanted->source;
     TupleMaker *maker = tuple_maker(columns);
     for (int i = 0, own = (int)source->base.column_count; i < columns->natts; i++)
         maker->origins[i] = i < own ? (Origin){i, .codec = &source->codecs[i]}
-                                    : (Origin){i, .type = result->extra_fields[i - own].type};
+                                    : (Origin){i, .type = wanted->extra_fields[i - own].type};
     return maker;
 }
 
-static void copy_source(Target *target, SmoteResult *result)
+static void create_target(Call *call, void *argument)
 {
-    Source *source = (Source *)result->source;
-    Writer *writer = writer_open(target->table, target->columns);
-    source_scan_again(source, writer_add_slot, writer);
-    target->rows = writer_close(writer);
-    result->position = result->plain_source_rows;
-}
-
-static void start_target(Call *call, void *argument)
-{
-    SmoteResult *result = argument;
+    const SmoteTarget *wanted = argument;
     Target *target = call->target = palloc(sizeof *target);
-    *target = (Target){.columns = target_columns(result)};
-    target->table = create_table(result->target, target->columns);
+    *target = (Target){.columns = target_columns(wanted)};
+    target->table = create_table(wanted->name, target->columns);
     for (int i = 0; i < target->columns->natts; i++) {
         AttrNumber number =
             get_attnum(target->table, NameStr(TupleDescAttr(target->columns, i)->attname));
-        if (result->comments[i] && number > 0)
-            CreateComments(target->table, RelationRelationId, number, result->comments[i]);
+        if (wanted->comments[i] && number > 0)
+            CreateComments(target->table, RelationRelationId, number, wanted->comments[i]);
     }
-    if (result->must_copy)
-        copy_source(target, result);
 }
 
-/* Unless rows were skimmed they are at hand, which is quicker than another scan. */
-static void start_writing(SmoteJob *job, void *result)
+static void scan_into_target(Call *call, void *source)
 {
-    if (((SmoteResult *)result)->must_copy && call_defer_error(call_of(job), start_target, result))
+    Target *target = call->target;
+    Writer *writer = writer_open(target->table, target->columns);
+    source_scan_again(source, writer_add_slot, writer);
+    target->rows = writer_close(writer);
+}
+
+/* The server's own errors must not jump past running workers. */
+static void run_beside_workers(SmoteJob *job, void (*body)(Call *, void *), const void *argument)
+{
+    if (call_defer_error(call_of(job), body, (void *)argument))
         smote_fail(job, SMOTE_HOST_ERROR, "could not write the target");
 }
 
+static void open_target(SmoteJob *job, const SmoteTarget *wanted)
+{
+    run_beside_workers(job, create_target, wanted);
+}
+
+/* The call's snapshot keeps the source from changing. */
+static int64_t copy_source(SmoteJob *job, const SmoteTarget *wanted)
+{
+    run_beside_workers(job, scan_into_target, wanted->source);
+    return call_of(job)->target->rows;
+}
+
+static int64_t write_rows(SmoteJob *job, const SmoteTarget *wanted, SmoteResult *rows)
+{
+    const Target *target = call_of(job)->target;
+    TupleMaker *maker = maker_for(wanted, target->columns);
+    Writer *writer = writer_open(target->table, target->columns);
+    for (const SmoteValue *row; (row = rows->next(rows));)
+        writer_add_row(writer, maker, row);
+    return writer_close(writer);
+}
+
+const SmoteWriter INTO_WRITER = {check_target, open_target, copy_source, write_rows,
+                                 .copy_is_quicker = false};
+
 int64 into_run(Call *call, const SmoteArguments *arguments)
 {
-    call->host.start_writing = start_writing;
-    SmoteResult *result = smote_run(call->job, arguments, SMOTE_FORM_COLUMNS);
-    if (!call->target)
-        start_target(call, result);
-    const Target *target = call->target;
-    TupleMaker *maker = maker_for(result, target->columns);
-    Writer *writer = writer_open(target->table, target->columns);
-    for (const SmoteValue *row; (row = result->next(result));)
-        writer_add_row(writer, maker, row);
-    return target->rows + writer_close(writer);
+    SmoteResult *count = smote_run(call->job, arguments, SMOTE_FORM_FIELDS);
+    return count->next(count)->integer;
 }

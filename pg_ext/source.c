@@ -136,7 +136,7 @@ static void describe_columns(Source *source, SmoteConstraint *constraints)
             .constraint = constraints[i]};
         codec_init(&source->codecs[count], attribute->atttypid, attribute->atttypmod,
                    attribute->attcollation, &columns[count]);
-        source->codecs[count].makes_annexes = source->call->gives_columns;
+        source->codecs[count].keeps_stored_forms = source->call->gives_columns;
         source->attributes[count++] = i;
     }
     source->base.columns = columns;
@@ -256,6 +256,10 @@ static void check_domains(SmoteSource *source, const SmoteValue *row)
     error_context_stack = explanation.previous;
 }
 
+static const SmoteNarrowing NARROWING = {source_can_narrow, source_count_values, source_has_repeat};
+static const SmoteArrays ARRAYS = {unpack, pack};
+static const SmotePrinting PRINTING = {to_text, print_number, append_json};
+
 SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
 {
     Relation relation = open_relation(name);
@@ -266,14 +270,9 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
                                 .compares_loosely = compares_loosely,
                                 .equal = values_equal,
                                 .equality_hash = equality_hash,
-                                .can_narrow = source_can_narrow,
-                                .count_values = source_count_values,
-                                .has_repeat = source_has_repeat,
-                                .unpack = unpack,
-                                .pack = pack,
-                                .to_text = to_text,
-                                .print_number = print_number,
-                                .append_json = append_json},
+                                .narrowing = &NARROWING,
+                                .arrays = &ARRAYS,
+                                .printing = &PRINTING},
                        .call = call_of(job),
                        .relation = RelationGetRelid(relation),
                        .kind = relation->rd_rel->relkind,

@@ -47,9 +47,9 @@ static inline SmoteValue value_at(int place, const SmoteValue *row)
 
 static inline Datum datum_of(const Origin *origin, SmoteValue value)
 {
-    if (value.annex_size)
+    if (value.stored_size)
         return PointerGetDatum(
-            memcpy(palloc(value.annex_size), smote_annex(value), value.annex_size));
+            memcpy(palloc(value.stored_size), smote_stored_form(value), value.stored_size));
     return origin->codec ? codec_datum(origin->codec, value) : field_datum(origin->type, value);
 }
 
@@ -103,7 +103,7 @@ static HeapTuple blank_tuple(const TupleMaker *maker, const SmoteValue *row)
         if (likely(value.type == SMOTE_REAL))
             continue;
         has_nulls |= value.type == SMOTE_NULL;
-        room += value.annex_size ? value.annex_size : value.size;
+        room += value.stored_size ? value.stored_size : value.size;
     }
     size_t header_size = MAXALIGN(SizeofHeapTupleHeader + (has_nulls ? BITMAPLEN(width) : 0));
     size_t size = HEAPTUPLESIZE + header_size + room;
@@ -122,9 +122,10 @@ static HeapTuple blank_tuple(const TupleMaker *maker, const SmoteValue *row)
 /* Returns its end. */
 static char *put_text(char *at, SmoteValue text)
 {
-    if (text.annex_size) {
+    if (text.stored_size) {
         at = (char *)INTALIGN(at);
-        text = smote_bytes(SMOTE_BLOB, smote_annex(text), text.annex_size); /* header and all */
+        text =
+            smote_bytes(SMOTE_BLOB, smote_stored_form(text), text.stored_size); /* header and all */
     } else if (VARHDRSZ_SHORT + (size_t)text.size <= VARATT_SHORT_MAX) {
         SET_VARSIZE_SHORT(at, VARHDRSZ_SHORT + text.size);
         at += VARHDRSZ_SHORT;

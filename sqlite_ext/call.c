@@ -41,10 +41,9 @@ Call *call_new(Connection *connection)
     if (!call)
         return NULL;
     *call = (Call){.host = {.open_source = source_open,
-                            .check_target = into_check_target,
+                            .writer = &INTO_WRITER,
                             .read_json = json_read,
-                            .write_spill = spill_write,
-                            .read_spill = spill_read},
+                            .spill = &SPILL},
                    .connection = connection,
                    .next_progress_report = SECONDS_BETWEEN_REPORTS};
     call->job = smote_job_new(&(SmoteRuntime){.threads = connection->threads,

@@ -95,8 +95,7 @@ SmoteJsonShape json_read(SmoteJob *job, const char *json, SmoteJsonVisitor *visi
 
 /* spill.c */
 void spill_obey_temp_store(Call *call);
-void spill_write(SmoteJob *job, const char *bytes, size_t size, int64_t offset);
-void spill_read(SmoteJob *job, char *bytes, size_t size, int64_t offset);
+extern const SmoteSpill SPILL;
 void spill_close(Call *call);
 
 #endif

@@ -98,8 +98,8 @@ static int register_function(Connection *connection, const SmoteFunction *functi
 static int register_all(Connection *connection)
 {
     int code = scan_register(connection);
-    for (size_t i = 0; code == SQLITE_OK && SMOTE_FUNCTIONS[i]; i++)
-        code = register_function(connection, SMOTE_FUNCTIONS[i]);
+    for (size_t i = 0; code == SQLITE_OK && smote_function_at(i); i++)
+        code = register_function(connection, smote_function_at(i));
     if (code == SQLITE_OK)
         code = row_pipe_register(connection);
     return code == SQLITE_OK ? register_function(connection, NULL) : code;

@@ -17,11 +17,10 @@ static const char *schema_of_target(TableName name)
     return name.schema ? name.schema : "main";
 }
 
-void into_check_target(SmoteJob *job, const char *text)
+static void check_target(SmoteJob *job, const SmoteTarget *target)
 {
     Call *call = call_of(job);
-    if (call->transaction->begun)
-        return; /* we are in sample_again(), and have made it */
+    const char *text = target->name;
     const char *quoted = smote_quote(job, text, strlen(text));
     if (call->connection->nesting > 1)
         smote_fail(job, SMOTE_BAD_ARGUMENT,
@@ -45,31 +44,31 @@ void into_check_target(SmoteJob *job, const char *text)
                    quoted);
 }
 
-static const char *target_sql(SmoteJob *job, const SmoteResult *result)
+static const char *target_sql(SmoteJob *job, const SmoteTarget *target)
 {
-    TableName name = parse_table_name(job, result->target);
+    TableName name = parse_table_name(job, target->name);
     SmoteText sql = smote_text(job);
     append_sql(&sql, "\"%w\".\"%w\"", schema_of_target(name), name.table);
     return sql.bytes;
 }
 
-static const char *create_statement(const SmoteResult *result)
+static const char *create_statement(const SmoteTarget *target)
 {
-    const Source *source = (const Source *)result->source;
+    const Source *source = (const Source *)target->source;
     size_t width = source->base.column_count;
     SmoteText sql = smote_text(source->call->job);
-    append_sql(&sql, "CREATE TABLE %s (", target_sql(sql.job, result));
-    for (size_t i = 0; i < width + result->extra_field_count; i++) {
+    append_sql(&sql, "CREATE TABLE %s (", target_sql(sql.job, target));
+    for (size_t i = 0; i < width + target->extra_field_count; i++) {
         smote_append(&sql, i ? ",\n  " : "\n  ");
         if (i < width) {
             source_declare_column(source, i, !source->declarations[i].would_convert, &sql);
         } else {
-            const SmoteField *field = &result->extra_fields[i - width];
+            const SmoteField *field = &target->extra_fields[i - width];
             bool any = field->type == SMOTE_GIVES_CELL && source->strict;
             append_sql(&sql, "%s %s", field->name, any ? "ANY" : field_type_name(field->type));
         }
-        if (result->comments[i])
-            append_sql(&sql, " /* %s */", result->comments[i]);
+        if (target->comments[i])
+            append_sql(&sql, " /* %s */", target->comments[i]);
     }
     /* Outside a STRICT table, the type ANY would turn '007' into 7. */
     smote_append(&sql, source->strict ? "\n) STRICT" : "\n)");
@@ -82,40 +81,25 @@ static void run(Call *call, sqlite3_stmt *statement)
     call_finalize(call, statement);
 }
 
-/* For when the rows that we counted on copying have changed. Our lock now holds them still. */
-static SmoteResult *sample_again(const Transaction *transaction)
-{
-    Call *call = transaction->call;
-    call->host.start_writing = NULL;
-    SmoteResult *result = smote_run(call->job, transaction->arguments, SMOTE_FORM_COLUMNS);
-    if (strcmp(create_statement(result), sqlite3_sql(transaction->create)) != 0)
-        smote_fail(call->job, SMOTE_BAD_DATA,
-                   "the source's columns changed during the call" SMOTE_REMEDY
-                   "Run the query again.");
-    return result;
-}
-
 /* SQLite copies records between like tables without decoding them. */
-static void copy_source_if_unchanged(Transaction *transaction, SmoteResult *result)
+static int64_t copy_source(SmoteJob *job, const SmoteTarget *target)
 {
-    Call *call = transaction->call;
-    const Source *source = (const Source *)result->source;
-    if (!result->plain_source_rows || !source->is_table ||
-        source_data_version(source) != source->data_version)
-        return;
+    Call *call = call_of(job);
+    const Source *source = (const Source *)target->source;
+    if (source_data_version(source) != source->data_version)
+        return SMOTE_SOURCE_CHANGED;
     run(call, call_prepare(call, "INSERT INTO %s SELECT * FROM \"%w\".\"%w\" NOT INDEXED",
-                           target_sql(call->job, result), source->name.schema, source->name.table));
-    result->position = result->plain_source_rows;
-    transaction->rows = sqlite3_changes64(call->connection->db);
+                           target_sql(job, target), source->name.schema, source->name.table));
+    return sqlite3_changes64(call->connection->db);
 }
 
-static void prepare(Transaction *transaction, const SmoteResult *result)
+static void prepare(Transaction *transaction, const SmoteTarget *target)
 {
     Call *call = transaction->call;
     transaction->outermost = sqlite3_get_autocommit(call->connection->db);
     transaction->reader = call_prepare(call, "SELECT count(*) FROM temp.sqlite_master");
     transaction->savepoint = call_prepare(call, "SAVEPOINT smote_into");
-    transaction->create = call_prepare(call, "%s", create_statement(result));
+    transaction->create = call_prepare(call, "%s", create_statement(target));
     transaction->release = call_prepare(call, "RELEASE smote_into");
     transaction->undo =
         call_prepare(call, transaction->outermost ? "ROLLBACK" : "ROLLBACK TO smote_into");
@@ -142,27 +126,36 @@ static void begin(Transaction *transaction)
         call_fail(call, code);
 }
 
-static void start_writing(SmoteJob *job, void *result)
+static void open_target(SmoteJob *job, const SmoteTarget *target)
 {
     Transaction *transaction = call_of(job)->transaction;
-    prepare(transaction, result);
+    prepare(transaction, target);
     begin(transaction);
     call_step(transaction->call, transaction->create);
-    copy_source_if_unchanged(transaction, result);
 }
+
+static int64_t write_rows(SmoteJob *job, const SmoteTarget *target, SmoteResult *rows)
+{
+    Call *call = call_of(job);
+    /* A source that changed has been read a second time since the target was made. */
+    if (strcmp(create_statement(target), sqlite3_sql(call->transaction->create)) != 0)
+        smote_fail(job, SMOTE_BAD_DATA,
+                   "the source's columns changed during the call" SMOTE_REMEDY
+                   "Run the query again.");
+    int64_t count =
+        row_pipe_insert(call, rows, smote_target_width(target), target_sql(job, target));
+    call_step(call, call->transaction->release);
+    return count;
+}
+
+const SmoteWriter INTO_WRITER = {check_target, open_target, copy_source, write_rows,
+                                 .copy_is_quicker = true};
 
 static void sample_and_write(SmoteJob *job, void *argument)
 {
     Transaction *transaction = argument;
-    Call *call = transaction->call;
-    SmoteResult *result = smote_run(job, transaction->arguments, SMOTE_FORM_COLUMNS);
-    if (!transaction->begun)
-        start_writing(job, result);
-    if (result->must_copy && result->position == 0)
-        result = sample_again(transaction);
-    size_t width = result->source->column_count + result->extra_field_count;
-    transaction->rows += row_pipe_insert(call, result, width, target_sql(job, result));
-    call_step(call, transaction->release);
+    SmoteResult *count = smote_run(job, transaction->arguments, SMOTE_FORM_FIELDS);
+    transaction->rows = count->next(count)->integer;
 }
 
 static bool succeeds(sqlite3_stmt *statement)
@@ -198,7 +191,7 @@ int64_t into_run(Call *call, const SmoteArguments *arguments)
 {
     Transaction *transaction = call->transaction = SMOTE_NEW(call->job, Transaction, 1);
     *transaction = (Transaction){.call = call, .arguments = arguments};
-    call->host.start_writing = start_writing;
+
     if (smote_try(call->job, sample_and_write, transaction)) {
         abandon(transaction);
         smote_reraise(call->job);

@@ -4,7 +4,8 @@
 
 #include "call.h"
 
-void into_check_target(SmoteJob *job, const char *text);
+extern const SmoteWriter INTO_WRITER;
+
 /* Returns the number of rows written. */
 int64_t into_run(Call *call, const SmoteArguments *arguments);
 

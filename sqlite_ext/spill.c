@@ -36,10 +36,10 @@ void spill_obey_temp_store(Call *call)
         TEMP_STORE_MEMORY = 2
     };
     if (call_read_pragma(call, "main", "temp_store") == TEMP_STORE_MEMORY)
-        call->host.write_spill = NULL;
+        call->host.spill = NULL;
 }
 
-void spill_write(SmoteJob *job, const char *bytes, size_t size, int64_t offset)
+static void spill_write(SmoteJob *job, const char *bytes, size_t size, int64_t offset)
 {
     Call *call = call_of(job);
     if (!call->spill)
@@ -50,7 +50,7 @@ void spill_write(SmoteJob *job, const char *bytes, size_t size, int64_t offset)
                                                   offset + (int64_t)done));
 }
 
-void spill_read(SmoteJob *job, char *bytes, size_t size, int64_t offset)
+static void spill_read(SmoteJob *job, char *bytes, size_t size, int64_t offset)
 {
     Call *call = call_of(job);
     for (size_t done = 0; done < size; done += LARGEST_TRANSFER)
@@ -65,3 +65,5 @@ void spill_close(Call *call)
         call->spill->pMethods->xClose(call->spill);
     sqlite3_free(call->spill);
 }
+
+const SmoteSpill SPILL = {spill_write, spill_read};

@@ -1,21 +1,9 @@
-#include "function/function.h"
+#include "call/call.h"
 
-#include "support/text.h"
+#include "samplers/catalog.h"
 
-/* Each is defined, as NAME_FUNCTION, in the file that implements it. */
+/* All but the samplers. Each is defined, as NAME_FUNCTION, in the file that implements it. */
 #define EACH_FUNCTION(ROW) \
-    ROW(SMOTE) \
-    ROW(ADASYN) \
-    ROW(BORDERLINE_SMOTE) \
-    ROW(RANDOM_OVERSAMPLE) \
-    ROW(RANDOM_UNDERSAMPLE) \
-    ROW(NEAR_MISS) \
-    ROW(TOMEK_LINKS) \
-    ROW(EDITED_NN) \
-    ROW(SMOTE_TOMEK) \
-    ROW(SMOTE_ENN) \
-    ROW(STRATIFIED_SPLIT) \
-    ROW(SYNTHESIZE) \
     ROW(INTO) \
     ROW(CLASSES) \
     ROW(COLUMNS) \
@@ -29,46 +17,23 @@
     ROW(PLOT_ROC) \
     ROW(VERSION)
 
-#define DECLARE(NAME) extern const SmoteFunction NAME##_FUNCTION;
-#define LIST(NAME) &NAME##_FUNCTION,
+EACH_FUNCTION(DECLARE_FUNCTION)
 
-EACH_FUNCTION(DECLARE)
+static const SmoteFunction *const FUNCTIONS[] = {EACH_FUNCTION(LIST_FUNCTION) NULL};
 
-const SmoteFunction *const SMOTE_FUNCTIONS[] = {EACH_FUNCTION(LIST) NULL};
+const SmoteFunction *smote_function_at(size_t index)
+{
+    size_t samplers = 0;
+    while (SMOTE_SAMPLERS[samplers])
+        samplers++;
+    return index < samplers ? SMOTE_SAMPLERS[index] : FUNCTIONS[index - samplers];
+}
 
 const SmoteFunction *smote_find_function(const char *name)
 {
-    for (const SmoteFunction *const *function = SMOTE_FUNCTIONS; *function; function++)
-        if (smote_same_word(name, strlen(name), (*function)->name))
-            return *function;
-    return NULL;
-}
-
-const SmoteFunction *smote_find_sampler(SmoteJob *job, const char *name)
-{
-    const SmoteFunction *found = smote_find_function(name);
-    if (found && found->shape == SMOTE_SAMPLER)
-        return found;
-    SmoteText samplers = smote_text(job);
-    for (const SmoteFunction *const *function = SMOTE_FUNCTIONS; *function; function++)
-        if ((*function)->shape == SMOTE_SAMPLER)
-            smote_append_format(&samplers, "%s%s", samplers.size ? ", " : "", (*function)->name);
-    smote_fail(job, SMOTE_BAD_ARGUMENT, "unknown method %s" SMOTE_REMEDY "The methods are %s.",
-               smote_quote(job, name, strlen(name)), samplers.bytes);
-}
-
-size_t smote_parameter_count(const SmoteFunction *function)
-{
-    size_t count = 0;
-    while (function->parameters[count])
-        count++;
-    return count;
-}
-
-size_t smote_field_count(const SmoteField *fields)
-{
-    size_t count = 0;
-    while (fields[count].name)
-        count++;
-    return count;
+    const SmoteFunction *function;
+    for (size_t i = 0; (function = smote_function_at(i)); i++)
+        if (smote_same_word(name, strlen(name), function->name))
+            break;
+    return function;
 }

@@ -1,12 +1,13 @@
 #include "call/emission.h"
 
 #include "sample/stream.h"
+#include "samplers/sampler.h"
 
-/* A row's note goes on with its digits, if wanted, and then any spellings of its numbers. */
-typedef struct Note {
+/* In memory it is followed by its digits, if wanted, and then by any spellings of its numbers. */
+typedef struct MadeRow {
     Row row;
     SmoteValue values[];
-} Note;
+} MadeRow;
 
 struct Emission {
     const Sample *sample;
@@ -15,7 +16,7 @@ struct Emission {
 
     RowStream *stream; /* NULL until a row needs it */
     bool prints;
-    size_t digits_offset, spellings_offset, note_size;
+    size_t digits_offset, spellings_offset, output_size;
     RowRun run;
 };
 
@@ -31,20 +32,20 @@ static bool is_emitted(const Emission *emission, size_t row)
     return sample_has(emission->sample, row) != (emission->emit == EMIT_REMOVED);
 }
 
-static void note_rows(void *context, RowReader *reader, RowRun run)
+static void make_rows(void *context, RowReader *reader, RowRun run)
 {
     const Emission *emission = context;
     PrintedRow earlier = {0};
-    for (size_t row = run.first; row < run.end; row++, run.notes += emission->note_size) {
+    for (size_t row = run.first; row < run.end; row++, run.outputs += emission->output_size) {
         if (!is_emitted(emission, row))
             continue;
-        Note *note = (Note *)run.notes;
-        reader->row.values = note->values;
-        reader->spellings = (void *)(run.notes + emission->spellings_offset);
+        MadeRow *made = (MadeRow *)run.outputs;
+        reader->row.values = made->values;
+        reader->spellings = (void *)(run.outputs + emission->spellings_offset);
         row_read_unchecked(reader, row);
-        note->row = reader->row;
+        made->row = reader->row;
         if (emission->prints) {
-            PrintedRow printed = {note->values, (Digits *)(run.notes + emission->digits_offset)};
+            PrintedRow printed = {made->values, (Digits *)(run.outputs + emission->digits_offset)};
             json_print_numbers(emission->sample->table, printed, earlier);
             earlier = printed;
         }
@@ -58,30 +59,30 @@ static void open_stream(Emission *emission, bool prints)
     if (emission->stream)
         stream_close(emission->stream);
     emission->prints = prints;
-    emission->digits_offset = sizeof(Note) + (table->column_count + 1) * sizeof(SmoteValue);
+    emission->digits_offset = sizeof(MadeRow) + (table->column_count + 1) * sizeof(SmoteValue);
     emission->spellings_offset = emission->digits_offset + printed * sizeof(Digits);
-    emission->note_size =
+    emission->output_size =
         emission->spellings_offset + (spelled ? table->numbers * SPELLING_CAPACITY : 0);
     emission->run = (RowRun){0};
     emission->stream = stream_open(&(StreamPlan){.sample = emission->sample,
                                                  .places = emission->sample->row_count,
-                                                 .chore = note_rows,
+                                                 .process = make_rows,
                                                  .context = emission,
-                                                 .note_size = emission->note_size,
+                                                 .output_size = emission->output_size,
                                                  .extra_work = (printed + spelled) * DIGITS_WORK});
 }
 
-static const Row *noted_row(Emission *emission, size_t row, const Digits **digits)
+static const Row *made_row(Emission *emission, size_t row, const Digits **digits)
 {
     if (!emission->stream || emission->prints != (digits != NULL))
         open_stream(emission, digits != NULL);
     RowRun *run = &emission->run;
     if (row < run->first || row >= run->end)
         *run = stream_run_at(emission->stream, row);
-    const char *note = run->notes + (row - run->first) * emission->note_size;
+    const char *made = run->outputs + (row - run->first) * emission->output_size;
     if (digits)
-        *digits = (const Digits *)(note + emission->digits_offset);
-    return &((const Note *)note)->row;
+        *digits = (const Digits *)(made + emission->digits_offset);
+    return &((const MadeRow *)made)->row;
 }
 
 const Row *emission_next(Emission *emission, size_t *position, const Digits **digits)
@@ -97,7 +98,7 @@ const Row *emission_next(Emission *emission, size_t *position, const Digits **di
         /* Reading a real row costs no more than fetching it from another core. */
         if (row < table->row_count && !digits)
             return row_read(emission->reader, row);
-        return noted_row(emission, row, digits);
+        return made_row(emission, row, digits);
     }
     *position = emission->sample->row_count;
     return NULL;

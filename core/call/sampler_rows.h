@@ -1,12 +1,11 @@
-/* Runs a sampler on its source, and gives its rows in any of the forms. */
+/* A sample's rows, in the form that was asked for. */
 #ifndef SMOTE_SAMPLER_ROWS_H
 #define SMOTE_SAMPLER_ROWS_H
 
-#include "function/result.h"
+#include "call/call.h"
+#include "sample/sample.h"
 
-/* With `provenance`, rows in the source's columns end with synthetic, base, neighbor and gap.
- * `target` is a writer's, or NULL. */
-SmoteResult *sampler_rows(SmoteJob *job, const SmoteFunction *sampler, const SmoteOptions *options,
-                          SmoteForm form, bool provenance, const char *target);
+/* With `provenance`, rows in the source's columns end with synthetic, base, neighbor and gap. */
+SmoteResult *sampler_rows(const Sample *sample, int emit, SmoteForm form, bool provenance);
 
 #endif

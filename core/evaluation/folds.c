@@ -3,9 +3,6 @@
 #include "profile/targets.h"
 #include "sample/shuffle.h"
 
-const SmoteParameter OPTION_FOLDS =
-    PARAMETER(folds, INTEGER, .default_text = "5", .least = 2, .most = MAX_FOLDS);
-
 static void check_class_sizes(const Table *table, const size_t *sizes, size_t folds)
 {
     require_several_classes(table, sizes, false);
@@ -19,14 +16,14 @@ static void check_class_sizes(const Table *table, const size_t *sizes, size_t fo
                    sizes[smallest] == 1 ? "" : "s", folds);
 }
 
-Folds folds_deal(const Table *table, const SmoteOptions *options)
+Folds folds_deal(const Table *table, size_t fold_count, const TrialOptions *options)
 {
     SmoteJob *job = table->job;
     require_examples(table);
     positive_class(table, options); /* a misspelt one is refused before the work */
     Folds folds = {.table = table,
                    .options = options,
-                   .count = (size_t)options->folds,
+                   .count = fold_count,
                    .of_row = SMOTE_NEW(job, uint8_t, table->row_count)};
     const Sample *all = sample_new(table);
     check_class_sizes(table, all->class_sizes, folds.count);
@@ -49,39 +46,24 @@ Folds folds_deal(const Table *table, const SmoteOptions *options)
     return folds;
 }
 
-typedef struct Resampling {
-    const Method *method;
-    Sample *sample;
-} Resampling;
-
-static void resample(SmoteJob *job, void *argument)
+static Sample *rows_of(const Folds *folds, size_t fold, bool held_out)
 {
-    const Resampling *resampling = argument;
-    method_apply(resampling->method, resampling->sample);
-}
-
-/* A sampler's complaint about a class's size would puzzle one who knows only the whole table. */
-static void resample_fold(SmoteJob *job, const Method *method, Sample *train)
-{
-    const SmoteError *error = smote_try(job, resample, &(Resampling){method, train});
-    if (!error)
-        return;
-    if (error->status != SMOTE_BAD_DATA || !error->remedy)
-        smote_reraise(job);
-    smote_fail(job, SMOTE_BAD_DATA, "%s",
-               smote_format(job, "%s fails on a training fold: %s" SMOTE_REMEDY "%s",
-                            method->sampler->name, error->message, error->remedy));
-}
-
-Trial folds_try(const Folds *folds, size_t fold, const Method *method)
-{
-    const Table *table = folds->table;
-    Sample *train = sample_new(table), *test = sample_new(table);
-    for (size_t row = 0; row < table->row_count; row++) {
-        smote_check_step(table->job, row);
-        sample_drop(folds->of_row[row] == fold ? train : test, row);
+    Sample *sample = sample_new(folds->table);
+    for (size_t row = 0; row < folds->table->row_count; row++) {
+        smote_check_step(folds->table->job, row);
+        if ((folds->of_row[row] == fold) != held_out)
+            sample_drop(sample, row);
     }
-    resample_fold(table->job, method, train);
-    return trial_run(frame_derive(folds->whole, train), frame_derive(folds->whole, test),
-                     folds->options);
+    return sample;
+}
+
+Sample *folds_training_rows(const Folds *folds, size_t fold)
+{
+    return rows_of(folds, fold, false);
+}
+
+Trial folds_try(const Folds *folds, size_t fold, const Sample *train)
+{
+    return trial_run(frame_derive(folds->whole, train),
+                     frame_derive(folds->whole, rows_of(folds, fold, true)), folds->options);
 }

@@ -3,9 +3,8 @@
 #define SMOTE_FOLDS_H
 
 #include "evaluation/trial.h"
-#include "reports/methods.h"
 
-extern const SmoteParameter OPTION_FOLDS;
+#define TAKES_FOLDS PARAMETER(folds, INTEGER, .default_text = "5", .least = 2, .most = MAX_FOLDS)
 
 enum {
     MAX_FOLDS = 100
@@ -13,16 +12,18 @@ enum {
 
 typedef struct Folds {
     const Table *table;
-    const SmoteOptions *options;
+    const TrialOptions *options;
     size_t count;
     const Frame *whole;
     uint8_t *of_row;
 } Folds;
 
 /* Fails if a class has too few rows to be in every fold. */
-Folds folds_deal(const Table *table, const SmoteOptions *options);
+Folds folds_deal(const Table *table, size_t fold_count, const TrialOptions *options);
 
-/* Trains on the other folds, resampled by `method`, and scores this one. */
-Trial folds_try(const Folds *folds, size_t fold, const Method *method);
+/* The rows of the other folds. */
+Sample *folds_training_rows(const Folds *folds, size_t fold);
+/* Trains on those rows, which may have been resampled since, and scores this fold. */
+Trial folds_try(const Folds *folds, size_t fold, const Sample *train);
 
 #endif

@@ -3,10 +3,6 @@
 #include "features/space.h"
 #include "profile/targets.h"
 
-const SmoteParameter OPTION_MODEL =
-    PARAMETER(model, CHOICE, .default_text = "logistic", CHOICES("logistic", "forest"));
-const SmoteParameter OPTION_POSITIVE = PARAMETER(positive, TEXT);
-
 static const char *quote_table(const Table *table)
 {
     return smote_quote(table->job, table->source->name, strlen(table->source->name));
@@ -72,7 +68,7 @@ static uint32_t *classes_in_order(const Frame *frame, const uint32_t *numbers)
     return classes;
 }
 
-Trial trial_run(Frame *train, Frame *test, const SmoteOptions *options)
+Trial trial_run(Frame *train, Frame *test, const TrialOptions *options)
 {
     const Table *table = train->sample->table;
     SmoteJob *job = table->job;
@@ -94,7 +90,7 @@ Trial trial_run(Frame *train, Frame *test, const SmoteOptions *options)
                    class_numbers};
 }
 
-ClassId positive_class(const Table *test, const SmoteOptions *options)
+ClassId positive_class(const Table *test, const TrialOptions *options)
 {
     if (options->positive)
         return table_require_class(test, options->positive, "positive");
@@ -106,7 +102,7 @@ ClassId positive_class(const Table *test, const SmoteOptions *options)
     return (ClassId)smallest;
 }
 
-uint32_t measured_class(const Trial *trial, const Table *test, const SmoteOptions *options)
+uint32_t measured_class(const Trial *trial, const Table *test, const TrialOptions *options)
 {
     if (!options->positive && trial->predictions.class_count > 2)
         return EVERY_CLASS;

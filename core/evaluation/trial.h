@@ -6,7 +6,15 @@
 #include "models/metrics.h"
 #include "models/model.h"
 
-extern const SmoteParameter OPTION_MODEL, OPTION_POSITIVE;
+typedef struct TrialOptions {
+    int model;
+    int64_t seed;
+    const char *positive;
+} TrialOptions;
+
+#define TAKES_MODEL(trial) \
+    PARAMETER_IN(trial, model, CHOICE, .default_text = "logistic", CHOICES("logistic", "forest"))
+#define TAKES_POSITIVE(trial) PARAMETER_IN(trial, positive, TEXT)
 
 /* In the order of Measure. */
 #define MEASURE_FIELDS(suffix) \
@@ -25,7 +33,7 @@ typedef struct Trial {
 } Trial;
 
 /* The frames are in the same codes. Their features are used up. */
-Trial trial_run(Frame *train, Frame *test, const SmoteOptions *options);
+Trial trial_run(Frame *train, Frame *test, const TrialOptions *options);
 
 /* Fails unless the table has a labelled row and a feature. */
 void require_examples(const Table *table);
@@ -34,9 +42,9 @@ void require_examples(const Table *table);
 Inputs frame_inputs(const Frame *frame);
 
 /* The class that options->positive names, or else the smallest. */
-ClassId positive_class(const Table *test, const SmoteOptions *options);
+ClassId positive_class(const Table *test, const TrialOptions *options);
 
 /* The positive class, or EVERY_CLASS if there are more than two and the caller named none. */
-uint32_t measured_class(const Trial *trial, const Table *test, const SmoteOptions *options);
+uint32_t measured_class(const Trial *trial, const Table *test, const TrialOptions *options);
 
 #endif

@@ -40,7 +40,7 @@ static double encode_number(Encoder *encoder, size_t feature, SmoteValue number,
     return real * (shift.quartered ? unit / 4 : unit) + 0.0; /* -0 must hash as 0 does */
 }
 
-/* Giving out codes takes memory, so of each category it only notes the level's hash. */
+/* Giving out codes takes memory, so of each category it only records the level's hash. */
 static void encode_row(Encoder *encoder, size_t point, const RowReader *reader, uint64_t *levels)
 {
     const Table *table = encoder->table;
@@ -77,7 +77,7 @@ static void encode_row(Encoder *encoder, size_t point, const RowReader *reader, 
 static void encode_run(void *context, RowReader *reader, RowRun run)
 {
     Encoder *encoder = context;
-    uint64_t *levels = (uint64_t *)run.notes;
+    uint64_t *levels = (uint64_t *)run.outputs;
     for (size_t point = run.first; point < run.end; point++, levels += encoder->table->categories) {
         row_read_unchecked(reader, frame_row(encoder->frame, point));
         encode_row(encoder, point, reader, levels);
@@ -95,7 +95,7 @@ static uint32_t code_of(SmoteJob *job, HashIndex *levels, uint64_t hash, bool ad
 static void give_codes(Frame *frame, RowRun run, bool adds_levels)
 {
     const Table *table = frame->sample->table;
-    const uint64_t *hash = (const uint64_t *)run.notes;
+    const uint64_t *hash = (const uint64_t *)run.outputs;
     for (size_t point = run.first; point < run.end; point++) {
         uint32_t *codes = frame->codes + point * table->categories;
         for (size_t i = 0; i < table->categories; i++)
@@ -117,9 +117,9 @@ static bool encode(Frame *frame, size_t first, uint64_t *hashes, bool adds_level
         stream_open(&(StreamPlan){.sample = frame->sample,
                                   .rows = frame->rows,
                                   .places = frame->count,
-                                  .chore = encode_run,
+                                  .process = encode_run,
                                   .context = encoder,
-                                  .note_size = table->categories * sizeof(uint64_t),
+                                  .output_size = table->categories * sizeof(uint64_t),
                                   .extra_work = table_spelled_numbers(table) * DIGITS_WORK});
     for (RowRun run = {.end = first}; run.end < frame->count;) {
         run = stream_run_at(stream, run.end);

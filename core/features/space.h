@@ -5,6 +5,14 @@
 #include "features/frame.h"
 #include "features/spread.h"
 
+enum {
+    SCALE_STANDARD,
+    SCALE_NONE
+};
+
+#define TAKES_SCALE(path) \
+    PARAMETER_AT(path, "scale", CHOICE, .default_text = "standard", CHOICES("standard", "none"))
+
 typedef struct Space {
     Metric metric;
     Spread *spreads; /* one for each number */

@@ -2,10 +2,26 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "function/options.h"
+#include "function/parameters.h"
 #include "support/memory.h"
 #include "support/text.h"
 #include "value/meaning.h"
+
+size_t smote_parameter_count(const SmoteFunction *function)
+{
+    size_t count = 0;
+    while (function->parameters[count])
+        count++;
+    return count;
+}
+
+size_t smote_field_count(const SmoteField *fields)
+{
+    size_t count = 0;
+    while (fields[count].name)
+        count++;
+    return count;
+}
 
 static const char *parameter_list(SmoteJob *job, const SmoteArguments *arguments)
 {
@@ -128,10 +144,10 @@ static void store_absence(SmoteJob *job, const SmoteParameter *parameter, void *
                    "Pass a seed, and keep it secret.");
 }
 
-SmoteOptions *smote_check_arguments(SmoteJob *job, const SmoteArguments *arguments)
+const Options *smote_check_arguments(SmoteJob *job, const SmoteArguments *arguments)
 {
     const SmoteFunction *function = arguments->function;
-    SmoteOptions *options = SMOTE_NEW(job, SmoteOptions, 1);
+    Options *options = smote_alloc(job, 1, function->options_size);
     for (size_t i = 0; function->parameters[i]; i++) {
         const SmoteParameter *parameter = function->parameters[i];
         void *field = (char *)options + parameter->offset;

@@ -1,9 +1,9 @@
-/* Every SQL function: its name, parameters and result. Both hosts are generic over this. */
-#ifndef SMOTE_CATALOG_H
-#define SMOTE_CATALOG_H
+/* How a SQL function describes its name, parameters and result. Both hosts are generic over this.
+ */
+#ifndef SMOTE_FUNCTION_H
+#define SMOTE_FUNCTION_H
 
-#include "support/job.h"
-#include "value/value.h"
+#include "host/host.h"
 
 typedef enum SmoteParameterType {
     SMOTE_TAKES_TEXT,
@@ -16,7 +16,7 @@ typedef enum SmoteParameterType {
 typedef struct SmoteParameter {
     const char *name;
     SmoteParameterType type;
-    size_t offset; /* of its field in SmoteOptions */
+    size_t offset; /* of its field in the function's Options */
     bool required;
     const char *default_text; /* or NULL */
     double least, most;
@@ -24,34 +24,19 @@ typedef struct SmoteParameter {
     const char *const *choices; /* ends with NULL */
 } SmoteParameter;
 
-typedef enum SmoteFieldType {
-    SMOTE_GIVES_TEXT,
-    SMOTE_GIVES_JSON,
-    SMOTE_GIVES_BOOLEAN,
-    SMOTE_GIVES_INTEGER,
-    SMOTE_GIVES_REAL,
-    SMOTE_GIVES_CELL, /* a source's value, through to_text() if there is one; or a position */
-} SmoteFieldType;
-
-typedef struct SmoteField {
-    const char *name;
-    SmoteFieldType type;
-} SmoteField;
-
 typedef enum SmoteShape {
     SMOTE_SAMPLER, /* rows of `fields`, or of the source's own columns */
     SMOTE_REPORT,  /* rows of `fields` */
     SMOTE_SCALAR,  /* one row of one field */
-    SMOTE_WRITER,  /* rows for the host to write into a new table, and count */
+    SMOTE_WRITER,  /* a scalar that writes a table, through the host's writer */
 } SmoteShape;
 
-typedef struct SmoteOptions SmoteOptions;
-typedef struct SmoteResult SmoteResult;
+/* A function's checked arguments. The file that implements a function defines its own. */
+typedef struct Options Options;
 struct Sample;
 
 enum {
-    SMOTE_MAX_PARAMETERS = 16,
-    SMOTE_MAX_FIELDS = 16
+    SMOTE_MAX_PARAMETERS = 24
 };
 
 typedef struct SmoteFunction {
@@ -59,24 +44,21 @@ typedef struct SmoteFunction {
     const char *summary;
     SmoteShape shape;
     const SmoteParameter *parameters[SMOTE_MAX_PARAMETERS + 1]; /* ends with NULL */
-    const SmoteField *fields;                                   /* ends with a NULL name */
+    size_t options_size;
+    const SmoteField *fields; /* ends with a NULL name */
 
     /* A sampler has resample(), and every other function run(). */
-    void (*resample)(struct Sample *sample, const SmoteOptions *options);
-    SmoteResult *(*run)(SmoteJob *job, const SmoteOptions *options);
+    void (*resample)(struct Sample *sample, const Options *options);
+    SmoteResult *(*run)(SmoteJob *job, const Options *options);
     bool needs_only_grown_classes;
 } SmoteFunction;
 
-/* Ends with NULL. */
-extern const SmoteFunction *const SMOTE_FUNCTIONS[];
+/* For the rows of a catalogue. */
+#define DECLARE_FUNCTION(NAME) extern const SmoteFunction NAME##_FUNCTION;
+#define LIST_FUNCTION(NAME) &NAME##_FUNCTION,
 
-/* NULL if there is none. */
-const SmoteFunction *smote_find_function(const char *name);
 size_t smote_parameter_count(const SmoteFunction *function);
 size_t smote_field_count(const SmoteField *fields);
-
-/* Fails, listing the samplers, if `name` is not one. */
-const SmoteFunction *smote_find_sampler(SmoteJob *job, const char *name);
 
 /* The arguments of one call, in the order of the parameters. Start with all but `function` zero. */
 typedef struct SmoteArguments {
@@ -92,6 +74,6 @@ void smote_name_argument(SmoteJob *job, SmoteArguments *arguments, const char *n
                          SmoteValue value);
 
 /* Checks every argument and fills in the defaults. */
-SmoteOptions *smote_check_arguments(SmoteJob *job, const SmoteArguments *arguments);
+const Options *smote_check_arguments(SmoteJob *job, const SmoteArguments *arguments);
 
 #endif

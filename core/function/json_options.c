@@ -1,6 +1,5 @@
-/* Options given as JSON, read by the host's parser. */
-#include "function/options.h"
-#include "host/host.h"
+#include "function/json_options.h"
+
 #include "value/meaning.h"
 
 /* Above the number of classes and of columns; the lists are matched pair by pair. */

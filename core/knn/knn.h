@@ -62,7 +62,7 @@ typedef struct Search {
     const Kinship *kinship; /* or NULL */
     NeighborVisitor *visit;
     void *context;
-    const Errand *errand; /* or NULL; may be run beside the last of the search */
+
 } Search;
 
 /* Frees all that it allocates before it returns. */

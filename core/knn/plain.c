@@ -65,5 +65,5 @@ void search_plainly(SmoteJob *job, const Search *search)
         plain.neighbors[worker] = SMOTE_NEW(job, Neighbor, search->k);
     }
     smote_parallel_advancing(job, (int64_t)queries, workers, (queries - 1) / share + 1,
-                             answer_queries, &plain, NULL);
+                             answer_queries, &plain);
 }

@@ -158,7 +158,7 @@ void search_tree(SmoteJob *job, const Search *search, const Kernel *kernel, bool
         embed(job, &embedding, &search->queries, &queries);
         walk.batches = partition_cloud(job, queries, 1, batch);
         smote_parallel_advancing(job, (int64_t)queries.count, workers, walk.batches.leaves,
-                                 answer_batch, &walk, first + wave < total ? NULL : search->errand);
+                                 answer_batch, &walk);
         smote_free(job, walk.batches.axes);
     }
 }

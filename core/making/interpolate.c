@@ -1,13 +1,6 @@
 #include "making/interpolate.h"
 
-#include <stdlib.h>
-
-#include "value/iso_time.h"
-#include "value/spelling.h"
-
-enum {
-    LARGEST_EXACT_SCALE = 22
-};
+#include "table/spell.h"
 
 /* Exact for any two 64-bit integers, and rounded to the nearest multiple of `step` from `from`. */
 static inline int64_t between_integers(int64_t from, int64_t to, double gap, uint64_t step)
@@ -42,18 +35,6 @@ static SmoteValue between(const Column *column, SmoteValue from, SmoteValue to, 
     return smote_real(between_reals(first, last, gap));
 }
 
-static double round_to_scale(double real, int scale)
-{
-    if (abs(scale) > LARGEST_EXACT_SCALE)
-        return real;
-    double power = 1;
-    for (int i = 0; i < abs(scale); i++)
-        power *= 10;
-    if (scale < 0)
-        return rint(real / power) * power;
-    return fabs(real * power) < EXACT_INTEGERS ? rint(real * power) / power : real;
-}
-
 static SmoteValue round_for(const Column *column, SmoteValue number)
 {
     const SmoteColumn *declared = column->declared;
@@ -68,40 +49,13 @@ static SmoteValue round_for(const Column *column, SmoteValue number)
     return number;
 }
 
-/* Drops decimals that a varchar has no room for. */
-static size_t print_to_fit(double real, size_t room, char *text)
-{
-    size_t size = smote_print_real(real, text);
-    for (int scale = (int)SMOTE_MIN(room, LARGEST_EXACT_SCALE); room && size > room && scale >= 0;
-         scale--)
-        size = smote_print_real(round_to_scale(real, scale), text);
-    return size;
-}
-
-static SmoteValue spell(const Column *column, SmoteValue number, SmoteValue like,
-                        char text[SPELLING_CAPACITY])
-{
-    size_t size;
-    IsoTime time;
-    if (column->reading == READ_AS_TIME) {
-        iso_time_parse(trimmed(like), &time);
-        size = number.type == SMOTE_INTEGER ? iso_time_print(number.integer, &time, text) : 0;
-    } else if (number.type == SMOTE_REAL) {
-        size = print_to_fit(number.real, column->declared->max_length, text);
-    } else {
-        size = smote_print_integer(number.integer, text);
-    }
-    size_t room = column->declared->max_length;
-    return size && (size <= room || !room) ? smote_bytes(SMOTE_TEXT, text, size) : like;
-}
-
 /* `like` is the parent's value for a column of single numbers, and an element's for an array. */
 static SmoteValue release_number(RowReader *reader, const Column *column, size_t feature,
                                  SmoteValue like)
 {
     SmoteValue number = round_for(column, reader->numbers[feature]);
     if (like.type == SMOTE_TEXT)
-        return spell(column, number, like, reader->spellings[feature]);
+        return spell_number(column, number, like, reader->spellings[feature]);
     return like.type == SMOTE_REAL ? smote_real(smote_as_real(number)) : number;
 }
 
@@ -121,7 +75,7 @@ void release_numbers(RowReader *reader, const Parents *parents, size_t index, si
             numbers[i] = is_finite_number(like_numbers[i])
                              ? release_number(reader, column, column->feature + i, like_numbers[i])
                              : like_numbers[i];
-        *value = table->source->pack(table->source, index, numbers, *value);
+        *value = table->source->arrays->pack(table->source, index, numbers, *value);
     }
 }
 

@@ -248,7 +248,7 @@ void forest_scores(SmoteJob *job, const Examples *train, const Inputs *test, uin
     forest.growers = SMOTE_NEW(job, Grower, (size_t)workers);
     for (int worker = 0; worker < workers; worker++)
         equip_grower(&forest, worker, bins);
-    smote_parallel_advancing(job, TREES, workers, TREES, grow_tree, &forest, NULL);
+    smote_parallel_advancing(job, TREES, workers, TREES, grow_tree, &forest);
 
     for (size_t i = 0; i < score_count; i++)
         scores[i] = forest.votes[i] / ((double)WHOLE_VOTE * TREES);

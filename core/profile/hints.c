@@ -1,5 +1,6 @@
 #include "profile/hints.h"
 
+#include "function/json_options.h"
 #include "value/spelling.h"
 
 #define ROLES_EXAMPLE "{\"pclass\": \"category\", \"ref\": \"key\"}"

@@ -8,7 +8,7 @@
 typedef struct Label {
     SmoteValue stored;
     size_t rows;
-    bool skimmed;     /* some of its rows were not kept */
+    bool partial;     /* some of its rows were not kept */
     ClassId class_id; /* set by labels_form_classes() */
 } Label;
 
@@ -21,6 +21,12 @@ typedef struct Labels {
 
 /* Returns the label's index. */
 ClassId labels_add(Labels *labels, const Table *table, SmoteValue stored, size_t rows);
+
+static inline bool label_is_grown(const Label *label, const Table *table, const size_t *targets)
+{
+    ClassId class_id = label->class_id;
+    return class_id != NO_CLASS && targets[class_id] > table->classes[class_id].rows;
+}
 
 /* Sets the table's classes. Unless `confirmed`, refuses labels that look continuous or mistyped. */
 void labels_form_classes(Labels *labels, Table *table, bool import, bool confirmed);

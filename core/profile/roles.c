@@ -1,6 +1,6 @@
 #include "profile/roles.h"
 
-#include "sample/json.h"
+#include "value/json_string.h"
 
 enum {
     WHOLE_FLOATS_FOR_INTEGER = 100,

@@ -131,7 +131,7 @@ static void examine_text(SmoteJob *job, Survey *survey, SmoteValue text, size_t 
 static void examine_array(SmoteJob *job, Survey *survey, SmoteValue array)
 {
     size_t length;
-    survey->source->unpack(survey->source, survey->column, array, &length);
+    survey->source->arrays->unpack(survey->source, survey->column, array, &length);
     if (survey->blobs == 0) {
         survey->array_length = length;
     } else if (length != survey->array_length && survey->uneven_array.type == SMOTE_NULL) {

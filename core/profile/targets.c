@@ -1,5 +1,7 @@
 #include "profile/targets.h"
 
+#include "function/json_options.h"
+
 #define COUNTS_EXAMPLE "{\"fraud\": 5000}"
 
 ClassId largest_class(const Table *table, const size_t *sizes)
@@ -87,19 +89,19 @@ static double size_of(ClassId class_id, const size_t *sizes)
     return class_id == NO_CLASS ? 0 : (double)sizes[class_id];
 }
 
-size_t *targets_for_growth(const Table *table, const size_t *sizes, const SmoteOptions *options)
+size_t *targets_for_growth(const Table *table, const size_t *sizes, const Balance *balance)
 {
     double largest = size_of(largest_class(table, sizes), sizes);
-    size_t *targets = requested(table, sizes, options->counts, largest * options->ratio);
+    size_t *targets = requested(table, sizes, balance->counts, largest * balance->ratio);
     for (size_t i = 0; i < table->class_count; i++)
         targets[i] = sizes[i] ? SMOTE_MAX(targets[i], sizes[i]) : 0;
     return targets;
 }
 
-size_t *targets_for_shrinking(const Table *table, const size_t *sizes, const SmoteOptions *options)
+size_t *targets_for_shrinking(const Table *table, const size_t *sizes, const Balance *balance)
 {
     double smallest = size_of(smallest_class(table, sizes), sizes);
-    size_t *targets = requested(table, sizes, options->counts, smallest / options->ratio);
+    size_t *targets = requested(table, sizes, balance->counts, smallest / balance->ratio);
     for (size_t i = 0; i < table->class_count; i++) {
         if (targets[i] == 0 && sizes[i] > 0)
             smote_fail(table->job, SMOTE_BAD_ARGUMENT,

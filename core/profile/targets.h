@@ -4,9 +4,18 @@
 
 #include "table/table.h"
 
+typedef struct Balance {
+    double ratio;
+    const char *counts; /* JSON, which takes the place of the ratio; or NULL */
+} Balance;
+
+#define TAKES_RATIO(balance) \
+    PARAMETER_IN(balance, ratio, REAL, .default_text = "1", .least_excluded = true, .most = 1)
+#define TAKES_COUNTS(balance) PARAMETER_IN(balance, counts, TEXT)
+
 /* These take and return one size for each class. A class at or past its target keeps its size. */
-size_t *targets_for_growth(const Table *table, const size_t *sizes, const SmoteOptions *options);
-size_t *targets_for_shrinking(const Table *table, const size_t *sizes, const SmoteOptions *options);
+size_t *targets_for_growth(const Table *table, const size_t *sizes, const Balance *balance);
+size_t *targets_for_shrinking(const Table *table, const size_t *sizes, const Balance *balance);
 
 /* Overwrites the targets of the classes that `counts` names. */
 void targets_from_counts(const Table *table, const char *counts, size_t *targets);

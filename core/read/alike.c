@@ -54,15 +54,14 @@ static void adopt_features(const Table *model, Table *table, const Hint *hints)
     table->categories = model->categories;
 }
 
-Table *table_read_like(const Table *model, const char *name, const SmoteOptions *options)
+Table *table_read_like(const Table *model, const char *name, const char *filter)
 {
-    SmoteOptions without_roles = *options;
-    without_roles.roles = NULL;
-    Intake *intake = intake_open(model->job, name, &without_roles);
+    const char *label = model->columns[model->label].declared->name;
+    Intake *intake =
+        intake_open(model->job, name, &(ReadOptions){.label_column = label, .filter = filter});
     match_columns(model, intake);
     intake->hints[intake->table->label].has_role = true; /* a small table may look continuous */
-    intake_scan(intake);
-    Table *table = intake_finish(intake);
+    Table *table = intake_read_all(intake);
     adopt_features(model, table, intake->hints);
     return table;
 }

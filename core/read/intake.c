@@ -2,8 +2,9 @@
 
 enum {
     ROWS_BETWEEN_REPORTS = 1024,
-    /* Skimming is a guess, which saves too little on a small table to be worth making. */
-    VALUES_BEFORE_SKIMMING = 1 << 19
+    /* Dropping the majority is a guess, which saves too little on a small table to be worth making.
+     */
+    VALUES_BEFORE_DROPPING = 1 << 19
 };
 
 static void prepare_for_more_rows(Intake *intake)
@@ -33,16 +34,16 @@ static void accept_row(SmoteScan *scan)
 
     ClassId index = labels_add(&intake->labels, table, row[table->label], 1);
     Label *label = &intake->labels.labels[index];
-    if (intake->skims && label->rows * table->column_count > VALUES_BEFORE_SKIMMING &&
+    if (intake->drops_majority && label->rows * table->column_count > VALUES_BEFORE_DROPPING &&
         label->rows * 2 > intake->rows_read) {
-        label->skimmed = table->skimmed = true;
+        label->partial = table->partial = true;
         return;
     }
     table->row_classes[table->row_count++] = index;
     spool_append(table->spool, row);
 }
 
-Intake *intake_open(SmoteJob *job, const char *name, const SmoteOptions *options)
+Intake *intake_open(SmoteJob *job, const char *name, const ReadOptions *options)
 {
     SmoteSource *source = smote_host(job)->open_source(job, name, options->filter);
     Table *table = SMOTE_NEW(job, Table, 1);
@@ -110,9 +111,43 @@ Table *intake_finish(Intake *intake)
     return table;
 }
 
-Table *table_read(SmoteJob *job, const char *name, const SmoteOptions *options)
+SmoteSource *intake_source(const Intake *intake)
 {
-    Intake *intake = intake_open(job, name, options);
+    return intake->table->source;
+}
+
+bool intake_declares_key(const Intake *intake)
+{
+    for (size_t i = 0; i < intake->table->column_count; i++) {
+        const Hint *hint = &intake->hints[i];
+        bool is_key = hint->has_role ? hint->role == ROLE_KEY : hint->constraint >= SMOTE_UNIQUE;
+        if (is_key && hint->constraint != SMOTE_KEY_PART && i != intake->table->label)
+            return true;
+    }
+    return false;
+}
+
+Table *intake_read_all(Intake *intake)
+{
     intake_scan(intake);
     return intake_finish(intake);
+}
+
+Table *intake_read_without_majority(Intake *intake, const Balance *balance)
+{
+    intake->drops_majority = true;
+    Table *table = intake_read_all(intake);
+    if (!table->partial)
+        return table;
+    const size_t *targets = targets_for_growth(table, table_class_sizes(table), balance);
+    const Labels *labels = &intake->labels;
+    for (const Label *label = labels->labels; label < labels->labels + labels->count; label++)
+        if (label->partial && label_is_grown(label, table, targets))
+            return NULL;
+    return table;
+}
+
+Table *table_read(SmoteJob *job, const char *name, const ReadOptions *options)
+{
+    return intake_read_all(intake_open(job, name, options));
 }

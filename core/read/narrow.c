@@ -1,9 +1,6 @@
 /*
- * Reading only the classes that are to grow, for a source whose rows are dear to fetch. Of the
- * rest we ask for counts: of the labels, and of each column whose role the fetched rows leave
- * open. A source that cannot count for us is skimmed instead: every row is surveyed, but those of
- * the label that most rows have are not kept. Wherever either does not pay or add up, the whole
- * source is read after all.
+ * Reading only the classes that are to grow, for a source whose rows are costly to fetch. Of the
+ * rest we ask for counts: of the labels, and of each column whose role the fetched rows leave open.
  */
 #include "profile/targets.h"
 #include "read/intake.h"
@@ -13,39 +10,33 @@ enum {
     MAX_LOCAL_OPEN_COLUMNS = 2
 };
 
-typedef struct Tally {
+typedef struct Counter {
     SmoteScan scan;
     SmoteValue value_and_count[2];
     const Table *table;
     Labels *labels;
     Survey *survey;
-} Tally;
+} Counter;
 
 static void accept_count(SmoteScan *scan)
 {
-    Tally *tally = (Tally *)scan;
+    Counter *counter = (Counter *)scan;
     size_t rows = (size_t)scan->row[1].integer;
-    smote_check(tally->table->job);
-    if (tally->labels) {
-        labels_add(tally->labels, tally->table, scan->row[0], rows);
+    smote_check(counter->table->job);
+    if (counter->labels) {
+        labels_add(counter->labels, counter->table, scan->row[0], rows);
     } else {
-        survey_add(tally->table->job, tally->survey, scan->row[0], rows);
-        tally->survey->rows += rows;
+        survey_add(counter->table->job, counter->survey, scan->row[0], rows);
+        counter->survey->rows += rows;
     }
 }
 
 static void count_values(const Table *table, size_t column, Labels *labels, Survey *survey)
 {
-    Tally tally = {.table = table, .labels = labels, .survey = survey};
-    tally.scan = (SmoteScan){.row = tally.value_and_count, .accept = accept_count};
+    Counter counter = {.table = table, .labels = labels, .survey = survey};
+    counter.scan = (SmoteScan){.row = counter.value_and_count, .accept = accept_count};
     smote_phase(table->job, "counting values", 0);
-    table->source->count_values(table->source, column, &tally.scan);
-}
-
-static bool is_grown(const Label *label, const Table *table, const size_t *targets)
-{
-    ClassId class_id = label->class_id;
-    return class_id != NO_CLASS && targets[class_id] > table->classes[class_id].rows;
+    table->source->narrowing->count_values(table->source, column, &counter.scan);
 }
 
 /* Returns false unless the rows that came are those that were counted. */
@@ -56,7 +47,7 @@ static bool fetch_grown(Intake *intake, const Labels *all, const size_t *targets
     size_t count = 0, wanted_rows = 0, all_rows = 0;
     for (const Label *label = all->labels; label < all->labels + all->count; label++) {
         all_rows += label->rows;
-        if (is_grown(label, table, targets)) {
+        if (label_is_grown(label, table, targets)) {
             wanted[count++] = label->stored;
             wanted_rows += label->rows;
         }
@@ -71,7 +62,7 @@ static bool fetch_grown(Intake *intake, const Labels *all, const size_t *targets
     intake->scan.labels = NULL;
 
     for (const Label *label = all->labels; label < all->labels + all->count; label++)
-        if (!is_grown(label, table, targets))
+        if (!label_is_grown(label, table, targets))
             labels_add(&intake->labels, table, label->stored, label->rows);
     return table->row_count == wanted_rows;
 }
@@ -154,7 +145,7 @@ static void settle(Intake *intake, size_t column)
     /* Counting a key would fetch all of it. Text is left out, as '7' repeats ' 7' here. */
     if (may_be_key(survey) && survey_values(survey) > 0 &&
         (kind == SMOTE_KIND_INTEGER || kind == SMOTE_KIND_UUID)) {
-        survey->has_repeat = source->has_repeat(source, column);
+        survey->has_repeat = source->narrowing->has_repeat(source, column);
         if (!survey->has_repeat || !is_open(intake, column))
             return;
     }
@@ -180,57 +171,24 @@ static bool settle_open_columns(Intake *intake)
     return true;
 }
 
-static bool read_narrowly(Intake *intake, const SmoteOptions *options)
+static bool read_narrowly(Intake *intake, const Balance *balance)
 {
     Table *table = intake->table;
     SmoteSource *source = table->source;
     /* In what may be an import, every row bears on how text is read, labels included. */
-    if (!source->can_narrow || roles_find_import(table, intake->hints, intake->surveys) ||
-        !can_count(source, table->label) || !source->can_narrow(source, table->label))
+    if (!source->narrowing || roles_find_import(table, intake->hints, intake->surveys) ||
+        !can_count(source, table->label) || !source->narrowing->can_narrow(source, table->label))
         return false;
     Labels all = {0};
     count_values(table, table->label, &all, NULL);
     labels_form_classes(&all, table, false, true);
     if (table->class_count < 2)
         return false;
-    const size_t *targets = targets_for_growth(table, table_class_sizes(table), options);
+    const size_t *targets = targets_for_growth(table, table_class_sizes(table), balance);
     return fetch_grown(intake, &all, targets) && settle_open_columns(intake);
 }
 
-static bool declares_identity(const Intake *intake)
+Table *intake_read_narrowed(Intake *intake, const Balance *balance)
 {
-    for (size_t i = 0; i < intake->table->column_count; i++) {
-        const Hint *hint = &intake->hints[i];
-        bool is_key = hint->has_role ? hint->role == ROLE_KEY : hint->constraint >= SMOTE_UNIQUE;
-        if (is_key && hint->constraint != SMOTE_KEY_PART && i != intake->table->label)
-            return true;
-    }
-    return false;
-}
-
-static bool skimmed_a_grown_class(const Intake *intake, const SmoteOptions *options)
-{
-    const Table *table = intake->table;
-    const size_t *targets = targets_for_growth(table, table_class_sizes(table), options);
-    for (size_t i = 0; i < intake->labels.count; i++)
-        if (intake->labels.labels[i].skimmed && is_grown(&intake->labels.labels[i], table, targets))
-            return true;
-    return false;
-}
-
-Table *table_read_grown(SmoteJob *job, const SmoteOptions *options, bool positions_matter)
-{
-    Intake *intake = intake_open(job, options->source, options);
-    SmoteSource *source = intake->table->source;
-    /* A row's position is known only from a whole scan; but remote rows come in no fixed order. */
-    bool needs_every_row =
-        positions_matter && !source->remote && !source->has_rowid && !declares_identity(intake);
-    if (!needs_every_row && options->emit == EMIT_SYNTHETIC && read_narrowly(intake, options))
-        return intake_finish(intake);
-
-    intake->skims = !needs_every_row && source->rereadable && !options->filter;
-    intake_scan(intake);
-    Table *table = intake_finish(intake);
-    bool guessed_wrong = table->skimmed && skimmed_a_grown_class(intake, options);
-    return guessed_wrong ? table_read(job, options->source, options) : table;
+    return read_narrowly(intake, balance) ? intake_finish(intake) : NULL;
 }

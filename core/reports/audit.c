@@ -2,6 +2,11 @@
 #include "reports/drift.h"
 #include "support/sort.h"
 
+struct Options {
+    ReleaseOptions release;
+    const char *holdout;
+};
+
 static const SmoteField FIELDS[] = {
     {"metric", SMOTE_GIVES_TEXT},
     {"column_name", SMOTE_GIVES_TEXT},
@@ -66,12 +71,12 @@ static void report_holdout(SmoteResult *report, const Population *population, co
     report_metric(report, "closer_by_chance", NULL, chance);
 }
 
-static SmoteResult *audit(SmoteJob *job, const SmoteOptions *options)
+static SmoteResult *audit(SmoteJob *job, const Options *options)
 {
-    Release release = release_read(job, options);
+    Release release = release_read(job, &options->release);
     const Population *population = release.population;
     const Table *holdout =
-        options->holdout ? population_read_other(population, options->holdout, options) : NULL;
+        options->holdout ? table_read_like(release.original, options->holdout, NULL) : NULL;
     if (holdout)
         require_real_rows(holdout);
 
@@ -93,14 +98,11 @@ static SmoteResult *audit(SmoteJob *job, const SmoteOptions *options)
     return report;
 }
 
-static const SmoteParameter OPTION_HOLDOUT = PARAMETER(holdout, TEXT);
-
 const SmoteFunction AUDIT_FUNCTION = {
     .name = "smote_audit",
     .summary = "How near a released table comes to real rows, and how far it drifts from them",
     .shape = SMOTE_REPORT,
-    .parameters = {&OPTION_RELEASED, &OPTION_ORIGINAL, &OPTION_LABEL_COLUMN, &OPTION_HOLDOUT,
-                   &OPTION_SCALE, ROLES_AND_FILTER},
+    PARAMETERS(RELEASE_TABLES, PARAMETER(holdout, TEXT), RELEASE_OPTIONS),
     .fields = FIELDS,
     .run = audit,
 };

@@ -1,8 +1,16 @@
 #include "features/space.h"
 #include "profile/targets.h"
+#include "read/read.h"
 #include "reports/report.h"
 #include "sample/json.h"
 #include "samplers/border.h"
+
+struct Options {
+    const char *source;
+    ReadOptions read;
+    int64_t m;
+    int scale;
+};
 
 static const SmoteField FIELDS[] = {
     {"label", SMOTE_GIVES_CELL},    {"data", SMOTE_GIVES_JSON},
@@ -10,11 +18,11 @@ static const SmoteField FIELDS[] = {
     {"category", SMOTE_GIVES_TEXT}, {0},
 };
 
-static SmoteResult *borderline_categories(SmoteJob *job, const SmoteOptions *options)
+static SmoteResult *borderline_categories(SmoteJob *job, const Options *options)
 {
     static const char *const NAMES[] = {
         [BORDER_SAFE] = "safe", [BORDER_DANGER] = "danger", [BORDER_NOISE] = "noise"};
-    const Table *table = table_read(job, options->source, options);
+    const Table *table = table_read(job, options->source, &options->read);
     const Sample *sample = sample_new(table);
     require_several_classes(table, sample->class_sizes, false);
     table_require_features(table);
@@ -50,7 +58,8 @@ const SmoteFunction BORDERLINE_CATEGORIES_FUNCTION = {
     .name = "borderline_categories",
     .summary = "Whether each row outside the largest class is safe, in danger or noise",
     .shape = SMOTE_REPORT,
-    .parameters = {SOURCE_AND_LABEL, &OPTION_M, &OPTION_SCALE, ROLES_AND_FILTER},
+    PARAMETERS(TAKES_TABLE(source), TAKES_LABEL(read), TAKES_NEIGHBORS(m, 10), TAKES_SCALE(scale),
+               TAKES_ROLES_AND_FILTER(read)),
     .fields = FIELDS,
     .run = borderline_categories,
 };

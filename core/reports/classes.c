@@ -1,5 +1,12 @@
 #include "profile/targets.h"
+#include "read/read.h"
 #include "reports/report.h"
+
+struct Options {
+    const char *source;
+    ReadOptions read;
+    Balance balance;
+};
 
 static const char BAR[] = "########################################";
 
@@ -9,14 +16,14 @@ static const SmoteField FIELDS[] = {
     {"bar", SMOTE_GIVES_TEXT},   {0},
 };
 
-static SmoteResult *classes(SmoteJob *job, const SmoteOptions *options)
+static SmoteResult *classes(SmoteJob *job, const Options *options)
 {
-    const Table *table = table_read(job, options->source, options);
+    const Table *table = table_read(job, options->source, &options->read);
     const size_t *sizes = table_class_sizes(table);
     /* A lone class is what this report is there to reveal, so it is no error. */
-    const size_t *targets = table->class_count == 1 && !options->counts
+    const size_t *targets = table->class_count == 1 && !options->balance.counts
                                 ? sizes
-                                : targets_for_growth(table, sizes, options);
+                                : targets_for_growth(table, sizes, &options->balance);
     size_t labelled = 0, largest = 0;
     for (size_t i = 0; i < table->class_count; i++) {
         labelled += sizes[i];
@@ -37,7 +44,8 @@ const SmoteFunction CLASSES_FUNCTION = {
     .name = "smote_classes",
     .summary = "The size of each class, and the size that smote would give it",
     .shape = SMOTE_REPORT,
-    .parameters = {SOURCE_AND_LABEL, &OPTION_RATIO, &OPTION_COUNTS, ROLES_AND_FILTER},
+    PARAMETERS(TAKES_TABLE(source), TAKES_LABEL(read), TAKES_RATIO(balance), TAKES_COUNTS(balance),
+               TAKES_ROLES_AND_FILTER(read)),
     .fields = FIELDS,
     .run = classes,
 };

@@ -1,5 +1,11 @@
+#include "read/read.h"
 #include "reports/report.h"
 #include "sample/sample.h"
+
+struct Options {
+    const char *source;
+    ReadOptions read;
+};
 
 static const SmoteField FIELDS[] = {
     {"column_name", SMOTE_GIVES_TEXT},
@@ -16,9 +22,9 @@ static bool is_missing(const Table *table, size_t column, SmoteValue value)
            (table->columns[column].width > 0 && meaning.type == SMOTE_REAL && isinf(meaning.real));
 }
 
-static SmoteResult *columns(SmoteJob *job, const SmoteOptions *options)
+static SmoteResult *columns(SmoteJob *job, const Options *options)
 {
-    const Table *table = table_read(job, options->source, options);
+    const Table *table = table_read(job, options->source, &options->read);
     int64_t *missing = SMOTE_NEW(job, int64_t, table->column_count);
     RowReader *reader = row_reader_new(sample_new(table));
     for (size_t row = 0; row < table->row_count; row++) {
@@ -40,7 +46,7 @@ const SmoteFunction COLUMNS_FUNCTION = {
     .name = "smote_columns",
     .summary = "The role that each column is given, and why",
     .shape = SMOTE_REPORT,
-    .parameters = {SOURCE_AND_LABEL, ROLES_AND_FILTER},
+    PARAMETERS(TAKES_TABLE(source), TAKES_LABEL(read), TAKES_ROLES_AND_FILTER(read)),
     .fields = FIELDS,
     .run = columns,
 };

@@ -1,5 +1,11 @@
-#include "evaluation/folds.h"
+#include "reports/methods.h"
 #include "reports/report.h"
+
+struct Options {
+    Comparison comparison;
+    TrialOptions trial;
+    int64_t folds;
+};
 
 /* A fold gives the number of training rows, then the measures. */
 enum {
@@ -16,7 +22,7 @@ static void measure_fold(const Folds *folds, size_t fold, const Method *method, 
 {
     SmoteJob *job = folds->table->job;
     SmoteMark mark = smote_mark(job);
-    Trial trial = folds_try(folds, fold, method);
+    Trial trial = method_try(method, folds, fold);
     figures[0] = (double)trial.train_rows;
     metrics_measure(job, &trial.predictions, measured_class(&trial, folds->table, folds->options),
                     figures + 1);
@@ -43,14 +49,14 @@ static void add_method(SmoteResult *report, const Folds *folds, const Method *me
     report_add(report, row);
 }
 
-static SmoteResult *compare(SmoteJob *job, const SmoteOptions *options)
+static SmoteResult *compare(SmoteJob *job, const Options *options)
 {
-    Methods methods = methods_read(job, options);
-    const Table *table = table_read(job, options->source, options);
+    Methods methods = methods_read(job, &options->comparison, options->trial.seed);
+    const Table *table = table_read(job, options->comparison.source, &options->comparison.read);
     SmoteResult *report = report_new(job, FIELDS);
     if (table->row_count == 0)
         return report;
-    Folds folds = folds_deal(table, options);
+    Folds folds = folds_deal(table, (size_t)options->folds, &options->trial);
     for (size_t i = 0; i < methods.count; i++)
         add_method(report, &folds, &methods.items[i]);
     return report;
@@ -60,8 +66,8 @@ const SmoteFunction COMPARE_FUNCTION = {
     .name = "smote_compare",
     .summary = "Cross-validates a model after each method, resampling the training folds alone",
     .shape = SMOTE_REPORT,
-    .parameters = {SOURCE_AND_LABEL, &OPTION_METHODS, &OPTION_MODEL, &OPTION_FOLDS, &OPTION_SEED,
-                   &OPTION_SCALE, ROLES_AND_FILTER, &OPTION_POSITIVE},
+    PARAMETERS(COMPARED_TABLE, COMPARED_METHODS, TAKES_MODEL(trial), TAKES_FOLDS,
+               TAKES_SEED(trial.seed), SCALE_ROLES_AND_FILTER, TAKES_POSITIVE(trial)),
     .fields = FIELDS,
     .run = compare,
 };

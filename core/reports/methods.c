@@ -1,11 +1,9 @@
 #include "reports/methods.h"
 
-#define EXAMPLE "[\"none\", \"smote\", {\"method\": \"adasyn\", \"k\": 3}]"
+#include "function/json_options.h"
+#include "samplers/catalog.h"
 
-const SmoteParameter OPTION_METHODS =
-    PARAMETER(methods, TEXT,
-              .default_text =
-                  "[\"none\", \"random_oversample\", \"smote\", \"adasyn\", \"borderline_smote\"]");
+#define EXAMPLE "[\"none\", \"smote\", {\"method\": \"adasyn\", \"k\": 3}]"
 
 static bool is_word(const char *text, const char *word)
 {
@@ -39,8 +37,8 @@ static void inherit(SmoteArguments *arguments, const char *name, SmoteValue valu
 }
 
 /* `given` holds its options, and perhaps `name` itself, which is passed over. */
-static Method make_method(SmoteJob *job, const SmoteOptions *call, const JsonMember *name,
-                          JsonMembers given)
+static Method make_method(SmoteJob *job, const Comparison *call, int64_t seed,
+                          const JsonMember *name, JsonMembers given)
 {
     const char *sampler = argument_text(job, name->value);
     if (is_word(sampler, "none")) {
@@ -48,7 +46,7 @@ static Method make_method(SmoteJob *job, const SmoteOptions *call, const JsonMem
             refuse(job, "methods gives options to \"none\", which takes no options");
         return (Method){.name = "none"};
     }
-    SmoteArguments arguments = {.function = smote_find_sampler(job, sampler)};
+    SmoteArguments arguments = {.function = find_sampler(job, sampler)};
     SmoteText listed = smote_text(job);
     for (size_t i = 0; i < given.count; i++) {
         const JsonMember *option = &given.members[i];
@@ -60,29 +58,30 @@ static Method make_method(SmoteJob *job, const SmoteOptions *call, const JsonMem
                             argument_text(job, option->value));
     }
     inherit(&arguments, "source", smote_string(call->source));
-    inherit(&arguments, "label_column", smote_string(call->label_column));
-    inherit(&arguments, "seed", smote_integer(call->seed));
-    inherit(&arguments, "scale", smote_string(OPTION_SCALE.choices[call->scale]));
+    inherit(&arguments, "label_column", smote_string(call->read.label_column));
+    inherit(&arguments, "seed", smote_integer(seed));
+    inherit(&arguments, "scale", smote_string(call->scale == SCALE_NONE ? "none" : "standard"));
     sampler = arguments.function->name;
     return (Method){listed.size ? smote_format(job, "%s (%s)", sampler, listed.bytes) : sampler,
                     arguments.function, smote_check_arguments(job, &arguments)};
 }
 
-static Method read_method(SmoteJob *job, const SmoteOptions *call, const JsonMember *entry)
+static Method read_method(SmoteJob *job, const Comparison *call, int64_t seed,
+                          const JsonMember *entry)
 {
     const char *text = argument_text(job, entry->value);
     if (text[0] != '{')
-        return make_method(job, call, entry, (JsonMembers){0});
+        return make_method(job, call, seed, entry, (JsonMembers){0});
     JsonMembers given = json_read_object(job, text, "an entry of methods", EXAMPLE);
     for (size_t i = 0; i < given.count; i++)
         if (is_word(given.members[i].key, "method"))
-            return make_method(job, call, &given.members[i], given);
+            return make_method(job, call, seed, &given.members[i], given);
     refuse(job, "an object in methods has no \"method\"");
 }
 
-Methods methods_read(SmoteJob *job, const SmoteOptions *options)
+Methods methods_read(SmoteJob *job, const Comparison *call, int64_t seed)
 {
-    JsonMembers entries = json_read_array(job, options->methods, "methods", EXAMPLE);
+    JsonMembers entries = json_read_array(job, call->methods, "methods", EXAMPLE);
     if (entries.count == 0)
         refuse(job, "methods is empty");
     if (entries.count > MAX_METHODS)
@@ -92,7 +91,7 @@ Methods methods_read(SmoteJob *job, const SmoteOptions *options)
                    entries.count, MAX_METHODS);
     Methods methods = {.count = entries.count};
     for (size_t i = 0; i < entries.count; i++)
-        methods.items[i] = read_method(job, options, &entries.members[i]);
+        methods.items[i] = read_method(job, call, seed, &entries.members[i]);
     return methods;
 }
 
@@ -100,4 +99,35 @@ void method_apply(const Method *method, Sample *sample)
 {
     if (method->sampler)
         method->sampler->resample(sample, method->options);
+}
+
+typedef struct Resampling {
+    const Method *method;
+    Sample *sample;
+} Resampling;
+
+static void resample(SmoteJob *job, void *argument)
+{
+    const Resampling *resampling = argument;
+    method_apply(resampling->method, resampling->sample);
+}
+
+/* A sampler's complaint about a class's size would puzzle one who knows only the whole table. */
+static void resample_fold(SmoteJob *job, const Method *method, Sample *train)
+{
+    const SmoteError *error = smote_try(job, resample, &(Resampling){method, train});
+    if (!error)
+        return;
+    if (error->status != SMOTE_BAD_DATA || !error->remedy)
+        smote_reraise(job);
+    smote_fail(job, SMOTE_BAD_DATA, "%s",
+               smote_format(job, "%s fails on a training fold: %s" SMOTE_REMEDY "%s",
+                            method->sampler->name, error->message, error->remedy));
+}
+
+Trial method_try(const Method *method, const Folds *folds, size_t fold)
+{
+    Sample *train = folds_training_rows(folds, fold);
+    resample_fold(folds->table->job, method, train);
+    return folds_try(folds, fold, train);
 }

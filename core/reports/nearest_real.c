@@ -3,15 +3,19 @@
 #include "sample/json.h"
 #include "sample/parents.h"
 
+struct Options {
+    ReleaseOptions release;
+};
+
 static const SmoteField FIELDS[] = {
     {"label", SMOTE_GIVES_CELL},       {"data", SMOTE_GIVES_JSON},
     {"nearest_key", SMOTE_GIVES_CELL}, {"nearest_data", SMOTE_GIVES_JSON},
     {"distance", SMOTE_GIVES_REAL},    {0},
 };
 
-static SmoteResult *nearest_real(SmoteJob *job, const SmoteOptions *options)
+static SmoteResult *nearest_real(SmoteJob *job, const Options *options)
 {
-    Release release = release_read(job, options);
+    Release release = release_read(job, &options->release);
     const Population *population = release.population;
     const Table *released = release.released, *original = release.original;
     Points queries = population_place(population, release.frame);
@@ -44,8 +48,7 @@ const SmoteFunction NEAREST_REAL_FUNCTION = {
     .name = "smote_nearest_real",
     .summary = "Each released row beside the real row that is nearest to it",
     .shape = SMOTE_REPORT,
-    .parameters = {&OPTION_RELEASED, &OPTION_ORIGINAL, &OPTION_LABEL_COLUMN, &OPTION_SCALE,
-                   ROLES_AND_FILTER},
+    PARAMETERS(RELEASE_TABLES, RELEASE_OPTIONS),
     .fields = FIELDS,
     .run = nearest_real,
 };

@@ -7,6 +7,12 @@
 #include "reports/report.h"
 #include "support/sort.h"
 
+struct Options {
+    Comparison comparison;
+    const char *x, *y;
+    int64_t seed;
+};
+
 static const double MICROSECONDS_PER_HOUR = 3600e6;
 static const SmoteField FIELDS[] = {{"svg", SMOTE_GIVES_TEXT}, {0}};
 
@@ -54,7 +60,7 @@ static Coordinate column_coordinate(const View *view, const char *name, const ch
                         column->feature, -spread.least * factor, factor};
 }
 
-static View choose_view(const Table *table, const SmoteOptions *options)
+static View choose_view(const Table *table, const Options *options)
 {
     View view = {.original = frame_load(sample_new(table), NULL), .projected = !options->x};
     Frame *filled = frame_derive(view.original, view.original->sample);
@@ -132,21 +138,21 @@ static void add_panel(Scatter *scatter, const View *view, const Method *method)
     smote_release(table->job, mark);
 }
 
-static SmoteResult *plot(SmoteJob *job, const SmoteOptions *options)
+static SmoteResult *plot(SmoteJob *job, const Options *options)
 {
     if (!options->x != !options->y)
         smote_fail(job, SMOTE_BAD_ARGUMENT,
                    "%s is missing or NULL" SMOTE_REMEDY
                    "Give both x and y, or neither for the first two principal components.",
                    options->x ? "y" : "x");
-    Methods methods = methods_read(job, options);
+    Methods methods = methods_read(job, &options->comparison, options->seed);
     Method panels[1 + MAX_METHODS] = {{.name = "original"}};
     size_t panel_count = 1;
     for (size_t i = 0; i < methods.count; i++)
         if (methods.items[i].sampler)
             panels[panel_count++] = methods.items[i];
 
-    const Table *table = table_read(job, options->source, options);
+    const Table *table = table_read(job, options->comparison.source, &options->comparison.read);
     require_examples(table);
     View view = choose_view(table, options);
     Scatter *scatter =
@@ -160,15 +166,12 @@ static SmoteResult *plot(SmoteJob *job, const SmoteOptions *options)
     return report;
 }
 
-static const SmoteParameter X = PARAMETER(x, TEXT);
-static const SmoteParameter Y = PARAMETER(y, TEXT);
-
 const SmoteFunction PLOT_FUNCTION = {
     .name = "smote_plot",
     .summary = "An SVG picture of the rows beside what each method makes of them",
     .shape = SMOTE_SCALAR,
-    .parameters = {SOURCE_AND_LABEL, &X, &Y, &OPTION_METHODS, &OPTION_SEED, &OPTION_SCALE,
-                   ROLES_AND_FILTER},
+    PARAMETERS(COMPARED_TABLE, PARAMETER(x, TEXT), PARAMETER(y, TEXT), COMPARED_METHODS,
+               TAKES_SEED(seed), SCALE_ROLES_AND_FILTER),
     .fields = FIELDS,
     .run = plot,
 };

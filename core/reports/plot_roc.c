@@ -1,7 +1,13 @@
 /* A method's curve pools the folds: each real row is scored once, by a model that never saw it. */
-#include "evaluation/folds.h"
 #include "plots/curves.h"
+#include "reports/methods.h"
 #include "reports/report.h"
+
+struct Options {
+    Comparison comparison;
+    TrialOptions trial;
+    int64_t folds;
+};
 
 static const SmoteField FIELDS[] = {{"svg", SMOTE_GIVES_TEXT}, {0}};
 
@@ -13,7 +19,7 @@ static Roc pooled_roc(const Folds *folds, const Method *method, ClassId positive
     size_t count = 0;
     for (size_t fold = 0; fold < folds->count; fold++) {
         SmoteMark mark = smote_mark(job);
-        Predictions part = folds_try(folds, fold, method).predictions;
+        Predictions part = method_try(method, folds, fold).predictions;
         for (size_t i = 0; i < part.count; i++, count++) {
             smote_check_step(job, i);
             scores[count] = part.scores[i * part.class_count + positive];
@@ -27,12 +33,12 @@ static Roc pooled_roc(const Folds *folds, const Method *method, ClassId positive
     return roc;
 }
 
-static SmoteResult *plot_roc(SmoteJob *job, const SmoteOptions *options)
+static SmoteResult *plot_roc(SmoteJob *job, const Options *options)
 {
-    Methods methods = methods_read(job, options);
-    const Table *table = table_read(job, options->source, options);
-    Folds folds = folds_deal(table, options);
-    ClassId positive = positive_class(table, options);
+    Methods methods = methods_read(job, &options->comparison, options->trial.seed);
+    const Table *table = table_read(job, options->comparison.source, &options->comparison.read);
+    Folds folds = folds_deal(table, (size_t)options->folds, &options->trial);
+    ClassId positive = positive_class(table, &options->trial);
     Curve curves[MAX_METHODS];
     for (size_t i = 0; i < methods.count; i++)
         curves[i] =
@@ -45,7 +51,8 @@ static SmoteResult *plot_roc(SmoteJob *job, const SmoteOptions *options)
         smote_format(job,
                      "Each real row is scored by a model trained on the other %zu of %zu folds.",
                      folds.count - 1, folds.count)};
-    const char *title = options->model == MODEL_FOREST ? "Random forest" : "Logistic regression";
+    const char *title =
+        options->trial.model == MODEL_FOREST ? "Random forest" : "Logistic regression";
     SmoteResult *report = report_new(job, FIELDS);
     REPORT_ADD(report, smote_string(curves_draw(job, title, curves, methods.count, notes,
                                                 SMOTE_COUNT_OF(notes))));
@@ -56,8 +63,8 @@ const SmoteFunction PLOT_ROC_FUNCTION = {
     .name = "smote_plot_roc",
     .summary = "An SVG picture of each method's cross-validated ROC curve",
     .shape = SMOTE_SCALAR,
-    .parameters = {SOURCE_AND_LABEL, &OPTION_METHODS, &OPTION_MODEL, &OPTION_SEED, &OPTION_SCALE,
-                   ROLES_AND_FILTER, &OPTION_FOLDS, &OPTION_POSITIVE},
+    PARAMETERS(COMPARED_TABLE, COMPARED_METHODS, TAKES_MODEL(trial), TAKES_SEED(trial.seed),
+               SCALE_ROLES_AND_FILTER, TAKES_FOLDS, TAKES_POSITIVE(trial)),
     .fields = FIELDS,
     .run = plot_roc,
 };

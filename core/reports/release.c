@@ -1,8 +1,5 @@
 #include "reports/release.h"
 
-const SmoteParameter OPTION_RELEASED = PARAMETER(released, TEXT, .required = true);
-const SmoteParameter OPTION_ORIGINAL = PARAMETER(original, TEXT, .required = true);
-
 void require_real_rows(const Table *table)
 {
     const char *name = table->source->name;
@@ -13,11 +10,11 @@ void require_real_rows(const Table *table)
                    smote_quote(table->job, name, strlen(name)));
 }
 
-Release release_read(SmoteJob *job, const SmoteOptions *options)
+Release release_read(SmoteJob *job, const ReleaseOptions *options)
 {
-    Release release = {.original = table_read(job, options->original, options)};
+    Release release = {.original = table_read(job, options->original, &options->read)};
     release.population = population_load(sample_ignoring_labels(release.original), options->scale);
-    release.released = population_read_other(release.population, options->released, options);
+    release.released = table_read_like(release.original, options->released, NULL);
     if (release.released->row_count > 0)
         require_real_rows(release.original);
     release.frame =

@@ -7,7 +7,7 @@ typedef struct Report {
     SmoteResult result;
     Spool *spool;
     SpoolReader reader;
-    SmoteValue row[SMOTE_MAX_FIELDS];
+    SmoteValue *row;
 } Report;
 
 static const SmoteValue *next_row(SmoteResult *result)
@@ -25,6 +25,7 @@ SmoteResult *report_new(SmoteJob *job, const SmoteField *fields)
 {
     Report *report = SMOTE_NEW(job, Report, 1);
     report->result.next = next_row;
+    report->row = SMOTE_NEW(job, SmoteValue, smote_field_count(fields));
     report->spool = spool_new(job, smote_field_count(fields));
     return &report->result;
 }

@@ -2,7 +2,7 @@
 #ifndef SMOTE_REPORT_H
 #define SMOTE_REPORT_H
 
-#include "function/result.h"
+#include "function/parameters.h"
 
 SmoteResult *report_new(SmoteJob *job, const SmoteField *fields);
 /* Copies one value for each field. No smote_release() may undo what this allocates. */

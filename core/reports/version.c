@@ -2,7 +2,7 @@
 
 static const SmoteField FIELDS[] = {{"version", SMOTE_GIVES_TEXT}, {0}};
 
-static SmoteResult *version(SmoteJob *job, const SmoteOptions *options)
+static SmoteResult *version(SmoteJob *job, const Options *options)
 {
     SmoteResult *report = report_new(job, FIELDS);
     REPORT_ADD(report, smote_string(SMOTE_VERSION));

@@ -1,37 +1,6 @@
 #include "sample/json.h"
 
-#include "support/vector.h"
-
-#define NEEDS_ESCAPE(bytes) (((bytes) < ' ') | ((bytes) == '"') | ((bytes) == '\\'))
-
-static const char *skip_unescaped(const char *at, const char *end)
-{
-    for (; end - at >= (ptrdiff_t)sizeof(Byte16); at += sizeof(Byte16)) {
-        Long2 found = (Long2)NEEDS_ESCAPE(*(const Byte16 *)at);
-        if (found[0] | found[1])
-            break;
-    }
-    while (at < end && !NEEDS_ESCAPE((uint8_t)*at))
-        at++;
-    return at;
-}
-
-void json_append_string(SmoteText *json, SmoteValue text)
-{
-    const char *start = text.bytes, *end = start + text.size;
-    smote_append_bytes(json, "\"", 1);
-    for (const char *at = start; (at = skip_unescaped(at, end)) < end; at++) {
-        smote_append_bytes(json, start, (size_t)(at - start));
-        bool is_control = (uint8_t)*at < ' ';
-        if (is_control)
-            smote_append_format(json, "\\u%04x", *at);
-        else
-            smote_append_bytes(json, "\\", 1);
-        start = at + is_control;
-    }
-    smote_append_bytes(json, start, (size_t)(end - start));
-    smote_append_bytes(json, "\"", 1);
-}
+#include "value/json_string.h"
 
 /* JSON has no blobs; this is how PostgreSQL writes them. */
 static void append_blob(SmoteText *json, SmoteValue blob)
@@ -50,8 +19,8 @@ static size_t print_number(const SmoteSource *source, size_t column, SmoteValue 
 {
     if (!smote_is_number(number))
         return 0;
-    if (source->print_number)
-        return source->print_number(source, column, number, text);
+    if (source->printing)
+        return source->printing->print_number(source, column, number, text);
     if (number.type == SMOTE_INTEGER)
         return smote_print_integer(number.integer, text);
     if (!isfinite(number.real))
@@ -81,8 +50,8 @@ void json_print_numbers(const Table *table, PrintedRow row, PrintedRow earlier)
 
 static void append_unprinted(SmoteSource *source, size_t column, SmoteValue value, SmoteText *json)
 {
-    if (value.type != SMOTE_NULL && source->append_json &&
-        source->append_json(source, column, value, json))
+    if (value.type != SMOTE_NULL && source->printing &&
+        source->printing->append_json(source, column, value, json))
         return;
     if (value.type == SMOTE_TEXT)
         json_append_string(json, value);

@@ -4,8 +4,6 @@
 
 #include "table/table.h"
 
-void json_append_string(SmoteText *json, SmoteValue text);
-
 /* A number that has been printed; or, with a size of 0, a value that has not. */
 typedef struct Digits {
     char text[SMOTE_NUMBER_CAPACITY - 1];

@@ -82,7 +82,7 @@ RowHashes hash_rows(const Sample *sample, const uint32_t *rows, const uint32_t *
     RowStream *stream = stream_open(&(StreamPlan){.sample = sample,
                                                   .rows = rows,
                                                   .places = count,
-                                                  .chore = hash_run,
+                                                  .process = hash_run,
                                                   .context = hashing,
                                                   .extra_work = work});
     for (size_t done = 0; done < count;)

@@ -7,7 +7,7 @@
 #define SMOTE_SAMPLE_H
 
 #include "support/threads.h"
-#include "table/table.h"
+#include "table/spell.h"
 
 typedef struct Row {
     SmoteValue *values; /* one for each column */
@@ -38,7 +38,7 @@ typedef struct Sample {
     size_t dropped_span;
     const Batch **batches;
     size_t batch_count;
-    const Errand *errand; /* or NULL; may be run, once, beside the sampler's last search */
+
 } Sample;
 
 /* All of the table's rows. */
@@ -59,10 +59,6 @@ static inline ClassId sample_class(const Sample *sample, size_t row)
     const Table *table = sample->table;
     return row < table->row_count ? table->row_classes[row] : sample_synthetic_class(sample, row);
 }
-
-enum {
-    SPELLING_CAPACITY = 40 /* for a number or a time */
-};
 
 struct RowReader {
     const Sample *sample;

@@ -3,7 +3,7 @@
 #include "support/threads.h"
 
 enum {
-    MOST_NOTE_BYTES = 1 << 20,
+    MOST_OUTPUT_BYTES = 1 << 20,
     MOST_BLOCK_BYTES = 2 << 20,
     LEAST_MEMORY_LIMIT = 32 << 20, /* that leaves room for two waves */
     MOST_BLOCKS = 8,
@@ -15,7 +15,7 @@ enum {
     /* In rough nanoseconds. */
     VALUE_WORK = 8,
     RUN_WORK = 40000,
-    LONE_RUN_WORK = 4000, /* whose notes stay in the nearest cache */
+    LONE_RUN_WORK = 4000, /* whose outputs stay in the nearest cache */
     /* Nobody waits for our workers to start, so this much less work than usual deserves one. */
     HEAD_START = 2,
 };
@@ -26,7 +26,7 @@ typedef struct Wave {
     const SpoolReader *run_blocks[MOST_RUNS]; /* NULL for synthetic rows */
     size_t run_count;
     SpoolReader blocks[MOST_BLOCKS];
-    char *notes;
+    char *outputs;
 } Wave;
 
 struct RowStream {
@@ -68,20 +68,20 @@ RowStream *stream_open(const StreamPlan *plan)
     bool alone = !deserves_waves(stream);
     stream->run_length =
         needs_host(table) ? 1 : (alone ? LONE_RUN_WORK : RUN_WORK) / stream->row_work + 1;
-    size_t run_bytes = stream->run_length * plan->note_size;
+    size_t run_bytes = stream->run_length * plan->output_size;
     if (alone) {
-        stream->current->notes = smote_alloc(job, 1, run_bytes);
+        stream->current->outputs = smote_alloc(job, 1, run_bytes);
         return stream;
     }
 
     /* In a small job, touching fresh memory costs more than a few more waves do. */
     size_t share = SMOTE_MAX(ENOUGH_RUNS, plan->places / stream->run_length / 32);
-    stream->most_runs = SMOTE_MIN(MOST_RUNS, MOST_NOTE_BYTES / (run_bytes + 1) + 2);
+    stream->most_runs = SMOTE_MIN(MOST_RUNS, MOST_OUTPUT_BYTES / (run_bytes + 1) + 2);
     if (run_bytes > 0)
         stream->most_runs = SMOTE_MIN(stream->most_runs, share);
     for (Wave *wave = stream->waves; wave < stream->waves + 2; wave++) {
         wave->stream = stream;
-        wave->notes = smote_alloc_unzeroed(job, stream->most_runs, run_bytes);
+        wave->outputs = smote_alloc_unzeroed(job, stream->most_runs, run_bytes);
     }
     for (int worker = 1; worker < MOST_WORKERS; worker++)
         stream->readers[worker] = row_reader_new(plan->sample);
@@ -94,12 +94,13 @@ static size_t row_at(const RowStream *stream, size_t place)
 }
 
 /* Real rows run to the end of their block at most. */
-static RowRun run_from(const RowStream *stream, size_t first, const SpoolReader *block, char *notes)
+static RowRun run_from(const RowStream *stream, size_t first, const SpoolReader *block,
+                       char *outputs)
 {
     size_t end = SMOTE_MIN(first + stream->run_length, stream->plan.places);
     while (block && !spool_reader_holds(block, row_at(stream, end - 1)))
         end--;
-    return (RowRun){first, end, notes};
+    return (RowRun){first, end, outputs};
 }
 
 static bool is_real(const RowStream *stream, size_t place)
@@ -113,8 +114,8 @@ static RowRun run_alone(RowStream *stream, size_t place)
     SpoolReader *block = is_real(stream, place) ? &reader->spool : NULL;
     if (block)
         spool_seek(block, row_at(stream, place));
-    RowRun run = run_from(stream, place, block, stream->current->notes);
-    stream->plan.chore(stream->plan.context, reader, run);
+    RowRun run = run_from(stream, place, block, stream->current->outputs);
+    stream->plan.process(stream->plan.context, reader, run);
     return run;
 }
 
@@ -136,8 +137,8 @@ static size_t plan_wave(const RowStream *stream, Wave *wave, size_t first, size_
             spool_seek(&wave->blocks[blocks++], row);
         }
         const SpoolReader *block = real ? &wave->blocks[blocks - 1] : NULL;
-        RowRun run =
-            run_from(stream, place, block, wave->notes + (place - first) * stream->plan.note_size);
+        RowRun run = run_from(stream, place, block,
+                              wave->outputs + (place - first) * stream->plan.output_size);
         wave->run_blocks[wave->run_count] = block;
         wave->runs[wave->run_count++] = run;
         place = run.end;
@@ -152,7 +153,7 @@ static void do_run(void *context, size_t run, int worker)
     RowReader reader = *wave->stream->readers[worker];
     if (wave->run_blocks[run])
         reader.spool = *wave->run_blocks[run];
-    plan->chore(plan->context, &reader, wave->runs[run]);
+    plan->process(plan->context, &reader, wave->runs[run]);
 }
 
 static void start_wave(RowStream *stream, size_t place, size_t runs)
@@ -196,7 +197,7 @@ void stream_close(RowStream *stream)
 {
     smote_finish_tasks(stream->job);
     for (Wave *wave = stream->waves; wave < stream->waves + 2; wave++) {
-        smote_free(stream->job, wave->notes);
+        smote_free(stream->job, wave->outputs);
         for (size_t i = 0; i < MOST_BLOCKS; i++)
             smote_free(stream->job, wave->blocks[i].buffer);
     }

@@ -1,5 +1,5 @@
 /*
- * Does a chore on a sample's rows, a run at a time. Workers do the next wave of runs while the
+ * Processes a sample's rows, a run at a time. Workers do the next wave of runs while the
  * calling thread uses the last. One stream of a job may be under way at a time.
  */
 #ifndef SMOTE_STREAM_H
@@ -9,7 +9,7 @@
 
 typedef struct RowRun {
     size_t first, end; /* places */
-    char *notes;       /* `note_size` bytes for each of them */
+    char *outputs;     /* `output_size` bytes for each of them */
 } RowRun;
 
 typedef struct StreamPlan {
@@ -20,9 +20,9 @@ typedef struct StreamPlan {
      * Runs as a task, and reads its rows with row_read_unchecked(). In a table with packed columns
      * it may call the host, and gets one row at a time, none of them ahead.
      */
-    void (*chore)(void *context, RowReader *reader, RowRun run);
+    void (*process)(void *context, RowReader *reader, RowRun run);
     void *context;
-    size_t note_size;
+    size_t output_size;
     size_t extra_work; /* in rough nanoseconds for each row, beyond reading it */
 } StreamPlan;
 
@@ -30,7 +30,7 @@ typedef struct RowStream RowStream;
 
 RowStream *stream_open(const StreamPlan *plan);
 /*
- * A finished run that includes `place`. Its notes, and the bytes of its rows' values, last until
+ * A finished run that includes `place`. Its outputs, and the bytes of its rows' values, last until
  * the next. Rising places are the quickest.
  */
 RowRun stream_run_at(RowStream *stream, size_t place);

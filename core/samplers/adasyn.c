@@ -2,23 +2,29 @@
 #include "samplers/border.h"
 #include "samplers/growth.h"
 
-static const size_t *adasyn_targets(const Sample *sample, const SmoteOptions *options)
+struct Options {
+    SamplerOptions common;
+    int64_t k;
+    double beta;
+};
+
+static const size_t *adasyn_targets(const Sample *sample, const Options *options)
 {
     const size_t *sizes = sample->class_sizes;
-    if (isnan(options->beta) || options->counts)
-        return targets_for_growth(sample->table, sizes, options);
-    size_t *targets = targets_for_growth(sample->table, sizes, &(SmoteOptions){.ratio = 1});
+    if (isnan(options->beta) || options->common.balance.counts)
+        return targets_for_growth(sample->table, sizes, &options->common.balance);
+    size_t *targets = targets_for_growth(sample->table, sizes, &(Balance){.ratio = 1});
     for (size_t i = 0; i < sample->table->class_count; i++)
         targets[i] = sizes[i] + (size_t)round(options->beta * (double)(targets[i] - sizes[i]));
     return targets;
 }
 
-static void adasyn(Sample *sample, const SmoteOptions *options)
+static void adasyn(Sample *sample, const Options *options)
 {
     const Table *table = sample->table;
     size_t k = (size_t)options->k;
     Growths growths =
-        growths_begin(sample, adasyn_targets(sample, options), SCOPE_WHOLE_TABLE, options);
+        growths_begin(sample, adasyn_targets(sample, options), SCOPE_WHOLE_TABLE, &options->common);
     if (!growths.frame)
         return;
     for (Growth *growth = growths.first; growth < growths.end; growth++)
@@ -36,11 +42,10 @@ static void adasyn(Sample *sample, const SmoteOptions *options)
     growths_finish(&growths);
 }
 
-static const SmoteParameter BETA = PARAMETER(beta, REAL, .most = 1);
-
 const SmoteFunction ADASYN_FUNCTION = {
     .name = "adasyn",
     .summary = "Like smote, with most new rows where other classes are close",
-    .parameters = {SOURCE_AND_LABEL, &OPTION_K5, &BETA, INTERPOLATION_OPTIONS},
+    PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 5), PARAMETER(beta, REAL, .most = 1),
+               INTERPOLATION_OPTIONS),
     SAMPLER(adasyn),
 };

@@ -2,11 +2,17 @@
 #include "samplers/border.h"
 #include "samplers/growth.h"
 
-static void borderline_smote(Sample *sample, const SmoteOptions *options)
+struct Options {
+    SamplerOptions common;
+    int64_t k, m, kind;
+};
+
+static void borderline_smote(Sample *sample, const Options *options)
 {
     const Table *table = sample->table;
-    const size_t *targets = targets_for_growth(table, sample->class_sizes, options);
-    Growths growths = growths_begin(sample, targets, SCOPE_WHOLE_TABLE, options);
+    const size_t *targets =
+        targets_for_growth(table, sample->class_sizes, &options->common.balance);
+    Growths growths = growths_begin(sample, targets, SCOPE_WHOLE_TABLE, &options->common);
     const Frame *frame = growths.frame;
     if (!frame)
         return;
@@ -36,12 +42,11 @@ static void borderline_smote(Sample *sample, const SmoteOptions *options)
     growths_finish(&growths);
 }
 
-static const SmoteParameter KIND =
-    PARAMETER(kind, INTEGER, .default_text = "1", .least = 1, .most = 2);
-
 const SmoteFunction BORDERLINE_SMOTE_FUNCTION = {
     .name = "borderline_smote",
     .summary = "Like smote, from only the rows on the border with other classes",
-    .parameters = {SOURCE_AND_LABEL, &OPTION_K5, &OPTION_M, &KIND, INTERPOLATION_OPTIONS},
+    PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 5), TAKES_NEIGHBORS(m, 10),
+               PARAMETER(kind, INTEGER, .default_text = "1", .least = 1, .most = 2),
+               INTERPOLATION_OPTIONS),
     SAMPLER(borderline_smote),
 };

@@ -1,6 +1,6 @@
 #include "samplers/cleaning.h"
 
-Cleaning cleaning_begin(Sample *sample, const SmoteOptions *options)
+Cleaning cleaning_begin(Sample *sample, int classes, int scale)
 {
     const Table *table = sample->table;
     require_several_classes(table, sample->class_sizes, false);
@@ -8,13 +8,13 @@ Cleaning cleaning_begin(Sample *sample, const SmoteOptions *options)
     Cleaning cleaning = {.sample = sample, .mark = smote_mark(table->job)};
     cleaning.frame = frame_load(sample, NULL);
     Points everyone = frame_points(cleaning.frame);
-    cleaning.metric = space_learn(cleaning.frame, &everyone, options->scale).metric;
+    cleaning.metric = space_learn(cleaning.frame, &everyone, scale).metric;
     cleaning.condemned = SMOTE_NEW(table->job, bool, everyone.count);
 
     ClassId minority = smallest_class(table, sample->class_sizes);
     cleaning.cleaned = SMOTE_NEW(table->job, bool, table->class_count);
     for (size_t i = 0; i < table->class_count; i++)
-        cleaning.cleaned[i] = options->classes == CLASSES_ALL || i != minority;
+        cleaning.cleaned[i] = classes == CLASSES_ALL || i != minority;
     return cleaning;
 }
 

@@ -4,6 +4,24 @@
 
 #include "samplers/sampler.h"
 
+enum {
+    CLASSES_NOT_MINORITY,
+    CLASSES_ALL
+};
+
+enum {
+    VOTE_ALL,
+    VOTE_MODE
+};
+
+#define CLEANED_CLASSES \
+    PARAMETER(classes, CHOICE, .default_text = "not minority", CHOICES("not minority", "all"))
+#define VOTE PARAMETER(vote, CHOICE, .default_text = "all", CHOICES("all", "mode"))
+
+/* The cleaners that other samplers build on. */
+void remove_tomek_links(Sample *sample, int classes, int scale);
+void edit_by_neighbors(Sample *sample, size_t k, int vote, int classes, int scale);
+
 typedef struct Cleaning {
     Sample *sample;
     SmoteMark mark;
@@ -13,7 +31,7 @@ typedef struct Cleaning {
     bool *condemned; /* for each point; set by the cleaner */
 } Cleaning;
 
-Cleaning cleaning_begin(Sample *sample, const SmoteOptions *options);
+Cleaning cleaning_begin(Sample *sample, int classes, int scale);
 
 /* Drops the rows, and frees all that was allocated since the start. Fails if a class would go. */
 void cleaning_finish(const Cleaning *cleaning, const char *method, const char *remedy);

@@ -1,9 +1,10 @@
 /* Edited nearest neighbours: Wilson (1972). */
 #include "samplers/cleaning.h"
 
-enum {
-    VOTE_ALL,
-    VOTE_MODE
+struct Options {
+    SamplerOptions common;
+    int64_t k;
+    int vote, classes;
 };
 
 typedef struct Ballot {
@@ -46,29 +47,31 @@ static void judge(void *context, size_t query, const Neighbor *neighbors, size_t
                                              : votes_for(own, votes, count) < count;
 }
 
-void edited_nn(Sample *sample, const SmoteOptions *options)
+void edit_by_neighbors(Sample *sample, size_t k, int vote, int classes, int scale)
 {
-    Cleaning cleaning = cleaning_begin(sample, options);
+    Cleaning cleaning = cleaning_begin(sample, classes, scale);
     Points queries = frame_points_of(cleaning.frame, cleaning.cleaned);
-    knn_search(sample->table->job,
-               &(Search){.metric = &cleaning.metric,
-                         .references = frame_points(cleaning.frame),
-                         .queries = queries,
-                         .k = (size_t)options->k,
-                         .visit = judge,
-                         .context = &(Ballot){&cleaning, queries.rows, options->vote}});
+    knn_search(sample->table->job, &(Search){.metric = &cleaning.metric,
+                                             .references = frame_points(cleaning.frame),
+                                             .queries = queries,
+                                             .k = k,
+                                             .visit = judge,
+                                             .context = &(Ballot){&cleaning, queries.rows, vote}});
     cleaning_finish(&cleaning, "edited_nn",
                     "Other classes surround each of its rows. Use edited_nn with vote 'mode' or a "
                     "smaller k, or the milder tomek_links; or leave the class out with filter.");
 }
 
-static const SmoteParameter VOTE =
-    PARAMETER(vote, CHOICE, .default_text = "all", CHOICES("all", "mode"));
+static void edited_nn(Sample *sample, const Options *options)
+{
+    edit_by_neighbors(sample, (size_t)options->k, options->vote, options->classes,
+                      options->common.scale);
+}
 
 const SmoteFunction EDITED_NN_FUNCTION = {
     .name = "edited_nn",
     .summary = "Drops rows whose nearest neighbours disagree with their label",
-    .parameters = {SOURCE_AND_LABEL, &OPTION_K3, &VOTE, &OPTION_CLASSES, &OPTION_EMIT,
-                   &OPTION_SCALE, ROLES_AND_FILTER},
+    PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 3), VOTE, CLEANED_CLASSES, EMIT, SCALE,
+               ROLES_AND_FILTER),
     SAMPLER(edited_nn),
 };

@@ -37,7 +37,7 @@ static size_t list_growths(Growths *growths, const size_t *targets, Scope scope,
 }
 
 Growths growths_begin(Sample *sample, const size_t *targets, Scope scope,
-                      const SmoteOptions *options)
+                      const SamplerOptions *options)
 {
     const Table *table = sample->table;
     Growths growths = {.sample = sample,
@@ -153,14 +153,12 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
 {
     SmoteJob *job = growths->sample->table->job;
     growth_make_room_for_partners(growths, growth, candidates->count, k);
-    knn_search(job,
-               &(Search){.metric = &growth->metric,
-                         .references = *candidates,
-                         .queries = growth->bases,
-                         .k = growth->partner_count,
-                         .visit = keep_partners,
-                         .context = &(PartnerSearch){growth, candidates->rows},
-                         .errand = growth + 1 == growths->end ? growths->sample->errand : NULL});
+    knn_search(job, &(Search){.metric = &growth->metric,
+                              .references = *candidates,
+                              .queries = growth->bases,
+                              .k = growth->partner_count,
+                              .visit = keep_partners,
+                              .context = &(PartnerSearch){growth, candidates->rows}});
 }
 
 /* Loads every base and partner, and sets `parent_of_point` for them. Spoils the frame's order. */

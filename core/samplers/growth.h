@@ -35,7 +35,7 @@ typedef struct Growths {
 } Growths;
 
 Growths growths_begin(Sample *sample, const size_t *targets, Scope scope,
-                      const SmoteOptions *options);
+                      const SamplerOptions *options);
 
 /*
  * Shares the new rows among the members in proportion to `weights`, which has one for each point

@@ -4,18 +4,23 @@
 #include "samplers/sampler.h"
 #include "support/sort.h"
 
+struct Options {
+    SamplerOptions common;
+    int64_t k, version;
+};
+
 enum {
     SHORTLISTED_PER_ROW = 3
 };
 
 /* Rows are ranked by their summed distances to the smallest class. */
-typedef struct Contest {
+typedef struct Selection {
     Sample *sample;
     const Frame *frame;
     const Metric *metric;
-    const SmoteOptions *options;
+    const Options *options;
     Points minority;
-} Contest;
+} Selection;
 
 static void sum_distances(void *sums, size_t member, const Neighbor *neighbors, size_t count)
 {
@@ -26,18 +31,18 @@ static void sum_distances(void *sums, size_t member, const Neighbor *neighbors, 
 }
 
 /* Drops all of `members` but the `kept` with the lowest sums, or with the highest. */
-static void keep_best(const Contest *contest, Points members, size_t kept, bool highest)
+static void keep_best(const Selection *selection, Points members, size_t kept, bool highest)
 {
-    SmoteJob *job = contest->sample->table->job;
+    SmoteJob *job = selection->sample->table->job;
     if (kept >= members.count)
         return;
     uint64_t *ranks = SMOTE_NEW(job, uint64_t, members.count);
     if (kept > 0)
-        knn_search(job, &(Search){.metric = contest->metric,
-                                  .references = contest->minority,
+        knn_search(job, &(Search){.metric = selection->metric,
+                                  .references = selection->minority,
                                   .queries = members,
-                                  .k = (size_t)contest->options->k,
-                                  .farthest = contest->options->version == 2,
+                                  .k = (size_t)selection->options->k,
+                                  .farthest = selection->options->version == 2,
                                   .visit = sum_distances,
                                   .context = ranks});
     uint32_t *points = SMOTE_NEW(job, uint32_t, members.count);
@@ -48,7 +53,7 @@ static void keep_best(const Contest *contest, Points members, size_t kept, bool 
     sort_by_key(job, ranks, points, members.count);
     for (size_t place = kept; place < members.count; place++) {
         smote_check_step(job, place);
-        sample_drop(contest->sample, frame_row(contest->frame, points[place]));
+        sample_drop(selection->sample, frame_row(selection->frame, points[place]));
     }
 }
 
@@ -60,13 +65,13 @@ static void shortlist(void *listed, size_t row, const Neighbor *neighbors, size_
 }
 
 /* Version 3 keeps the farthest of the shortlisted rows; if they are too few, the nearest others. */
-static void keep_by_shortlist(const Contest *contest, Points members, size_t kept)
+static void keep_by_shortlist(const Selection *selection, Points members, size_t kept)
 {
-    SmoteJob *job = contest->sample->table->job;
+    SmoteJob *job = selection->sample->table->job;
     atomic_bool *listed = SMOTE_NEW(job, atomic_bool, members.count);
-    knn_search(job, &(Search){.metric = contest->metric,
+    knn_search(job, &(Search){.metric = selection->metric,
                               .references = members,
-                              .queries = contest->minority,
+                              .queries = selection->minority,
                               .k = SHORTLISTED_PER_ROW,
                               .visit = shortlist,
                               .context = listed});
@@ -77,44 +82,43 @@ static void keep_by_shortlist(const Contest *contest, Points members, size_t kep
     for (size_t i = 0, next[2] = {on_list, 0}; i < members.count; i++)
         rows[next[listed[i]]++] = members.rows[i];
 
-    keep_best(contest, (Points){members.numbers, members.codes, rows, on_list}, kept, true);
-    keep_best(contest,
+    keep_best(selection, (Points){members.numbers, members.codes, rows, on_list}, kept, true);
+    keep_best(selection,
               (Points){members.numbers, members.codes, rows + on_list, members.count - on_list},
               kept - SMOTE_MIN(kept, on_list), false);
 }
 
-static void near_miss(Sample *sample, const SmoteOptions *options)
+static void near_miss(Sample *sample, const Options *options)
 {
     const Table *table = sample->table;
     SmoteJob *job = table->job;
     SmoteMark mark = smote_mark(job);
-    const size_t *targets = targets_for_shrinking(table, sample->class_sizes, options);
+    const size_t *targets =
+        targets_for_shrinking(table, sample->class_sizes, &options->common.balance);
     table_require_features(table);
     ClassId minority = smallest_class(table, sample->class_sizes);
     Frame *frame = frame_load(sample, NULL);
     Points everyone = frame_points(frame);
-    Space space = space_learn(frame, &everyone, options->scale);
+    Space space = space_learn(frame, &everyone, options->common.scale);
     const Points *classes = frame_points_by_class(frame, NULL);
 
     for (size_t i = 0; i < table->class_count; i++) {
         if (targets[i] == classes[i].count)
             continue;
-        Contest contest = {sample, frame, &space.metric, options, classes[minority]};
+        Selection selection = {sample, frame, &space.metric, options, classes[minority]};
         if (options->version == 3)
-            keep_by_shortlist(&contest, classes[i], targets[i]);
+            keep_by_shortlist(&selection, classes[i], targets[i]);
         else
-            keep_best(&contest, classes[i], targets[i], false);
+            keep_best(&selection, classes[i], targets[i], false);
     }
     smote_release(job, mark);
 }
 
-static const SmoteParameter VERSION_OPTION =
-    PARAMETER(version, INTEGER, .default_text = "1", .least = 1, .most = 3);
-
 const SmoteFunction NEAR_MISS_FUNCTION = {
     .name = "near_miss",
     .summary = "Shrinks the large classes to the rows nearest the smallest class",
-    .parameters = {SOURCE_AND_LABEL, &OPTION_K3, &VERSION_OPTION, &OPTION_RATIO, &OPTION_EMIT,
-                   &OPTION_COUNTS, &OPTION_SCALE, ROLES_AND_FILTER},
+    PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 3),
+               PARAMETER(version, INTEGER, .default_text = "1", .least = 1, .most = 3), RATIO, EMIT,
+               COUNTS, SCALE, ROLES_AND_FILTER),
     SAMPLER(near_miss),
 };

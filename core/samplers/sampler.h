@@ -3,21 +3,42 @@
 #define SMOTE_SAMPLER_H
 
 #include "features/space.h"
-#include "function/options.h"
-#include "profile/targets.h"
+#include "read/read.h"
+
+enum {
+    EMIT_ALL,
+    EMIT_SYNTHETIC,
+    EMIT_REMOVED
+};
+
+/* The first member, named `common`, of each sampler's Options. What it does not take is zero. */
+typedef struct SamplerOptions {
+    const char *source;
+    ReadOptions read;
+    Balance balance;
+    int64_t seed;
+    int emit, scale;
+} SamplerOptions;
+
+static inline const SamplerOptions *sampler_options(const Options *options)
+{
+    return (const SamplerOptions *)options;
+}
+
+#define SOURCE PARAMETER_IN(common, source, TEXT, .required = true)
+#define SOURCE_AND_LABEL SOURCE, TAKES_LABEL(common.read)
+#define RATIO TAKES_RATIO(common.balance)
+#define RANDOM_SEED TAKES_SEED(common.seed)
+#define EMIT \
+    PARAMETER_IN(common, emit, CHOICE, .default_text = "all", \
+                 CHOICES("all", "synthetic", "removed"))
+#define COUNTS TAKES_COUNTS(common.balance)
+#define SCALE TAKES_SCALE(common.scale)
+#define ROLES_AND_FILTER TAKES_ROLES_AND_FILTER(common.read)
+#define INTERPOLATION_OPTIONS RATIO, RANDOM_SEED, EMIT, COUNTS, SCALE, ROLES_AND_FILTER
 
 extern const SmoteField SAMPLER_FIELDS[];
 
 #define SAMPLER(function) .shape = SMOTE_SAMPLER, .fields = SAMPLER_FIELDS, .resample = function
-
-/* The samplers that others build on. */
-void smote(Sample *sample, const SmoteOptions *options);
-void tomek_links(Sample *sample, const SmoteOptions *options);
-void edited_nn(Sample *sample, const SmoteOptions *options);
-
-enum {
-    CLASSES_NOT_MINORITY,
-    CLASSES_ALL
-};
 
 #endif

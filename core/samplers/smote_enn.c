@@ -1,16 +1,22 @@
 /* Batista, Prati and Monard (2004). */
-#include "samplers/sampler.h"
+#include "samplers/cleaning.h"
+#include "samplers/smote.h"
 
-static void smote_enn(Sample *sample, const SmoteOptions *options)
+struct Options {
+    SamplerOptions common;
+    int64_t k;
+};
+
+static void smote_enn(Sample *sample, const Options *options)
 {
-    smote(sample, options);
+    smote_grow(sample, &options->common, (size_t)options->k);
     if (sample->table->class_count > 1)
-        edited_nn(sample, &(SmoteOptions){.k = 3, .classes = CLASSES_ALL, .scale = options->scale});
+        edit_by_neighbors(sample, 3, VOTE_ALL, CLASSES_ALL, options->common.scale);
 }
 
 const SmoteFunction SMOTE_ENN_FUNCTION = {
     .name = "smote_enn",
     .summary = "smote, then edited_nn on all classes",
-    .parameters = {SOURCE_AND_LABEL, &OPTION_K5, INTERPOLATION_OPTIONS},
+    PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 5), INTERPOLATION_OPTIONS),
     SAMPLER(smote_enn),
 };

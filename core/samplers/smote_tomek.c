@@ -1,16 +1,22 @@
 /* Batista, Bazzan and Monard (2003). */
-#include "samplers/sampler.h"
+#include "samplers/cleaning.h"
+#include "samplers/smote.h"
 
-static void smote_tomek(Sample *sample, const SmoteOptions *options)
+struct Options {
+    SamplerOptions common;
+    int64_t k;
+};
+
+static void smote_tomek(Sample *sample, const Options *options)
 {
-    smote(sample, options);
+    smote_grow(sample, &options->common, (size_t)options->k);
     if (sample->table->class_count > 1)
-        tomek_links(sample, &(SmoteOptions){.classes = CLASSES_ALL, .scale = options->scale});
+        remove_tomek_links(sample, CLASSES_ALL, options->common.scale);
 }
 
 const SmoteFunction SMOTE_TOMEK_FUNCTION = {
     .name = "smote_tomek",
     .summary = "smote, then tomek_links on all classes",
-    .parameters = {SOURCE_AND_LABEL, &OPTION_K5, INTERPOLATION_OPTIONS},
+    PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 5), INTERPOLATION_OPTIONS),
     SAMPLER(smote_tomek),
 };

@@ -2,10 +2,18 @@
  * Groups of rows come up in random order, and each joins the test side if that brings its classes
  * closer to their shares. Without group_by each row is a group, and the shares are met exactly.
  */
+#include "sample/groups.h"
 #include "sample/shuffle.h"
 #include "samplers/sampler.h"
 #include "support/random.h"
 #include "support/sort.h"
+
+struct Options {
+    SamplerOptions common;
+    int part;
+    double test_size;
+    const char *group_by;
+};
 
 enum {
     PART_TRAIN,
@@ -42,41 +50,22 @@ static Stratum *measure_strata(const Sample *sample, size_t count, double test_s
     return strata;
 }
 
-/* Equal for values that the column finds equal. Two groups with one hash merely stay together. */
-static uint64_t group_hash(const Table *table, size_t column, SmoteValue value, bool loosely)
-{
-    SmoteSource *source = table->source;
-    SmoteValue meaning = table_meaning(table, column, value);
-    if (!loosely || !smote_has_bytes(meaning))
-        return meaning_hash(table->job, meaning);
-    return source->equality_hash ? source->equality_hash(source, column, value)
-                                 : value_folded_hash(meaning);
-}
-
 /* Brings each group's rows together, and returns a key for each place; equal within a group. */
-static uint64_t *gather_groups(const Sample *sample, const SmoteOptions *options, uint32_t *rows,
+static uint64_t *gather_groups(const Sample *sample, const Options *options, uint32_t *rows,
                                size_t count)
 {
     const Table *table = sample->table;
     SmoteJob *job = table->job;
     size_t column = table_find_column(table, options->group_by, "group_by");
-    bool loosely = table->source->compares_loosely(table->source, column);
-    uint64_t seed = (uint64_t)options->seed;
-
-    uint64_t *key_of_row = SMOTE_NEW(job, uint64_t, sample->row_count);
-    RowReader *reader = row_reader_new(sample);
-    for (size_t row = 0; row < sample->row_count; row++) {
-        SmoteValue group = row_read(reader, row)->values[column];
-        if (table_meaning(table, column, group).type != SMOTE_NULL)
-            key_of_row[row] = random_draw(seed, group_hash(table, column, group, loosely));
-    }
+    uint64_t seed = (uint64_t)options->common.seed;
+    uint64_t *groups = group_hashes(sample, column);
     /* A missing value equals no other, so such a row is a group of its own. */
     uint64_t *keys = SMOTE_NEW(job, uint64_t, count);
     for (size_t i = 0; i < count; i++) {
         smote_check_step(job, i);
-        keys[i] = key_of_row[rows[i]] ? key_of_row[rows[i]] : random_draw(seed, i);
+        keys[i] = random_draw(seed, groups[rows[i]] ? groups[rows[i]] : i);
     }
-    smote_free(job, key_of_row);
+    smote_free(job, groups);
     sort_by_key(job, keys, rows, count);
     return keys;
 }
@@ -97,11 +86,11 @@ static bool improves_test_side(Stratum *strata, const Sample *sample, const uint
     return gain > 0;
 }
 
-static void stratified_split(Sample *sample, const SmoteOptions *options)
+static void stratified_split(Sample *sample, const Options *options)
 {
     SmoteJob *job = sample->table->job;
     size_t count, test_rows = 0;
-    uint32_t *rows = sample_shuffled(sample, options->seed, &count);
+    uint32_t *rows = sample_shuffled(sample, options->common.seed, &count);
     const uint64_t *groups = options->group_by ? gather_groups(sample, options, rows, count) : NULL;
     Stratum *strata = measure_strata(sample, count, options->test_size);
 
@@ -125,16 +114,13 @@ static void stratified_split(Sample *sample, const SmoteOptions *options)
             smote_quote(job, options->group_by, strlen(options->group_by)), options->test_size);
 }
 
-static const SmoteParameter PART =
-    PARAMETER(part, CHOICE, .default_text = "train", CHOICES("train", "test"));
-static const SmoteParameter TEST_SIZE =
-    PARAMETER(test_size, REAL, .default_text = "0.3", .least_excluded = true, .most = 1,
-              .most_excluded = true);
-static const SmoteParameter GROUP_BY = PARAMETER(group_by, TEXT);
-
 const SmoteFunction STRATIFIED_SPLIT_FUNCTION = {
     .name = "stratified_split",
     .summary = "One side of a split that keeps the classes' shares",
-    .parameters = {SOURCE_AND_LABEL, &PART, &TEST_SIZE, &GROUP_BY, &OPTION_SEED, ROLES_AND_FILTER},
+    PARAMETERS(SOURCE_AND_LABEL,
+               PARAMETER(part, CHOICE, .default_text = "train", CHOICES("train", "test")),
+               PARAMETER(test_size, REAL, .default_text = "0.3", .least_excluded = true, .most = 1,
+                         .most_excluded = true),
+               PARAMETER(group_by, TEXT), RANDOM_SEED, ROLES_AND_FILTER),
     SAMPLER(stratified_split),
 };

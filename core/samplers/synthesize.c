@@ -4,13 +4,21 @@
 #include "synthesis/masking.h"
 #include "synthesis/screening.h"
 
+struct Options {
+    SamplerOptions common;
+    int64_t k;
+    double size, drop_closest;
+    int generator;
+    const char *avoid;
+};
+
 enum {
     STREAM_CANDIDATES,
     STREAM_SCREENING,
     STREAM_ORDER
 };
 
-static void check_neighbors(SmoteJob *job, const SmoteOptions *options)
+static void check_neighbors(SmoteJob *job, const Options *options)
 {
     if (options->generator == GENERATOR_BLEND && options->k < 2)
         smote_fail(
@@ -20,14 +28,14 @@ static void check_neighbors(SmoteJob *job, const SmoteOptions *options)
 }
 
 /* Sets each class's rows in the release, and returns their sum. */
-static size_t plan_release(const Sample *sample, const SmoteOptions *options, size_t *targets)
+static size_t plan_release(const Sample *sample, const Options *options, size_t *targets)
 {
     const Table *table = sample->table;
     const size_t *sizes = sample->class_sizes;
     for (size_t i = 0; i < table->class_count; i++)
         targets[i] = (size_t)round(options->size * (double)sizes[i]);
-    if (options->counts)
-        targets_from_counts(table, options->counts, targets);
+    if (options->common.balance.counts)
+        targets_from_counts(table, options->common.balance.counts, targets);
     else
         require_several_classes(table, sizes, true);
 
@@ -106,16 +114,17 @@ static void shuffle(SmoteJob *job, uint64_t stream, ClassId *classes, uint64_t *
 }
 
 static Batch *make_release(const Sample *sample, const size_t *targets, size_t total,
-                           const SmoteOptions *options)
+                           const Options *options)
 {
     SmoteJob *job = sample->table->job;
-    const Population *population = population_load(sample, options->scale);
+    const Population *population = population_load(sample, options->common.scale);
     const Table *avoided =
-        options->avoid ? population_read_other(population, options->avoid, options) : NULL;
+        options->avoid ? table_read_like(sample->table, options->avoid, NULL) : NULL;
     /* With the rows mixed in, a guess at the seed is not enough to replay the noise. */
-    uint64_t stream = random_draw((uint64_t)options->seed, population->fingerprint);
+    uint64_t stream = random_draw((uint64_t)options->common.seed, population->fingerprint);
     const Generator *generator =
-        generator_new(population, targets, random_draw(stream, STREAM_CANDIDATES), options);
+        generator_new(population, targets, random_draw(stream, STREAM_CANDIDATES),
+                      options->generator, (size_t)options->k);
     ClassId *classes = SMOTE_NEW(job, ClassId, total);
     uint64_t *numbers = SMOTE_NEW(job, uint64_t, total);
 
@@ -138,7 +147,7 @@ static Batch *make_release(const Sample *sample, const size_t *targets, size_t t
     return generator_batch(generator, classes, numbers, total);
 }
 
-static void synthesize(Sample *sample, const SmoteOptions *options)
+static void synthesize(Sample *sample, const Options *options)
 {
     const Table *table = sample->table;
     check_neighbors(table->job, options);
@@ -150,21 +159,14 @@ static void synthesize(Sample *sample, const SmoteOptions *options)
         sample_add(sample, release);
 }
 
-static const SmoteParameter OPTION_K10 = NEIGHBOR_COUNT(k, 10);
-static const SmoteParameter OPTION_SIZE =
-    PARAMETER(size, REAL, .default_text = "1", .least_excluded = true, .most = MAX_ROWS_MADE);
-static const SmoteParameter OPTION_GENERATOR =
-    PARAMETER(generator, CHOICE, .default_text = "blend", CHOICES("blend", "smote"));
-static const SmoteParameter OPTION_DROP_CLOSEST =
-    PARAMETER(drop_closest, REAL, .default_text = "0.1", .most = 1, .most_excluded = true);
-static const SmoteParameter OPTION_AVOID = PARAMETER(avoid, TEXT);
-static const SmoteParameter OPTION_SECRET_SEED = PARAMETER(seed, SEED);
-
 const SmoteFunction SYNTHESIZE_FUNCTION = {
     .name = "synthesize",
     .summary = "Synthetic rows only, to stand in for the table",
-    .parameters = {SOURCE_AND_LABEL, &OPTION_K10, &OPTION_SIZE, &OPTION_GENERATOR,
-                   &OPTION_DROP_CLOSEST, &OPTION_AVOID, &OPTION_SECRET_SEED, &OPTION_COUNTS,
-                   &OPTION_SCALE, ROLES_AND_FILTER},
+    PARAMETERS(
+        SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 10),
+        PARAMETER(size, REAL, .default_text = "1", .least_excluded = true, .most = MAX_ROWS_MADE),
+        PARAMETER(generator, CHOICE, .default_text = "blend", CHOICES("blend", "smote")),
+        PARAMETER(drop_closest, REAL, .default_text = "0.1", .most = 1, .most_excluded = true),
+        PARAMETER(avoid, TEXT), PARAMETER_IN(common, seed, SEED), COUNTS, SCALE, ROLES_AND_FILTER),
     SAMPLER(synthesize),
 };

@@ -1,6 +1,11 @@
 /* Tomek (1976). */
 #include "samplers/cleaning.h"
 
+struct Options {
+    SamplerOptions common;
+    int classes;
+};
+
 typedef struct Nearest {
     uint32_t *positions;
     bool *coincides;
@@ -48,10 +53,10 @@ static void link_coinciding(const Cleaning *cleaning, const Nearest *nearest)
     }
 }
 
-void tomek_links(Sample *sample, const SmoteOptions *options)
+void remove_tomek_links(Sample *sample, int classes, int scale)
 {
     SmoteJob *job = sample->table->job;
-    Cleaning cleaning = cleaning_begin(sample, options);
+    Cleaning cleaning = cleaning_begin(sample, classes, scale);
     Points everyone = frame_points(cleaning.frame);
     Nearest nearest = {SMOTE_NEW(job, uint32_t, everyone.count),
                        SMOTE_NEW(job, bool, everyone.count)};
@@ -73,10 +78,14 @@ void tomek_links(Sample *sample, const SmoteOptions *options)
                     "use a method that does not clean.");
 }
 
+static void tomek_links(Sample *sample, const Options *options)
+{
+    remove_tomek_links(sample, options->classes, options->common.scale);
+}
+
 const SmoteFunction TOMEK_LINKS_FUNCTION = {
     .name = "tomek_links",
     .summary = "Drops rows that are mutual nearest neighbours with a row of another class",
-    .parameters = {SOURCE_AND_LABEL, &OPTION_CLASSES, &OPTION_EMIT, &OPTION_SCALE,
-                   ROLES_AND_FILTER},
+    PARAMETERS(SOURCE_AND_LABEL, CLEANED_CLASSES, EMIT, SCALE, ROLES_AND_FILTER),
     SAMPLER(tomek_links),
 };

@@ -31,7 +31,7 @@ SmoteJob *smote_job_new(const SmoteRuntime *runtime, void *owner)
     job->runtime = *runtime;
     job->owner = owner;
     pthread_mutex_init(&job->team.lock, NULL);
-    pthread_cond_init(&job->team.member_finished, NULL);
+    pthread_cond_init(&job->team.worker_finished, NULL);
     job->started = now();
     job->progress.phase = "starting";
     return job;
@@ -44,7 +44,7 @@ void smote_job_free(SmoteJob *job)
     /* A host may end a call while workers are making its next rows. */
     job_join_workers(job);
     smote_release(job, 0);
-    pthread_cond_destroy(&job->team.member_finished);
+    pthread_cond_destroy(&job->team.worker_finished);
     pthread_mutex_destroy(&job->team.lock);
     freelocale(job->c_locale);
     free(job);

@@ -13,11 +13,11 @@ enum {
     MESSAGE_CAPACITY = 2048
 };
 
-typedef struct Member {
+typedef struct Worker {
     SmoteJob *job;
-    pthread_t thread;
+    pthread_t handle;
     int number;
-} Member;
+} Worker;
 
 /* The tasks that were started last, and the threads that help the calling one with them. */
 typedef struct Team {
@@ -27,9 +27,9 @@ typedef struct Team {
     atomic_size_t next_task;
 
     pthread_mutex_t lock;
-    pthread_cond_t member_finished;
+    pthread_cond_t worker_finished;
     int started, finished;
-    Member members[SMOTE_MAX_THREADS];
+    Worker threads[SMOTE_MAX_THREADS];
 } Team;
 
 struct SmoteJob {
@@ -42,6 +42,8 @@ struct SmoteJob {
     size_t bytes_held;
 
     Team team;
+    void (*side_task)(void *context);
+    void *side_context;
     atomic_bool cancelled;
     SmoteProgress progress;
     double started, next_poll;

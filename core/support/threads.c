@@ -45,36 +45,36 @@ static bool take_task(SmoteJob *job, int worker)
     return task < team->tasks;
 }
 
-static void *member_main(void *argument)
+static void *worker_main(void *argument)
 {
-    const Member *member = argument;
-    Team *team = &member->job->team;
-    while (take_task(member->job, member->number))
+    const Worker *thread = argument;
+    Team *team = &thread->job->team;
+    while (take_task(thread->job, thread->number))
         continue;
     pthread_mutex_lock(&team->lock);
     team->finished++;
-    pthread_cond_signal(&team->member_finished);
+    pthread_cond_signal(&team->worker_finished);
     pthread_mutex_unlock(&team->lock);
     return NULL;
 }
 
-/* Members inherit a full signal mask, so the host's handlers run on its own thread alone. */
-static void start_members(SmoteJob *job, int count)
+/* Threads inherit a full signal mask, so the host's handlers run on its own thread alone. */
+static void start_workers(SmoteJob *job, int count)
 {
     Team *team = &job->team;
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     for (; team->started < count; team->started++) {
-        Member *member = &team->members[team->started];
-        *member = (Member){.job = job, .number = team->started + 1};
-        if (pthread_create(&member->thread, NULL, member_main, member) != 0)
+        Worker *thread = &team->threads[team->started];
+        *thread = (Worker){.job = job, .number = team->started + 1};
+        if (pthread_create(&thread->handle, NULL, worker_main, thread) != 0)
             break; /* the others take its share */
     }
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
-static bool members_finish_soon(Team *team)
+static bool workers_finish_soon(Team *team)
 {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
@@ -84,7 +84,7 @@ static bool members_finish_soon(Team *team)
 
     pthread_mutex_lock(&team->lock);
     if (team->finished < team->started)
-        pthread_cond_timedwait(&team->member_finished, &team->lock, &deadline);
+        pthread_cond_timedwait(&team->worker_finished, &team->lock, &deadline);
     bool all_finished = team->finished == team->started;
     pthread_mutex_unlock(&team->lock);
     return all_finished;
@@ -96,7 +96,7 @@ void job_join_workers(SmoteJob *job)
     bool cancelled = atomic_exchange(&job->cancelled, true); /* which cuts long tasks short */
     team->next_task = team->tasks;
     for (; team->started > 0; team->started--)
-        pthread_join(team->members[team->started - 1].thread, NULL);
+        pthread_join(team->threads[team->started - 1].handle, NULL);
     team->finished = 0;
     job->cancelled = cancelled;
 }
@@ -109,7 +109,7 @@ void smote_start_tasks(SmoteJob *job, int workers, size_t tasks, SmoteTask *run,
     team->tasks = tasks;
     team->next_task = 0;
     if (workers > 1 && tasks > 1)
-        start_members(job, (int)SMOTE_MIN((size_t)workers, tasks) - 1);
+        start_workers(job, (int)SMOTE_MIN((size_t)workers, tasks) - 1);
 }
 
 static void finish_advancing(SmoteJob *job, int64_t units)
@@ -121,7 +121,7 @@ static void finish_advancing(SmoteJob *job, int64_t units)
         job->progress.done = done_before + (int64_t)((double)units * share);
     }
     /* Blocking in a join would leave nobody to notice a cancel. */
-    while (!members_finish_soon(team))
+    while (!workers_finish_soon(team))
         job_poll(job);
     job_join_workers(job);
     smote_advance(job, done_before + units);
@@ -132,16 +132,25 @@ void smote_finish_tasks(SmoteJob *job)
     finish_advancing(job, 0);
 }
 
-void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t tasks,
-                              SmoteTask *run, void *context, const Errand *errand)
+void smote_set_side_task(SmoteJob *job, void (*run)(void *context), void *context)
 {
+    job->side_task = run;
+    job->side_context = context;
+}
+
+void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t tasks,
+                              SmoteTask *run, void *context)
+{
+    void (*side_task)(void *) = job->side_task;
+    job->side_task = NULL;
     smote_start_tasks(job, workers, tasks, run, context);
-    if (errand)
-        errand->run(job, errand->context);
+    if (side_task)
+        side_task(job->side_context);
     finish_advancing(job, units);
 }
 
 void smote_parallel(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context)
 {
-    smote_parallel_advancing(job, 0, workers, tasks, run, context, NULL);
+    smote_start_tasks(job, workers, tasks, run, context);
+    smote_finish_tasks(job);
 }

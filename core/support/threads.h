@@ -20,17 +20,16 @@ int smote_workers(const SmoteJob *job, double nanoseconds);
 /* Returns when every task has run, in any order. If cancelled, joins the workers and fails. */
 void smote_parallel(SmoteJob *job, int workers, size_t tasks, SmoteTask *run, void *context);
 
-/* Other work for the calling thread. It may fail, but only by smote_fail(), and may start no tasks.
- * What it allocates need not outlast it. */
-typedef struct Errand {
-    void (*run)(SmoteJob *job, void *context);
-    void *context;
-} Errand;
-
-/* The same, for tasks that together make `units` of the phase's progress. The calling thread runs
- * the errand, if there is one, before it takes any. */
+/* The same, for tasks that together make `units` of the phase's progress. */
 void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t tasks,
-                              SmoteTask *run, void *context, const Errand *errand);
+                              SmoteTask *run, void *context);
+
+/*
+ * Leaves work for the calling thread to do, once, beside the workers of the next
+ * smote_parallel_advancing(); NULL withdraws it. It may fail, but only by smote_fail(), and may
+ * start no tasks. What it allocates may be freed when it returns.
+ */
+void smote_set_side_task(SmoteJob *job, void (*run)(void *context), void *context);
 
 /*
  * The two halves of smote_parallel(). Between them the calling thread may do anything, and return

@@ -54,20 +54,20 @@ static void find_relatives(SmoteJob *job, const Metric *metric, Cohort *cohort, 
 }
 
 Generator *generator_new(const Population *population, const size_t *targets, uint64_t stream,
-                         const SmoteOptions *options)
+                         int kind, size_t k)
 {
     const Frame *frame = population->frame;
     const Table *table = frame->sample->table;
     const Points *classes = frame_points_by_class(frame, NULL);
     Generator *generator = SMOTE_NEW(table->job, Generator, 1);
-    generator->blends = options->generator == GENERATOR_BLEND;
+    generator->blends = kind == GENERATOR_BLEND;
     generator->cohorts = SMOTE_NEW(table->job, Cohort, table->class_count);
     for (size_t i = 0; i < table->class_count; i++) {
         Cohort *cohort = &generator->cohorts[i];
         *cohort =
             (Cohort){.members = classes[i], .stream = random_draw(stream, table->classes[i].hash)};
         if (targets[i] > 0)
-            find_relatives(table->job, &population->space.metric, cohort, (size_t)options->k);
+            find_relatives(table->job, &population->space.metric, cohort, k);
     }
     generator->parents = parents_load(frame->sample, frame->rows, frame->count);
     generator->traits = traits_learn(population, generator->parents, classes);

@@ -13,7 +13,7 @@ typedef struct Generator Generator;
 
 /* For the classes whose target is not 0, each of which has at least a crowd of rows. */
 Generator *generator_new(const Population *population, const size_t *targets, uint64_t stream,
-                         const SmoteOptions *options);
+                         int kind, size_t k);
 
 /* Row i is candidate `numbers[i]` of class `classes[i]`. The batch borrows both lists. */
 Batch *generator_batch(const Generator *generator, const ClassId *classes, const uint64_t *numbers,

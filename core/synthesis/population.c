@@ -35,21 +35,8 @@ uint32_t population_copies(const Population *population, const Frame *frame, siz
 
 Sample *sample_ignoring_labels(const Table *table)
 {
-    Table *view = SMOTE_NEW(table->job, Table, 1);
-    *view = *table;
-    view->row_classes = SMOTE_NEW(table->job, ClassId, table->row_count);
-    view->classes = SMOTE_NEW(table->job, Class, 1);
-    view->classes->rows = table->row_count;
-    view->class_count = 1;
-    return sample_new(view);
-}
-
-Table *population_read_other(const Population *population, const char *name,
-                             const SmoteOptions *options)
-{
-    SmoteOptions unfiltered = *options;
-    unfiltered.filter = NULL;
-    return table_read_like(population->frame->sample->table, name, &unfiltered);
+    return sample_new(
+        table_with_classes(table, SMOTE_NEW(table->job, ClassId, table->row_count), 1));
 }
 
 Points population_place(const Population *population, Frame *frame)

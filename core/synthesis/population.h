@@ -27,10 +27,6 @@ uint32_t population_copies(const Population *population, const Frame *frame, siz
 /* All of the table's rows as one class, so that a frame takes in those without a label too. */
 Sample *sample_ignoring_labels(const Table *table);
 
-/* Reads another table with the population's roles. The filter is the population's alone. */
-Table *population_read_other(const Population *population, const char *name,
-                             const SmoteOptions *options);
-
 /* Readies a frame in the population's codes for its distance, and returns all its points. */
 Points population_place(const Population *population, Frame *frame);
 

@@ -1,6 +1,6 @@
 /*
  * A block holds rows of one size from its front: eight bytes for each value, then a byte for each
- * type. Text and blobs fill it from the back; one with an annex has the annex's size before it.
+ * type. Text and blobs fill it from the back; one with a stored form has that form's size first.
  */
 #include "table/spool.h"
 
@@ -14,7 +14,7 @@ enum {
     LARGE_SPILL = 128 << 20,
     MANY_ROWS = 1500000,
     CELL_SIZE = 8,
-    HAS_ANNEX = 0x80, /* in a type's byte */
+    HAS_STORED_FORM = 0x80, /* in a type's byte */
 };
 
 typedef struct Block {
@@ -58,7 +58,7 @@ static char *spill(Spool *spool, Block *block)
 {
     SmoteHost *host = smote_host(spool->job);
     char *memory = block->memory;
-    host->write_spill(spool->job, memory, block->size, host->spilled);
+    host->spill->write(spool->job, memory, block->size, host->spilled);
     block->memory = NULL;
     block->spill_offset = host->spilled;
     host->spilled += (int64_t)block->size;
@@ -75,8 +75,7 @@ static char *make_room(Spool *spool)
 {
     SmoteJob *job = spool->job;
     size_t budget = SMOTE_MIN(MEMORY_BUDGET, smote_memory_limit(job) / 4);
-    if (!smote_host(job)->write_spill ||
-        (spool->bytes_in_memory <= budget && !spool->largest_spilled))
+    if (!smote_host(job)->spill || (spool->bytes_in_memory <= budget && !spool->largest_spilled))
         return NULL;
     char *memory = spill(spool, &spool->blocks[spool->block_count - 1]);
     bool very_large = smote_host(job)->spilled > LARGE_SPILL || spool->row_count > MANY_ROWS;
@@ -110,7 +109,7 @@ static void start_block(Spool *spool, size_t row_size)
 
 static size_t room_for_bytes(SmoteValue value)
 {
-    return smote_span(value) + 1 + (value.annex_size ? sizeof(uint32_t) : 0);
+    return smote_span(value) + 1 + (value.stored_size ? sizeof(uint32_t) : 0);
 }
 
 static void put_bytes(Spool *spool, const SmoteValue *row, char *block)
@@ -125,9 +124,9 @@ static void put_bytes(Spool *spool, const SmoteValue *row, char *block)
         memcpy(block + start, value.bytes, span);
         block[start + span] = '\0';
         memcpy(cells + i * CELL_SIZE, &(Extent){(uint32_t)start, value.size}, CELL_SIZE);
-        if (value.annex_size) {
-            memcpy(block + spool->back, &(uint32_t){value.annex_size}, sizeof(uint32_t));
-            cells[width * CELL_SIZE + i] = (char)(value.type | HAS_ANNEX);
+        if (value.stored_size) {
+            memcpy(block + spool->back, &(uint32_t){value.stored_size}, sizeof(uint32_t));
+            cells[width * CELL_SIZE + i] = (char)(value.type | HAS_STORED_FORM);
         }
     }
 }
@@ -181,7 +180,7 @@ void spool_seek(SpoolReader *reader, size_t row)
     smote_check(spool->job);
     if (!block->memory)
         smote_host(spool->job)
-            ->read_spill(spool->job, reader->buffer, block->size, block->spill_offset);
+            ->spill->read(spool->job, reader->buffer, block->size, block->spill_offset);
     reader->block = block->memory ? block->memory : reader->buffer;
     reader->first_row = block->first_row;
     reader->end_row = high < spool->block_count ? block[1].first_row : spool->row_count;
@@ -191,10 +190,10 @@ static SmoteValue get_bytes(const char *block, const char *cell, uint8_t type)
 {
     Extent extent;
     memcpy(&extent, cell, CELL_SIZE);
-    uint32_t annex_size = 0;
-    if (type & HAS_ANNEX)
-        memcpy(&annex_size, block + extent.offset - sizeof annex_size, sizeof annex_size);
-    return (SmoteValue){(SmoteType)(type & ~HAS_ANNEX), annex_size, extent.size,
+    uint32_t stored_size = 0;
+    if (type & HAS_STORED_FORM)
+        memcpy(&stored_size, block + extent.offset - sizeof stored_size, sizeof stored_size);
+    return (SmoteValue){(SmoteType)(type & ~HAS_STORED_FORM), stored_size, extent.size,
                         .bytes = block + extent.offset};
 }
 

@@ -1,4 +1,4 @@
-/* Looking things up in a table. Reading one is in intake.c. */
+/* Looking things up in a table. Reading one is in read/. */
 #include "table/table.h"
 
 #include "value/spelling.h"
@@ -58,8 +58,9 @@ size_t table_find_column(const Table *table, const char *name, const char *optio
 SmoteValue table_cell(const Table *table, size_t column, SmoteValue value)
 {
     SmoteSource *source = table->source;
-    return source->to_text && value.type != SMOTE_NULL ? source->to_text(source, column, value)
-                                                       : value;
+    return source->printing && value.type != SMOTE_NULL
+               ? source->printing->to_text(source, column, value)
+               : value;
 }
 
 SmoteValue table_base_cell(const Table *table, SmoteValue base)
@@ -111,13 +112,28 @@ size_t *table_class_sizes(const Table *table)
     return sizes;
 }
 
+Table *table_with_classes(const Table *table, ClassId *row_classes, size_t class_count)
+{
+    Table *copy = SMOTE_NEW(table->job, Table, 1);
+    *copy = *table;
+    copy->row_classes = row_classes;
+    copy->classes = SMOTE_NEW(table->job, Class, class_count);
+    copy->class_count = class_count;
+    for (size_t i = 0; i < class_count; i++)
+        copy->classes[i] = (Class){.name = "", .hash = i};
+    for (size_t row = 0; row < table->row_count; row++)
+        if (row_classes[row] != NO_CLASS)
+            copy->classes[row_classes[row]].rows++;
+    return copy;
+}
+
 void table_numbers(const Table *table, size_t column, SmoteValue value, SmoteValue *numbers)
 {
     const Column *described = &table->columns[column];
     const SmoteValue *elements = &value;
     size_t count = 1;
     if (described->declared->packed && value.type != SMOTE_NULL)
-        elements = table->source->unpack(table->source, column, value, &count);
+        elements = table->source->arrays->unpack(table->source, column, value, &count);
     for (size_t i = 0; i < described->width; i++)
         numbers[i] = i < count ? table_meaning(table, column, elements[i]) : smote_null();
 }

@@ -2,8 +2,7 @@
 #ifndef SMOTE_TABLE_H
 #define SMOTE_TABLE_H
 
-#include "function/options.h"
-#include "host/host.h"
+#include "function/parameters.h"
 #include "table/spool.h"
 #include "value/meaning.h"
 
@@ -61,27 +60,17 @@ typedef struct Table {
 
     Spool *spool;
     size_t row_count;
-    bool skimmed;         /* it lacks rows of a class that is not to grow; see table_read_grown() */
+    bool partial;         /* it lacks rows of a class that is not to grow; see read/read.h */
     ClassId *row_classes; /* NO_CLASS where the label is missing */
     Class *classes;       /* in order of label */
     size_t class_count;
 } Table;
 
-/* Reads the source `name`, as options->label_column, roles and filter say. */
-Table *table_read(SmoteJob *job, const char *name, const SmoteOptions *options);
-
 /*
- * Gives the columns the roles and features of their namesakes in `model`, so that the rows of the
- * two can be compared. Fails if the tables differ in more than keys and carried columns. Classes
- * are the table's own: match them with table_find_class().
+ * The same rows, parted into other strata than the label's. It borrows `row_classes`, which has a
+ * number below `class_count`, or NO_CLASS, for each row. The new classes have sizes but no label.
  */
-Table *table_read_like(const Table *model, const char *name, const SmoteOptions *options);
-
-/*
- * As table_read(), but where that is cheaper it holds only the rows of the classes that are to
- * grow. Roles and class sizes are still those of the whole source.
- */
-Table *table_read_grown(SmoteJob *job, const SmoteOptions *options, bool positions_matter);
+Table *table_with_classes(const Table *table, ClassId *row_classes, size_t class_count);
 
 /* Matches exactly, else ignoring case and padding. NO_COLUMN unless one column matches. */
 size_t table_match_column(const Table *table, const char *name);

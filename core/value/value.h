@@ -15,17 +15,17 @@ typedef enum SmoteType {
 } SmoteType;
 
 enum {
-    SMOTE_ANNEX_BITS = 24
+    SMOTE_STORED_SIZE_BITS = 24
 };
 
 /*
  * Bytes are borrowed. In rows that the core keeps or makes, a zero follows them. After that a host
- * may put an annex, such as the value in compressed form, which the core carries along unread. So
- * to change `bytes` or `size`, make a new value.
+ * may put its stored form of the value, such as a compressed one, which the core carries along
+ * unread. So to change `bytes` or `size`, make a new value.
  */
 typedef struct SmoteValue {
     SmoteType type : 8;
-    uint32_t annex_size : SMOTE_ANNEX_BITS;
+    uint32_t stored_size : SMOTE_STORED_SIZE_BITS;
     uint32_t size;
     union {
         int64_t integer;
@@ -64,7 +64,7 @@ static inline bool smote_has_bytes(SmoteValue value)
     return value.type >= SMOTE_TEXT;
 }
 
-static inline const char *smote_annex(SmoteValue value)
+static inline const char *smote_stored_form(SmoteValue value)
 {
     return value.bytes + value.size + 1;
 }
@@ -72,7 +72,7 @@ static inline const char *smote_annex(SmoteValue value)
 /* What a copy of its bytes must take in. */
 static inline size_t smote_span(SmoteValue value)
 {
-    return value.size + (value.annex_size ? (size_t)value.annex_size + 1 : 0);
+    return value.size + (value.stored_size ? (size_t)value.stored_size + 1 : 0);
 }
 
 static inline bool smote_is_number(SmoteValue value)

@@ -97,10 +97,11 @@ int main(void)
          "AS 'MODULE_PATHNAME' LANGUAGE C STRICT;\n"
          "COMMENT ON FUNCTION smote_planner_support(internal)\n"
          "IS 'Lets a sampler return its rows without storing them';");
-    for (const SmoteFunction *const *function = SMOTE_FUNCTIONS; *function; function++) {
-        size_t overloads = (*function)->shape == SMOTE_SAMPLER ? SMOTE_COUNT_OF(OVERLOADS) : 1;
+    const SmoteFunction *function;
+    for (size_t place = 0; (function = smote_function_at(place)); place++) {
+        size_t overloads = function->shape == SMOTE_SAMPLER ? SMOTE_COUNT_OF(OVERLOADS) : 1;
         for (size_t i = 0; i < overloads; i++)
-            declare(*function, &OVERLOADS[i]);
+            declare(function, &OVERLOADS[i]);
     }
     return 0;
 }

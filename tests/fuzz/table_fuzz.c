@@ -178,9 +178,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Input input = {data, data + size, hash_bytes(0, data, size), false};
     size_t functions = 0;
-    while (SMOTE_FUNCTIONS[++functions])
+    while (smote_function_at(++functions))
         continue;
-    const SmoteFunction *function = SMOTE_FUNCTIONS[take(&input, functions)];
+    const SmoteFunction *function = smote_function_at(take(&input, functions));
     Option options[MOST_OPTIONS + 2] = {{"seed", "7"}};
     for (size_t count = take(&input, MOST_OPTIONS + 1); count > 0; count--)
         options[count] = pick_option(&input);

@@ -1,7 +1,7 @@
 # The checks beyond `make test`; docs/testing.md lists them.
 
 .PHONY: bench parity matrix sanitize sanitize-address sanitize-thread fuzz \
-	lint lint-format lint-warnings lint-scripts
+	lint lint-format lint-layers lint-warnings lint-scripts
 
 # $(call conda_create,PACKAGES) makes the environment $@.
 define conda_create
@@ -97,13 +97,16 @@ PG_FILES = $(filter $(wildcard pg_ext/*.c),$(C_FILES))
 lint: | $(PEER)
 	@$(NEED) clang-format clang-tidy shellcheck libcmocka-dev libsqlite3-dev libxxhash-dev libstb-dev \
 		$(PACKAGES_server)
-	+@$(PARALLEL_MAKE) -k -Otarget lint-format lint-scripts lint-warnings $(C_FILES:%=%.tidy)
+	+@$(PARALLEL_MAKE) -k -Otarget lint-format lint-layers lint-scripts lint-warnings $(C_FILES:%=%.tidy)
 
 # $(call on_files,PATTERNS,COMMAND)
 on_files = $(if $(filter $1,$(FILES)),@$2 $(filter $1,$(FILES)),@:)
 
 lint-format:
 	$(call on_files,%.c %.h,clang-format --dry-run -Werror)
+
+lint-layers:
+	@tests/harness/layers.sh
 
 lint-scripts:
 	$(call on_files,%.py,$(PEER)/bin/ruff check --quiet --no-cache)

@@ -139,9 +139,10 @@ static void fail_each(Sweep sweep)
 
 static void fail_each_in_every_call(Allocator *allocator)
 {
-    for (const SmoteFunction *const *function = SMOTE_FUNCTIONS; *function; function++) {
-        for (Form form = 0; form < FORM_COUNT && has_form(*function, form); form++) {
-            char *sql = call_sql(*function, form, OPTIONS);
+    const SmoteFunction *function;
+    for (size_t place = 0; (function = smote_function_at(place)); place++) {
+        for (Form form = 0; form < FORM_COUNT && has_form(function, form); form++) {
+            char *sql = call_sql(function, form, OPTIONS);
             fail_each((Sweep){allocator, .sql = sql});
             sqlite3_free(sql);
         }

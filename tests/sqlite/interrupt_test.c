@@ -131,8 +131,9 @@ static void every_function_can_be_interrupted(void **state)
 {
     sqlite3 *db = open_database(":memory:");
     create_source(db, 30);
-    for (const SmoteFunction *const *function = SMOTE_FUNCTIONS; *function; function++) {
-        char *sql = call_sql(*function, BY_NAME, (Option[]){{"seed", "7"}, {0}});
+    const SmoteFunction *function;
+    for (size_t place = 0; (function = smote_function_at(place)); place++) {
+        char *sql = call_sql(function, BY_NAME, (Option[]){{"seed", "7"}, {0}});
         uint64_t expected = run(db, sql);
         Stop stop = {0};
         for (int64_t point = 1; stop.countdown <= 0; point += 1 + point / 16) {

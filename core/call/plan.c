@@ -1,0 +1,102 @@
+/*
+ * The one place that decides how a sampler's source is read, and who copies its original rows.
+ *
+ * The core need not hold the majority class if the sampler looks only at the classes that it grows,
+ * and if the original rows are either not wanted or can be copied by the host.
+ */
+#include "call/plan.h"
+
+#include "call/sampler_rows.h"
+#include "call/target.h"
+#include "samplers/sampler.h"
+
+static Table *read_whole(const SamplerCall *call)
+{
+    const SamplerOptions *options = sampler_options(call->options);
+    return table_read(call->job, options->source, &options->read);
+}
+
+/* Holds as few rows as it can. Each shortcut gives NULL where it does not pay or add up. */
+static Table *read_source(const SamplerCall *call, bool host_can_copy)
+{
+    const SamplerOptions *options = sampler_options(call->options);
+    bool new_rows_only = options->emit == EMIT_SYNTHETIC;
+    Intake *intake = intake_open(call->job, options->source, &options->read);
+    const SmoteSource *source = intake_source(intake);
+    /* A row's position is known only from a whole scan; but remote rows come in no fixed order. */
+    bool needs_positions =
+        call->provenance && !source->remote && !source->has_rowid && !intake_declares_key(intake);
+    if (!call->sampler->needs_only_grown_classes || needs_positions ||
+        !(new_rows_only || host_can_copy))
+        return intake_read_all(intake);
+
+    Table *table = new_rows_only ? intake_read_narrowed(intake, &options->balance) : NULL;
+    if (table)
+        return table;
+    if (!source->rereadable || options->read.filter)
+        return intake_read_all(intake);
+    table = intake_read_without_majority(intake, &options->balance);
+    return table ? table : read_whole(call);
+}
+
+static Sample *resample(const SamplerCall *call, const Table *table)
+{
+    Sample *sample = sample_new(table);
+    call->sampler->resample(sample, call->options);
+    return sample;
+}
+
+SmoteResult *plan_return_rows(const SamplerCall *call, SmoteForm form)
+{
+    const Sample *sample = resample(call, read_source(call, false));
+    return sampler_rows(sample, sampler_options(call->options)->emit, form, call->provenance);
+}
+
+typedef struct Writing {
+    SmoteJob *job;
+    const SmoteTarget *target;
+    bool opened, host_copies;
+    int64_t rows_copied;
+} Writing;
+
+static void open_target(void *context)
+{
+    Writing *writing = context;
+    const SmoteWriter *writer = smote_host(writing->job)->writer;
+    writer->open(writing->job, writing->target);
+    writing->opened = true;
+    int64_t rows = writing->host_copies ? writer->copy_source(writing->job, writing->target) : 0;
+    writing->host_copies &= rows != SMOTE_SOURCE_CHANGED;
+    writing->rows_copied = writing->host_copies ? rows : 0;
+}
+
+int64_t plan_write_rows(const SamplerCall *call, SmoteTarget *target)
+{
+    SmoteJob *job = call->job;
+    const SmoteWriter *writer = smote_host(job)->writer;
+    const SamplerOptions *options = sampler_options(call->options);
+    bool starts_as_copy = options->emit == EMIT_ALL && !options->read.filter && !call->provenance;
+    const Table *table = read_source(call, starts_as_copy);
+    target_describe(target, table, call->provenance);
+    Writing writing = {job, target,
+                       .host_copies = starts_as_copy && table->source->rereadable &&
+                                      (table->partial || writer->copy_is_quicker)};
+
+    /* Such a sampler drops no row, so the copy can be made while workers search. */
+    if (writing.host_copies && call->sampler->needs_only_grown_classes)
+        smote_set_side_task(job, open_target, &writing);
+    const Sample *sample = resample(call, table);
+    smote_set_side_task(job, NULL, NULL);
+    writing.host_copies &= sample->dropped_span == 0;
+    if (!writing.opened)
+        open_target(&writing);
+
+    /* We counted on a copy of rows that have since changed. The host now holds them still. */
+    if (starts_as_copy && table->partial && !writing.host_copies) {
+        sample = resample(call, read_whole(call));
+        target_describe(target, sample->table, call->provenance);
+    }
+    SmoteResult *rows = sampler_rows(sample, options->emit, SMOTE_FORM_COLUMNS, call->provenance);
+    rows->position = writing.host_copies ? table->row_count : 0;
+    return writing.rows_copied + writer->write_rows(job, target, rows);
+}

@@ -1,0 +1,41 @@
+/* What smote_into asks of a host, in the order in which it asks. */
+#ifndef SMOTE_WRITER_H
+#define SMOTE_WRITER_H
+
+#include "host/result.h"
+
+/* Its columns are the source's, then the extra fields. */
+typedef struct SmoteTarget {
+    const char *name;
+    SmoteSource *source;
+    const SmoteField *extra_fields;
+    size_t extra_field_count;
+    const char *const *comments; /* one for each column; NULL for none */
+} SmoteTarget;
+
+static inline size_t smote_target_width(const SmoteTarget *target)
+{
+    return target->source->column_count + target->extra_field_count;
+}
+
+enum {
+    SMOTE_SOURCE_CHANGED = -1
+};
+
+/*
+ * Workers may be running during open() and copy_source(), so those fail only by smote_fail(), and
+ * what they allocate from the job may be freed when they return.
+ */
+typedef struct SmoteWriter {
+    /* Fails if the target cannot be written, before any work is spent. It has only its name yet. */
+    void (*check)(SmoteJob *job, const SmoteTarget *target);
+    void (*open)(SmoteJob *job, const SmoteTarget *target);
+    /* Copies a rereadable source as it was read. Returns the rows, or SMOTE_SOURCE_CHANGED; from
+     * then on the host keeps the source from changing. */
+    int64_t (*copy_source)(SmoteJob *job, const SmoteTarget *target);
+    /* Writes the rest of `rows`, completes the target, and returns how many those were. */
+    int64_t (*write_rows)(SmoteJob *job, const SmoteTarget *target, SmoteResult *rows);
+    bool copy_is_quicker; /* than writing the same rows from the core's memory */
+} SmoteWriter;
+
+#endif

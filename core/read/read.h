@@ -1,0 +1,46 @@
+/* From a host's source to a table whose columns have roles and whose rows have classes. */
+#ifndef SMOTE_READ_H
+#define SMOTE_READ_H
+
+#include "profile/targets.h"
+
+typedef struct ReadOptions {
+    const char *label_column, *roles, *filter;
+} ReadOptions;
+
+#define TAKES_LABEL(read) PARAMETER_IN(read, label_column, TEXT, .required = true)
+#define TAKES_ROLES_AND_FILTER(read) \
+    PARAMETER_IN(read, roles, TEXT), PARAMETER_IN(read, filter, TEXT)
+
+Table *table_read(SmoteJob *job, const char *name, const ReadOptions *options);
+
+/*
+ * Gives the columns the roles and features of their namesakes in `model`, so that the rows of the
+ * two can be compared. Fails if the tables differ in more than keys and carried columns. Classes
+ * are the table's own: match them with table_find_class(). `filter` may be NULL.
+ */
+Table *table_read_like(const Table *model, const char *name, const char *filter);
+
+/* The steps of table_read(), for a caller that chooses how many of the rows to hold. */
+typedef struct Intake Intake;
+
+/* Checks the options against the source's columns, and reads no row. */
+Intake *intake_open(SmoteJob *job, const char *name, const ReadOptions *options);
+SmoteSource *intake_source(const Intake *intake);
+/* Whether the schema or the options name a key, so that rows are not known by their position. */
+bool intake_declares_key(const Intake *intake);
+
+Table *intake_read_all(Intake *intake);
+
+/*
+ * These two hold every row of the classes that `balance` grows, and perhaps few others. Roles and
+ * class sizes are still those of the whole source.
+ */
+
+/* Fetches only those rows, and asks for counts of the rest. On NULL, read it another way. */
+Table *intake_read_narrowed(Intake *intake, const Balance *balance);
+/* Surveys every row, but keeps few of the label that most rows have. Returns NULL if that label
+ * turns out to be one that grows; the source must then be opened again. */
+Table *intake_read_without_majority(Intake *intake, const Balance *balance);
+
+#endif

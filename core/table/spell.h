@@ -1,0 +1,18 @@
+/* Writing a new number as text, in the way that its column spells numbers. */
+#ifndef SMOTE_SPELL_H
+#define SMOTE_SPELL_H
+
+#include "table/table.h"
+
+enum {
+    SPELLING_CAPACITY = 40 /* for a number or a time */
+};
+
+/* Spells `number` as `like`, a text of the column, is spelled. Returns `like` if it cannot be. */
+SmoteValue spell_number(const Column *column, SmoteValue number, SmoteValue like,
+                        char text[SPELLING_CAPACITY]);
+
+/* `scale` is the digits after the point, and may be negative. */
+double round_to_scale(double real, int scale);
+
+#endif

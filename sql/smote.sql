@@ -748,6 +748,12 @@ AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION smote_plot_roc(text, text, text, text, bigint, text, text, text, bigint, text)
 IS 'An SVG picture of each method''s cross-validated ROC curve';
 
+CREATE FUNCTION smote_methods()
+RETURNS TABLE ("method" text, "options" json, "summary" text)
+AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C STABLE PARALLEL SAFE;
+COMMENT ON FUNCTION smote_methods()
+IS 'Each sampler, with its options and their defaults';
+
 CREATE FUNCTION smote_version()
 RETURNS text
 AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C STABLE PARALLEL SAFE;

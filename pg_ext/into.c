@@ -18,7 +18,7 @@ typedef struct Target {
     int64 rows;
 } Target;
 
-static void check_target(SmoteJob *job, const SmoteTarget *wanted)
+static void check_target(SmoteJob *job, SmoteTarget *wanted)
 {
     const char *name = wanted->name;
     PreventCommandIfReadOnly("smote_into()");

@@ -612,7 +612,7 @@ CREATE FUNCTION smote_into(
 RETURNS bigint
 AS 'MODULE_PATHNAME', 'smote_by_name' LANGUAGE C VOLATILE PARALLEL UNSAFE;
 COMMENT ON FUNCTION smote_into(text, text, text, text, text)
-IS 'Writes a sampler''s rows into a new table, and returns how many';
+IS 'Writes a sampler''s rows into a table, and returns how many';
 
 CREATE FUNCTION smote_classes(
     source text,

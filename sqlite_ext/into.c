@@ -17,7 +17,7 @@ static const char *schema_of_target(TableName name)
     return name.schema ? name.schema : "main";
 }
 
-static void check_target(SmoteJob *job, const SmoteTarget *target)
+static void check_target(SmoteJob *job, SmoteTarget *target)
 {
     Call *call = call_of(job);
     const char *text = target->name;

@@ -2,6 +2,7 @@
 #include "call/plan.h"
 #include "function/json_options.h"
 #include "samplers/catalog.h"
+#include "samplers/sampler.h"
 #include "value/meaning.h"
 
 struct Options {
@@ -20,40 +21,70 @@ static const SmoteValue *give_count(SmoteResult *result)
     return result->position++ ? NULL : &((RowCount *)result)->rows;
 }
 
-static bool read_provenance(SmoteJob *job, SmoteValue value)
+/* The members of `options` that are smote_into's own, and not the method's. */
+typedef struct OwnOptions {
+    const JsonMember *provenance, *if_exists;
+} OwnOptions;
+
+static OwnOptions share_out_options(SmoteJob *job, const char *json, SmoteArguments *method)
 {
-    SmoteValue flag = meaning_as(job, READ_AS_BOOLEAN, value);
-    if (value.type != SMOTE_NULL && (flag.type != SMOTE_INTEGER || (uint64_t)flag.integer > 1))
+    OwnOptions own = {0};
+    JsonMembers given = json_read_object(job, json, "options", "{\"k\": 7, \"ratio\": 0.5}");
+    for (const JsonMember *option = given.members; option < given.members + given.count; option++) {
+        size_t size = strlen(option->key);
+        const JsonMember **slot = smote_same_word(option->key, size, "provenance") ? &own.provenance
+                                  : smote_same_word(option->key, size, "if_exists") ? &own.if_exists
+                                                                                    : NULL;
+        if (!slot)
+            smote_name_argument(job, method, option->key, option->value);
+        else if (*slot)
+            smote_fail(job, SMOTE_BAD_ARGUMENT, "%s is given twice" SMOTE_REMEDY "Give it once.",
+                       option->key);
+        else
+            *slot = option;
+    }
+    return own;
+}
+
+static bool read_provenance(SmoteJob *job, const JsonMember *option)
+{
+    if (!option || option->value.type == SMOTE_NULL)
+        return false;
+    SmoteValue flag = meaning_as(job, READ_AS_BOOLEAN, option->value);
+    if (flag.type != SMOTE_INTEGER || (uint64_t)flag.integer > 1)
         smote_fail(job, SMOTE_BAD_ARGUMENT,
                    "provenance cannot be %s" SMOTE_REMEDY "provenance must be true or false.",
-                   argument_text(job, value));
-    return value.type != SMOTE_NULL && flag.integer;
+                   argument_text(job, option->value));
+    return flag.integer;
+}
+
+static SmoteIfExists read_if_exists(SmoteJob *job, const JsonMember *option)
+{
+    const SmoteParameter parameter = {.name = "if_exists",
+                                      .type = SMOTE_TAKES_CHOICE,
+                                      .default_text = "error",
+                                      CHOICES("error", "replace", "append")};
+    int choice = 0;
+    argument_check(job, &parameter, option ? option->value : smote_null(), &choice);
+    return (SmoteIfExists)choice;
 }
 
 static SmoteResult *into(SmoteJob *job, const Options *options)
 {
     SmoteArguments arguments = {.function = find_sampler(job, options->method),
-                                .also_takes = "provenance"};
+                                .also_takes = "provenance, if_exists"};
     smote_name_argument(job, &arguments, "source", smote_string(options->source));
-    smote_name_argument(job, &arguments, "label_column", smote_string(options->label_column));
-
-    SmoteTarget target = {.name = options->target};
+    smote_name_argument(job, &arguments, "label_column",
+                        options->label_column ? smote_string(options->label_column) : smote_null());
+    OwnOptions own = share_out_options(job, options->options, &arguments);
+    SamplerCall call = {job, arguments.function, smote_check_arguments(job, &arguments),
+                        read_provenance(job, own.provenance)};
+    SmoteTarget target = {.name = options->target,
+                          .source_name = options->source,
+                          .if_exists = read_if_exists(job, own.if_exists),
+                          .new_rows_only = sampler_options(call.options)->emit == EMIT_SYNTHETIC};
     smote_host(job)->writer->check(job, &target);
 
-    const JsonMember *provenance = NULL;
-    JsonMembers given =
-        json_read_object(job, options->options, "options", "{\"k\": 7, \"ratio\": 0.5}");
-    for (const JsonMember *option = given.members; option < given.members + given.count; option++) {
-        if (!smote_same_word(option->key, strlen(option->key), "provenance"))
-            smote_name_argument(job, &arguments, option->key, option->value);
-        else if (provenance)
-            smote_fail(job, SMOTE_BAD_ARGUMENT,
-                       "provenance is given twice" SMOTE_REMEDY "Give it once.");
-        else
-            provenance = option;
-    }
-    SamplerCall call = {job, arguments.function, smote_check_arguments(job, &arguments),
-                        provenance && read_provenance(job, provenance->value)};
     /* Made first, since nothing may fail once the target is complete. */
     RowCount *count = SMOTE_NEW(job, RowCount, 1);
     *count = (RowCount){{.next = give_count}, smote_integer(plan_write_rows(&call, &target))};
@@ -62,7 +93,7 @@ static SmoteResult *into(SmoteJob *job, const Options *options)
 
 const SmoteFunction INTO_FUNCTION = {
     .name = "smote_into",
-    .summary = "Writes a sampler's rows into a new table, and returns how many",
+    .summary = "Writes a sampler's rows into a table, and returns how many",
     .shape = SMOTE_WRITER,
     PARAMETERS(TAKES_TABLE(target), TAKES_TABLE(source),
                PARAMETER(label_column, TEXT, .required = true),

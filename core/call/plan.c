@@ -75,9 +75,10 @@ int64_t plan_write_rows(const SamplerCall *call, SmoteTarget *target)
     SmoteJob *job = call->job;
     const SmoteWriter *writer = smote_host(job)->writer;
     const SamplerOptions *options = sampler_options(call->options);
-    bool starts_as_copy = options->emit == EMIT_ALL && !options->read.filter && !call->provenance;
+    bool starts_as_copy =
+        options->emit == EMIT_ALL && !options->read.filter && !call->provenance && !target->exists;
     const Table *table = read_source(call, starts_as_copy);
-    target_describe(target, table, call->provenance);
+    target_describe(target, call, table);
     Writing writing = {job, target,
                        .host_copies = starts_as_copy && table->source->rereadable &&
                                       (table->partial || writer->copy_is_quicker)};
@@ -94,7 +95,7 @@ int64_t plan_write_rows(const SamplerCall *call, SmoteTarget *target)
     /* We counted on a copy of rows that have since changed. The host now holds them still. */
     if (starts_as_copy && table->partial && !writing.host_copies) {
         sample = resample(call, read_whole(call));
-        target_describe(target, sample->table, call->provenance);
+        target_describe(target, call, sample->table);
     }
     SmoteResult *rows = sampler_rows(sample, options->emit, SMOTE_FORM_COLUMNS, call->provenance);
     rows->position = writing.host_copies ? table->row_count : 0;

@@ -24,7 +24,8 @@ static const Row *next_row(SamplerRows *rows, const Digits **digits)
 {
     SmoteSource *source = rows->table->source;
     const Row *row = emission_next(rows->emission, &rows->result.position, digits);
-    if (row && row->synthetic && source->check_row)
+    rows->result.synthetic = row && row->synthetic;
+    if (rows->result.synthetic && source->check_row)
         source->check_row(source, row->values);
     return row;
 }

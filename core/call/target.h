@@ -2,9 +2,10 @@
 #ifndef SMOTE_TARGET_H
 #define SMOTE_TARGET_H
 
+#include "call/plan.h"
 #include "table/table.h"
 
-/* Fills in all but the name. */
-void target_describe(SmoteTarget *target, const Table *table, bool provenance);
+/* Fills in what the source decides. */
+void target_describe(SmoteTarget *target, const SamplerCall *call, const Table *table);
 
 #endif

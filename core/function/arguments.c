@@ -44,6 +44,11 @@ void smote_give_argument(SmoteJob *job, SmoteArguments *arguments, size_t index,
     if (arguments->given[index])
         smote_fail(job, SMOTE_BAD_ARGUMENT, "%s is given twice" SMOTE_REMEDY "Give it once. %s",
                    name, parameter_list(job, arguments));
+    if (value.type == SMOTE_BLOB)
+        smote_fail(job, SMOTE_BAD_ARGUMENT,
+                   "%s is a blob" SMOTE_REMEDY
+                   "Pass a number or text. In Python, turn a NumPy value into one with .item().",
+                   name);
     if (smote_has_bytes(value) && memchr(value.bytes, 0, value.size))
         smote_fail(job, SMOTE_BAD_ARGUMENT, "%s holds a zero byte" SMOTE_REMEDY "Pass plain text.",
                    name);
@@ -144,29 +149,31 @@ static void store_absence(SmoteJob *job, const SmoteParameter *parameter, void *
                    "Pass a seed, and keep it secret.");
 }
 
+void argument_check(SmoteJob *job, const SmoteParameter *parameter, SmoteValue value, void *field)
+{
+    if (value.type == SMOTE_NULL && parameter->default_text)
+        value = smote_string(parameter->default_text);
+    if (value.type == SMOTE_NULL) {
+        store_absence(job, parameter, field);
+    } else if (!store(job, parameter, value, field)) {
+        const char *text = argument_text(job, value);
+        bool words = smote_has_bytes(value) && argument_number(job, value).type == SMOTE_NULL;
+        smote_fail(job, SMOTE_BAD_ARGUMENT, "%s cannot be %s" SMOTE_REMEDY "%s must be %s.",
+                   parameter->name, words ? smote_quote(job, text, value.size) : text,
+                   parameter->name, valid_values(job, parameter));
+    }
+}
+
 const Options *smote_check_arguments(SmoteJob *job, const SmoteArguments *arguments)
 {
     const SmoteFunction *function = arguments->function;
     Options *options = smote_alloc(job, 1, function->options_size);
     for (size_t i = 0; function->parameters[i]; i++) {
         const SmoteParameter *parameter = function->parameters[i];
-        void *field = (char *)options + parameter->offset;
-        SmoteValue value = arguments->values[i];
-        if (value.type == SMOTE_NULL && parameter->default_text)
-            value = smote_string(parameter->default_text);
-
-        if (value.type == SMOTE_NULL && parameter->required)
+        if (arguments->values[i].type == SMOTE_NULL && parameter->required)
             smote_fail(job, SMOTE_BAD_ARGUMENT, "%s is missing or NULL" SMOTE_REMEDY "%s",
                        parameter->name, parameter_list(job, arguments));
-        if (value.type == SMOTE_NULL) {
-            store_absence(job, parameter, field);
-        } else if (!store(job, parameter, value, field)) {
-            const char *text = argument_text(job, value);
-            bool words = smote_has_bytes(value) && argument_number(job, value).type == SMOTE_NULL;
-            smote_fail(job, SMOTE_BAD_ARGUMENT, "%s cannot be %s" SMOTE_REMEDY "%s must be %s.",
-                       parameter->name, words ? smote_quote(job, text, value.size) : text,
-                       parameter->name, valid_values(job, parameter));
-        }
+        argument_check(job, parameter, arguments->values[i], (char *)options + parameter->offset);
     }
     return options;
 }

@@ -50,6 +50,7 @@ typedef struct SmoteFunction {
     /* A sampler has resample(), and every other function run(). */
     void (*resample)(struct Sample *sample, const Options *options);
     SmoteResult *(*run)(SmoteJob *job, const Options *options);
+    bool oversamples; /* adds rows made from those that it keeps */
     bool needs_only_grown_classes;
 } SmoteFunction;
 

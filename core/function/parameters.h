@@ -35,6 +35,9 @@
 #define TAKES_NEIGHBORS(field, by_default) \
     PARAMETER(field, INTEGER, .default_text = #by_default, .least = 1, .most = MAX_NEIGHBORS)
 
+/* Stores a value, or for NULL the default, in the parameter's field. Fails unless it is valid. */
+void argument_check(SmoteJob *job, const SmoteParameter *parameter, SmoteValue value, void *field);
+
 /* An argument as text: the value itself, or a number's digits. */
 const char *argument_text(SmoteJob *job, SmoteValue value);
 /* An argument as a number, or NULL if it neither is nor spells one. */

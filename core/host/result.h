@@ -26,6 +26,7 @@ struct SmoteResult {
 
     uint32_t unread_fields; /* a host may set a bit for each field that it will not look at */
     SmoteSource *source;    /* of a sampler's rows */
+    bool synthetic;         /* whether a sampler made the last row */
 };
 
 #endif

@@ -56,6 +56,9 @@ struct SmoteScan {
     size_t label_count;
 };
 
+/* Tables that users keep hold this text, so it never changes. */
+#define SMOTE_OVERSAMPLED_MARK "smote: over-sampled"
+
 typedef struct SmoteSource SmoteSource;
 
 /* For a source that can filter and count by itself, so that fewer of its rows need be fetched. */
@@ -96,7 +99,8 @@ struct SmoteSource {
     size_t column_count;
     bool has_rowid; /* a scanned row ends with it */
     bool remote;
-    bool rereadable; /* a stored table, which it is harmless to open and scan again */
+    bool oversampled; /* smote_into has marked it with SMOTE_OVERSAMPLED_MARK */
+    bool rereadable;  /* a stored table, which it is harmless to open and scan again */
 
     void (*scan)(SmoteSource *source, SmoteScan *scan);
     /* Whether values with different bytes may be equal(), as under a collation. */

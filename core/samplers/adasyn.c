@@ -47,5 +47,5 @@ const SmoteFunction ADASYN_FUNCTION = {
     .summary = "Like smote, with most new rows where other classes are close",
     PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 5), PARAMETER(beta, REAL, .most = 1),
                INTERPOLATION_OPTIONS),
-    SAMPLER(adasyn),
+    OVERSAMPLER(adasyn),
 };

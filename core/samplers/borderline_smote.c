@@ -48,5 +48,5 @@ const SmoteFunction BORDERLINE_SMOTE_FUNCTION = {
     PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 5), TAKES_NEIGHBORS(m, 10),
                PARAMETER(kind, INTEGER, .default_text = "1", .least = 1, .most = 2),
                INTERPOLATION_OPTIONS),
-    SAMPLER(borderline_smote),
+    OVERSAMPLER(borderline_smote),
 };

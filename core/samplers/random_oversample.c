@@ -18,6 +18,6 @@ const SmoteFunction RANDOM_OVERSAMPLE_FUNCTION = {
     .name = "random_oversample",
     .summary = "Grows the small classes with copies of their rows",
     PARAMETERS(SOURCE_AND_LABEL, RATIO, RANDOM_SEED, EMIT, COUNTS, ROLES_AND_FILTER),
-    SAMPLER(random_oversample),
+    OVERSAMPLER(random_oversample),
     .needs_only_grown_classes = true,
 };

@@ -40,5 +40,6 @@ static inline const SamplerOptions *sampler_options(const Options *options)
 extern const SmoteField SAMPLER_FIELDS[];
 
 #define SAMPLER(function) .shape = SMOTE_SAMPLER, .fields = SAMPLER_FIELDS, .resample = function
+#define OVERSAMPLER(function) SAMPLER(function), .oversamples = true
 
 #endif

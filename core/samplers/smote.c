@@ -29,6 +29,6 @@ const SmoteFunction SMOTE_FUNCTION = {
     .name = "smote",
     .summary = "Grows the small classes with rows between each row and its nearest neighbours",
     PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 5), INTERPOLATION_OPTIONS),
-    SAMPLER(smote),
+    OVERSAMPLER(smote),
     .needs_only_grown_classes = true,
 };

@@ -18,5 +18,5 @@ const SmoteFunction SMOTE_ENN_FUNCTION = {
     .name = "smote_enn",
     .summary = "smote, then edited_nn on all classes",
     PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 5), INTERPOLATION_OPTIONS),
-    SAMPLER(smote_enn),
+    OVERSAMPLER(smote_enn),
 };

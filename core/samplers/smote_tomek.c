@@ -18,5 +18,5 @@ const SmoteFunction SMOTE_TOMEK_FUNCTION = {
     .name = "smote_tomek",
     .summary = "smote, then tomek_links on all classes",
     PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 5), INTERPOLATION_OPTIONS),
-    SAMPLER(smote_tomek),
+    OVERSAMPLER(smote_tomek),
 };

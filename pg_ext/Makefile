@@ -33,5 +33,9 @@ exports.map: $(OBJS)
 smote.control: smote.control.in $(ROOT)/VERSION
 	sed 's/@VERSION@/$(SMOTE_VERSION)/' $< > $@
 
-smote--$(SMOTE_VERSION).sql: $(ROOT)/sql/smote.sql
-	cp $< $@
+# The extension's script is printed from the core's catalogue.
+declare: $(ROOT)/pg_ext/tools/declare.c $(CORE)
+	$(CC) $(CORE_FLAGS) $(PG_CPPFLAGS) $(COPT) $^ $(CORE_LIBS) -o $@
+
+smote--$(SMOTE_VERSION).sql: declare
+	./declare > $@

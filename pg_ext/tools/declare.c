@@ -1,4 +1,4 @@
-/* Prints the extension's script from the catalogue. `make sql` runs it. */
+/* Prints the extension's script from the catalogue. The build runs it. */
 #include <stdio.h>
 
 #include "smote.h"
@@ -91,7 +91,7 @@ static void declare(const SmoteFunction *function, const Overload *overload)
 
 int main(void)
 {
-    puts("-- Printed from the catalogue in core/ by `make sql`. Do not edit.\n"
+    puts("-- Printed from the catalogue in core/. Do not edit.\n"
          "\\echo Use \"CREATE EXTENSION smote\" to load this file. \\quit\n\n"
          "CREATE FUNCTION smote_planner_support(internal) RETURNS internal\n"
          "AS 'MODULE_PATHNAME' LANGUAGE C STRICT;\n"

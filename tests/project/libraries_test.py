@@ -45,10 +45,4 @@ def the_version_is_that_of_the_VERSION_file(db):
         equal(db.value("SELECT extversion FROM pg_extension WHERE extname = 'smote'"), version)
 
 
-@on_postgres
-def the_extension_script_matches_the_catalogue(_):
-    printed, committed = BUILD / "smote.sql", ROOT / "sql/smote.sql"
-    assert printed.read_text() == committed.read_text(), "sql/smote.sql is stale: run `make sql`"
-
-
 main()

@@ -13,7 +13,7 @@ enum {
 
 /* The first member, named `common`, of each sampler's Options. What it does not take is zero. */
 typedef struct SamplerOptions {
-    const char *source;
+    const char *source, *partition_by;
     ReadOptions read;
     Balance balance;
     int64_t seed;
@@ -35,6 +35,7 @@ static inline const SamplerOptions *sampler_options(const Options *options)
 #define COUNTS TAKES_COUNTS(common.balance)
 #define SCALE TAKES_SCALE(common.scale)
 #define ROLES_AND_FILTER TAKES_ROLES_AND_FILTER(common.read)
+#define PARTITION_BY PARAMETER_IN(common, partition_by, TEXT)
 #define INTERPOLATION_OPTIONS RATIO, RANDOM_SEED, EMIT, COUNTS, SCALE, ROLES_AND_FILTER
 
 extern const SmoteField SAMPLER_FIELDS[];

@@ -7,10 +7,9 @@ import functools
 import json
 import os
 import random
-import re
 from unittest import mock
 
-from harness import HOSTS, HostError, Postgres, Server, add_test, connect, equal, main
+from harness import HOSTS, Postgres, Server, add_test, connect, equal, main, on_both
 
 COLUMNS = (
     "id bigint PRIMARY KEY, x float8, y float8, n bigint, big bigint, day text, flag boolean, "
@@ -55,23 +54,16 @@ ROWS = every_role()
 WIDTH = 24
 
 
-def refusal(*arguments):
-    with connect(HOSTS[0]) as db:
-        try:
-            db.execute("SELECT smote_into('target', 'source', 'label', ?, ?)", *arguments)
-        except HostError as error:
-            return str(error)
-    raise AssertionError("no refusal")
-
-
-def listed_after(words, message):
-    return re.search(rf"{words} (.*)\.", message)[1].split(", ")
+def catalogue(db):
+    """Each sampler's options and their defaults."""
+    rows = db.rows("SELECT method, CAST(options AS text) FROM smote_methods()")
+    return {method: json.loads(options) for method, options in rows}
 
 
 class Sampler:
-    def __init__(self, name):
+    def __init__(self, name, options):
         self.name = name
-        self.options = listed_after("takes", refusal(name, '{"?": 0}'))
+        self.options = options
         self.stands_in = "size" in self.options  # returns no row of the source
 
     def with_seed(self, options):
@@ -222,6 +214,12 @@ def the_three_forms_agree(sampler, db):
     same(Bag(db.rows(f"SELECT * FROM {target}")), expected)
 
 
+def the_listed_defaults_are_the_defaults(sampler, db):
+    given = {name: value for name, value in sampler.options.items() if value is not None}
+    given.pop("seed", None)
+    same(sampler.rows(db, **given), sampler.rows(db))
+
+
 def the_seed_matters(sampler, db):
     assert sampler.rows(db, seed=8) != sampler.rows(db)
 
@@ -249,6 +247,7 @@ PROMISES = [
     threads_do_not_matter,
     the_kernel_does_not_matter,
     the_three_forms_agree,
+    the_listed_defaults_are_the_defaults,
     the_seed_matters,
     a_filter_is_a_smaller_source,
     an_empty_source_gives_no_rows,
@@ -260,9 +259,23 @@ def check(promise, sampler, host):
     promise(sampler, database(host))
 
 
-for sampler in map(Sampler, listed_after("The methods are", refusal("?", "{}"))):
+with connect(HOSTS[0]) as lister:
+    SAMPLERS = [Sampler(*entry) for entry in catalogue(lister).items()]
+
+
+@on_both
+def the_catalogue_lists_samplers_with_their_defaults(db):
+    listed = catalogue(db)
+    equal(listed, {sampler.name: sampler.options for sampler in SAMPLERS})
+    assert {"smote", "tomek_links", "synthesize"} <= listed.keys() and "smote_into" not in listed
+    defaults = {"k": 5, "ratio": 1, "emit": "all", "counts": None}
+    equal({option: listed["smote"][option] for option in defaults}, defaults)
+    equal(db.value("SELECT count(DISTINCT nullif(summary, '')) FROM smote_methods()"), len(listed))
+
+
+for sampler in SAMPLERS:
     for promise in PROMISES:
-        if NEEDS_AN_OPTION.get(promise, "source") not in sampler.options:
+        if promise in NEEDS_AN_OPTION and NEEDS_AN_OPTION[promise] not in sampler.options:
             continue
         for host in HOSTS:
             title = promise.__name__.replace("_", " ")

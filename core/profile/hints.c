@@ -5,8 +5,8 @@
 
 #define ROLES_EXAMPLE "{\"pclass\": \"category\", \"ref\": \"key\"}"
 
-const char *const ROLE_NAMES[ROLE_COUNT] = {"number",  "integer", "time", "category",
-                                            "carried", "key",     "label"};
+const char *const ROLE_NAMES[ROLE_COUNT] = {"number",  "integer", "time",  "category",
+                                            "carried", "key",     "label", "group"};
 
 /* Tables that users keep hold these comments, so they never change. */
 static const char *const CONSTRAINT_COMMENTS[] = {
@@ -17,7 +17,7 @@ static const char *const CONSTRAINT_COMMENTS[] = {
 };
 static const char *const ROLE_COMMENTS[ROLE_COUNT] = {
     "smote: number",  "smote: integer", "smote: time",  "smote: category",
-    "smote: carried", "smote: key",     "smote: label",
+    "smote: carried", "smote: key",     "smote: label", "smote: group",
 };
 
 static bool is_upper(char character)
@@ -83,11 +83,11 @@ static Role role_named(const Table *table, size_t column, SmoteValue name)
             return role;
     smote_fail(table->job, SMOTE_BAD_ARGUMENT,
                "roles gives column %s the unknown role %s" SMOTE_REMEDY
-               "The roles are number, integer, time, category, carried, key and label.",
+               "The roles are number, integer, time, category, carried, key, group and label.",
                table_quote_column(table, column), smote_quote(table->job, text, strlen(text)));
 }
 
-static void read_roles_option(const Table *table, const char *roles, Hint *hints)
+static void read_roles_option(Table *table, const char *roles, bool may_be_continuous, Hint *hints)
 {
     SmoteJob *job = table->job;
     JsonMembers given = json_read_object(job, roles, "roles", ROLES_EXAMPLE);
@@ -99,7 +99,9 @@ static void read_roles_option(const Table *table, const char *roles, Hint *hints
             smote_fail(job, SMOTE_BAD_ARGUMENT,
                        "roles names column %s twice" SMOTE_REMEDY "Give it one role.",
                        table_quote_column(table, column));
-        if ((role == ROLE_LABEL) != (column == table->label))
+        if (column == table->label && may_be_continuous && role_is_numeric(role))
+            table->continuous = true;
+        else if ((role == ROLE_LABEL) != (column == table->label))
             smote_fail(job, SMOTE_BAD_ARGUMENT,
                        "roles cannot give column %s the role %s" SMOTE_REMEDY
                        "The column named by label_column, and no other, has the role label.",
@@ -110,7 +112,7 @@ static void read_roles_option(const Table *table, const char *roles, Hint *hints
     }
 }
 
-Hint *hints_gather(Table *table, const char *roles)
+Hint *hints_gather(Table *table, const char *roles, bool may_be_continuous)
 {
     Hint *hints = SMOTE_NEW(table->job, Hint, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
@@ -123,7 +125,7 @@ Hint *hints_gather(Table *table, const char *roles)
         hints[i].has_role &= (hints[i].role == ROLE_LABEL) == (i == table->label);
     }
     if (roles)
-        read_roles_option(table, roles, hints);
+        read_roles_option(table, roles, may_be_continuous, hints);
 
     for (size_t i = 0; i < table->column_count; i++) {
         const Hint *hint = &hints[i];

@@ -18,6 +18,6 @@ typedef struct Hint {
 } Hint;
 
 /* One for each column. Also sets the comments that carry them over to a copy of the table. */
-Hint *hints_gather(Table *table, const char *roles);
+Hint *hints_gather(Table *table, const char *roles, bool may_be_continuous);
 
 #endif

@@ -34,6 +34,8 @@ static _Noreturn void refuse_too_many(const Table *table, SmoteValue example)
 ClassId labels_add(Labels *labels, const Table *table, SmoteValue stored, size_t rows)
 {
     SmoteJob *job = table->job;
+    if (labels->may_be_continuous && labels->count > 2 * (size_t)MAX_CLASSES - 1)
+        return 0;
     size_t index = hash_index_add(job, &labels->index, value_hash(stored));
     if (index == labels->count) {
         /* One class may have several spellings. */
@@ -110,6 +112,28 @@ static Class new_class(const Table *table, Labels *labels, const Candidate *cand
     };
 }
 
+static bool looks_continuous(size_t values, size_t rows, bool fractional)
+{
+    bool mostly_alone = values * 3 > rows * 2;
+    bool many = values > MAX_FRACTIONAL_CLASSES;
+    return values > MAX_CLASSES ||
+           (fractional ? many || (mostly_alone && values >= MIN_CLASSES_TO_DOUBT)
+                       : many && mostly_alone);
+}
+
+bool labels_look_continuous(const Labels *labels, const Table *table)
+{
+    size_t values = 0, rows = 0;
+    bool fractional = false;
+    for (const Label *label = labels->labels; label < labels->labels + labels->count; label++) {
+        SmoteValue meaning = canonical(meaning_as(table->job, READ_AS_NUMBER, label->stored));
+        values += meaning.type != SMOTE_NULL;
+        rows += meaning.type != SMOTE_NULL ? label->rows : 0;
+        fractional |= meaning.type == SMOTE_REAL;
+    }
+    return looks_continuous(values, rows, fractional);
+}
+
 static void refuse_continuous(const Table *table)
 {
     size_t rows = 0, count = table->class_count;
@@ -120,11 +144,7 @@ static void refuse_continuous(const Table *table)
         if (canonical(class->meaning).type == SMOTE_REAL)
             fractional = class;
     }
-    bool mostly_alone = count * 3 > rows * 2;
-    bool many = count > MAX_FRACTIONAL_CLASSES;
-    bool continuous =
-        fractional ? many || (mostly_alone && count >= MIN_CLASSES_TO_DOUBT) : many && mostly_alone;
-    if (!continuous)
+    if (!looks_continuous(count, rows, fractional))
         return;
     const Class *example = fractional ? fractional : &table->classes[0];
     smote_fail(table->job, SMOTE_BAD_DATA,

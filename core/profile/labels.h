@@ -17,6 +17,7 @@ typedef struct Labels {
     size_t count;
     HashIndex index;
     SmoteArena arena;
+    bool may_be_continuous; /* then labels past the limit are dropped, and are no error */
 } Labels;
 
 /* Returns the label's index. */
@@ -27,6 +28,8 @@ static inline bool label_is_grown(const Label *label, const Table *table, const 
     ClassId class_id = label->class_id;
     return class_id != NO_CLASS && targets[class_id] > table->classes[class_id].rows;
 }
+
+bool labels_look_continuous(const Labels *labels, const Table *table);
 
 /* Sets the table's classes. Unless `confirmed`, refuses labels that look continuous or mistyped. */
 void labels_form_classes(Labels *labels, Table *table, bool import, bool confirmed);

@@ -4,6 +4,7 @@
 
 enum {
     WHOLE_FLOATS_FOR_INTEGER = 100,
+    FEWEST_GROUPS = 20,
     VALUES_PER_STRAY = 50
 };
 
@@ -111,14 +112,26 @@ static Verdict category(const Evidence *column, const char *reason)
                                   MAX_CATEGORY_LEVELS)};
 }
 
+static Verdict entity(const Evidence *column, const char *reason)
+{
+    size_t values = column->survey->serial_count + column->survey->distinct.count;
+    return (Verdict){values >= FEWEST_GROUPS ? ROLE_GROUP : ROLE_CATEGORY, reason};
+}
+
 static Verdict from_hint(const Evidence *column)
 {
     static const char *const KEY_REASONS[] = {[SMOTE_KEY_PART] = "part of the primary key",
                                               [SMOTE_UNIQUE] = "unique or identity column",
                                               [SMOTE_PRIMARY_KEY] = "primary key"};
     const Hint *hint = column->hint;
-    if (column->index == column->table->label)
+    if (column->index == column->table->label && !column->table->continuous)
         return (Verdict){ROLE_LABEL, "the label column"};
+    if (column->index == column->table->label && !hint->model &&
+        !(hint->has_role && role_is_numeric(hint->role))) {
+        bool whole = !column->survey->has_fraction;
+        return (Verdict){whole ? ROLE_INTEGER : ROLE_NUMBER,
+                         "the label column, which is continuous"};
+    }
     if (hint->model)
         return (Verdict){hint->model->role, hint->model->reason};
     if (hint->has_role)
@@ -141,7 +154,7 @@ static Verdict from_type(const Evidence *column)
                                 column->survey->uneven_length == 0))
         return (Verdict){ROLE_CARRIED, "no values"};
     if (column->hint->constraint == SMOTE_FOREIGN_KEY)
-        return category(column, "foreign key");
+        return entity(column, "foreign key");
     switch (declared->kind) {
     case SMOTE_KIND_BOOLEAN:
         return category(column, "boolean");
@@ -187,7 +200,7 @@ static Verdict from_name(const Evidence *column)
     if (!holds_ids(column))
         return UNDECIDED;
     if (column->survey->has_repeat)
-        return category(column, "named like an id, but repeats");
+        return entity(column, "named like an id, but repeats");
     return (Verdict){ROLE_KEY, "named like an id, and never repeats"};
 }
 
@@ -310,7 +323,7 @@ static void assign(Column *column, const Evidence *evidence)
     Verdict verdict = judge(evidence);
     column->role = verdict.role;
     column->reason = verdict.reason;
-    column->has_text = survey_texts(evidence->survey) > 0;
+    column->spelled = column->has_text = survey_texts(evidence->survey) > 0;
     column->reading = reading_for(evidence, verdict.role);
     if (!role_is_numeric(verdict.role))
         return;
@@ -374,7 +387,6 @@ Survey roles_survey(const Table *table, size_t column, const Hint *hint)
     return (Survey){
         .source = table->source,
         .column = column,
-        .settled_types = column == table->label ? ~0U : 0,
         .may_be_key = may_be_key && hint->constraint != SMOTE_FOREIGN_KEY,
         .counts_numbers = may_be_key || hint->constraint == SMOTE_FOREIGN_KEY,
     };

@@ -56,11 +56,13 @@ static void adopt_features(const Table *model, Table *table, const Hint *hints)
 
 Table *table_read_like(const Table *model, const char *name, const char *filter)
 {
-    const char *label = model->columns[model->label].declared->name;
-    Intake *intake =
-        intake_open(model->job, name, &(ReadOptions){.label_column = label, .filter = filter});
+    ReadOptions options = {.filter = filter, .label_is_continuous = model->continuous};
+    if (model->label != NO_COLUMN)
+        options.label_column = model->columns[model->label].declared->name;
+    Intake *intake = intake_open(model->job, name, &options);
     match_columns(model, intake);
-    intake->hints[intake->table->label].has_role = true; /* a small table may look continuous */
+    if (table_has_classes(model))
+        intake->hints[intake->table->label].has_role = true; /* a small table may look continuous */
     Table *table = intake_read_all(intake);
     adopt_features(model, table, intake->hints);
     return table;

@@ -32,7 +32,8 @@ static void accept_row(SmoteScan *scan)
     for (size_t i = 0, count = table->column_count; i < count; i++)
         survey_add(table->job, &surveys[i], row[i], 1);
 
-    ClassId index = labels_add(&intake->labels, table, row[table->label], 1);
+    SmoteValue stored = table->label == NO_COLUMN ? smote_null() : row[table->label];
+    ClassId index = labels_add(&intake->labels, table, stored, 1);
     Label *label = &intake->labels.labels[index];
     if (intake->drops_majority && label->rows * table->column_count > VALUES_BEFORE_DROPPING &&
         label->rows * 2 > intake->rows_read) {
@@ -53,13 +54,18 @@ Intake *intake_open(SmoteJob *job, const char *name, const ReadOptions *options)
                      .column_count = source->column_count};
     for (size_t i = 0; i < table->column_count; i++)
         table->columns[i].declared = &source->columns[i];
-    table->label = table_find_column(table, options->label_column, "label_column");
+    table->label = options->label_column
+                       ? table_find_column(table, options->label_column, "label_column")
+                       : NO_COLUMN;
+    table->continuous = options->label_is_continuous;
 
+    bool may_be_continuous = options->label_may_be_continuous || table->continuous;
     Intake *intake = SMOTE_NEW(job, Intake, 1);
     *intake = (Intake){
         .scan = {.row = SMOTE_NEW(job, SmoteValue, table->column_count + 1), .accept = accept_row},
         .table = table,
-        .hints = hints_gather(table, options->roles),
+        .hints = hints_gather(table, options->roles, may_be_continuous),
+        .label_may_be_continuous = may_be_continuous,
         .surveys = SMOTE_NEW(job, Survey, table->column_count),
     };
     return intake;
@@ -70,9 +76,11 @@ void intake_scan(Intake *intake)
     Table *table = intake->table;
     table->spool = spool_new(table->job, table->column_count + table->source->has_rowid);
     table->row_count = intake->rows_read = 0;
-    intake->labels = (Labels){0};
+    intake->labels = (Labels){.may_be_continuous = intake->label_may_be_continuous};
     for (size_t i = 0; i < table->column_count; i++)
         intake->surveys[i] = roles_survey(table, i, &intake->hints[i]);
+    if (table->label != NO_COLUMN && !intake->label_may_be_continuous)
+        intake->surveys[table->label].settled_types = ~0U;
 
     smote_phase(table->job, "reading rows", 0);
     table->source->scan(table->source, &intake->scan);
@@ -80,29 +88,40 @@ void intake_scan(Intake *intake)
         intake->surveys[i].rows = intake->rows_read;
 }
 
-static void number_features(Table *table)
+/* For a table without a label, or with a continuous one. */
+static void form_one_class(Table *table)
 {
-    table->numbers = table->categories = 0;
-    for (Column *column = table->columns; column < table->columns + table->column_count; column++) {
-        column->feature = column->role == ROLE_CATEGORY ? table->categories++ : table->numbers;
-        table->numbers += column->width;
+    table->classes = SMOTE_NEW(table->job, Class, 1);
+    table->classes->name = "";
+    SpoolReader reader = spool_reader(table->spool);
+    SmoteValue *values = SMOTE_NEW(table->job, SmoteValue, table->column_count + 1);
+    for (size_t row = 0; row < table->row_count; row++) {
+        if (table->continuous)
+            spool_read(&reader, row, values);
+        bool counts = !table->continuous ||
+                      is_finite_number(table_meaning(table, table->label, values[table->label]));
+        table->row_classes[row] = counts ? 0 : NO_CLASS;
+        table->classes->rows += counts;
     }
-    if (table->numbers + table->categories > MAX_FEATURES)
-        smote_fail(table->job, SMOTE_OVER_LIMIT,
-                   "a row has %zu features, past the limit of %d" SMOTE_REMEDY
-                   "Give the longest arrays the role carried, with roles.",
-                   table->numbers + table->categories, MAX_FEATURES);
+    table->class_count = table->classes->rows > 0;
 }
 
 Table *intake_finish(Intake *intake)
 {
     Table *table = intake->table;
     bool import = roles_find_import(table, intake->hints, intake->surveys);
+    if (table->label != NO_COLUMN && intake->label_may_be_continuous &&
+        !intake->hints[table->label].has_role)
+        table->continuous |= labels_look_continuous(&intake->labels, table);
     roles_assign(table, intake->hints, intake->surveys, import);
-    number_features(table);
+    table_number_features(table);
     for (size_t i = 0; i < table->column_count; i++)
         hash_index_clear(table->job, &intake->surveys[i].distinct);
 
+    if (!table_has_classes(table)) {
+        form_one_class(table);
+        return table;
+    }
     labels_form_classes(&intake->labels, table, import, intake->hints[table->label].has_role);
     for (size_t row = 0; row < table->row_count; row++) {
         smote_check_step(table->job, row);
@@ -135,7 +154,7 @@ Table *intake_read_all(Intake *intake)
 
 Table *intake_read_without_majority(Intake *intake, const Balance *balance)
 {
-    intake->drops_majority = true;
+    intake->drops_majority = intake->table->label != NO_COLUMN && !intake->label_may_be_continuous;
     Table *table = intake_read_all(intake);
     if (!table->partial)
         return table;

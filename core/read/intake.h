@@ -13,6 +13,7 @@ struct Intake {
     Survey *surveys;
     Labels labels;
     size_t rows_read;
+    bool label_may_be_continuous;
     bool drops_majority; /* keeps only the first rows of a label that most rows have */
 };
 

@@ -176,7 +176,8 @@ static bool read_narrowly(Intake *intake, const Balance *balance)
     Table *table = intake->table;
     SmoteSource *source = table->source;
     /* In what may be an import, every row bears on how text is read, labels included. */
-    if (!source->narrowing || roles_find_import(table, intake->hints, intake->surveys) ||
+    if (!source->narrowing || table->label == NO_COLUMN || intake->label_may_be_continuous ||
+        roles_find_import(table, intake->hints, intake->surveys) ||
         !can_count(source, table->label) || !source->narrowing->can_narrow(source, table->label))
         return false;
     Labels all = {0};

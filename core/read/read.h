@@ -5,10 +5,14 @@
 #include "profile/targets.h"
 
 typedef struct ReadOptions {
-    const char *label_column, *roles, *filter;
+    const char *label_column, *roles, *filter; /* each may be NULL */
+    bool
+        label_may_be_continuous; /* a label that looks so sets table->continuous, and is no error */
+    bool label_is_continuous;    /* any numeric label does, and any other is an error */
 } ReadOptions;
 
 #define TAKES_LABEL(read) PARAMETER_IN(read, label_column, TEXT, .required = true)
+#define TAKES_OPTIONAL_LABEL(read) PARAMETER_IN(read, label_column, TEXT)
 #define TAKES_ROLES_AND_FILTER(read) \
     PARAMETER_IN(read, roles, TEXT), PARAMETER_IN(read, filter, TEXT)
 

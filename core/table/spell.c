@@ -34,6 +34,8 @@ static size_t print_to_fit(double real, size_t room, char *text)
 SmoteValue spell_number(const Column *column, SmoteValue number, SmoteValue like,
                         char text[SPELLING_CAPACITY])
 {
+    if (like.type != SMOTE_TEXT)
+        return like.type == SMOTE_REAL ? smote_real(smote_as_real(number)) : number;
     size_t size;
     IsoTime time;
     if (column->reading == READ_AS_TIME) {

@@ -8,7 +8,10 @@ enum {
     SPELLING_CAPACITY = 40 /* for a number or a time */
 };
 
-/* Spells `number` as `like`, a text of the column, is spelled. Returns `like` if it cannot be. */
+/*
+ * The inverse of table_meaning(): `number` in the type and spelling of `like`, a value of the
+ * column that is not missing. Returns `like` if it cannot be written so. Workers may call this.
+ */
 SmoteValue spell_number(const Column *column, SmoteValue number, SmoteValue like,
                         char text[SPELLING_CAPACITY]);
 

@@ -100,7 +100,7 @@ size_t table_spelled_numbers(const Table *table)
 {
     size_t count = 0;
     for (size_t i = 0; i < table->column_count; i++)
-        count += table->columns[i].width > 0 && table->columns[i].has_text;
+        count += table->columns[i].width > 0 && table->columns[i].spelled;
     return count;
 }
 
@@ -124,6 +124,34 @@ Table *table_with_classes(const Table *table, ClassId *row_classes, size_t class
     for (size_t row = 0; row < table->row_count; row++)
         if (row_classes[row] != NO_CLASS)
             copy->classes[row_classes[row]].rows++;
+    return copy;
+}
+
+void table_number_features(Table *table)
+{
+    table->numbers = table->categories = 0;
+    for (Column *column = table->columns; column < table->columns + table->column_count; column++) {
+        column->feature = column->role == ROLE_CATEGORY ? table->categories++ : table->numbers;
+        table->numbers += column->width;
+    }
+    if (table->numbers + table->categories > MAX_FEATURES)
+        smote_fail(table->job, SMOTE_OVER_LIMIT,
+                   "a row has %zu features, past the limit of %d" SMOTE_REMEDY
+                   "Give the longest arrays the role carried, with roles.",
+                   table->numbers + table->categories, MAX_FEATURES);
+}
+
+Table *table_with_role(const Table *table, size_t column, Role role)
+{
+    Table *copy = SMOTE_NEW(table->job, Table, 1);
+    *copy = *table;
+    copy->columns = SMOTE_NEW(table->job, Column, table->column_count);
+    memcpy(copy->columns, table->columns, table->column_count * sizeof *copy->columns);
+    Column *changed = &copy->columns[column];
+    changed->role = role;
+    changed->width = 0;
+    changed->plain_double = changed->plain_whole = false;
+    table_number_features(copy);
     return copy;
 }
 

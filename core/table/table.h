@@ -14,6 +14,7 @@ typedef enum Role {
     ROLE_CARRIED,
     ROLE_KEY,
     ROLE_LABEL,
+    ROLE_GROUP, /* an entity that several rows describe; outside the distance */
     ROLE_COUNT
 } Role;
 
@@ -31,7 +32,10 @@ typedef struct Column {
     const char *comment; /* what a copy of the column needs to keep its role, or NULL */
     Reading reading;
     bool has_text; /* some of its values are text */
-    bool whole;    /* synthetic values are rounded to integers */
+    /* Some values are not stored as the numbers that they mean: read them with table_meaning(),
+     * and write them with spell_number(). */
+    bool spelled;
+    bool whole; /* synthetic values are rounded to integers */
     /* The common cases, made quick: one number, to be rounded to no more than its type or to 1. */
     bool plain_double, plain_whole;
     size_t width;   /* numbers in one value: 1, an array's length, or 0 if it is not numeric */
@@ -55,7 +59,11 @@ typedef struct Table {
     SmoteSource *source;
     Column *columns;
     size_t column_count;
-    size_t label, key;          /* `key` identifies a row on its own, or is NO_COLUMN */
+    size_t label; /* or NO_COLUMN: then all rows form one class, which has no name */
+    /* The label is a quantity. Its column has a numeric role, and is a feature like any other. The
+     * rows that have a label form one class, which has no name. */
+    bool continuous;
+    size_t key;                 /* identifies a row on its own, or is NO_COLUMN */
     size_t numbers, categories; /* the features of one row */
 
     Spool *spool;
@@ -71,6 +79,18 @@ typedef struct Table {
  * number below `class_count`, or NO_CLASS, for each row. The new classes have sizes but no label.
  */
 Table *table_with_classes(const Table *table, ClassId *row_classes, size_t class_count);
+
+/* The same rows, with another role for one column. The new role is not a numeric one. */
+Table *table_with_role(const Table *table, size_t column, Role role);
+
+/* Gives each column its place among the features, from the roles. */
+void table_number_features(Table *table);
+
+/* Whether the classes are the values of a label column. */
+static inline bool table_has_classes(const Table *table)
+{
+    return table->label != NO_COLUMN && !table->continuous;
+}
 
 /* Matches exactly, else ignoring case and padding. NO_COLUMN unless one column matches. */
 size_t table_match_column(const Table *table, const char *name);

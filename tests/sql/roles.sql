@@ -77,14 +77,14 @@ SELECT role, column_name FROM smote_columns('named', 'label');
 --> integer | id_count
 --> integer | casino
 --> category | shop_id
---> carried | buyer_id
+--> group | buyer_id
 --> number | grid
 --> label | label
 
 -- test: one repeat, however late, and an id is no key
 CREATE TABLE repeated AS SELECT CASE WHEN i = 120 THEN 1 ELSE i END AS id, i AS x, label FROM n;
 SELECT role, reason FROM smote_columns('repeated', 'label') LIMIT 1;
---> carried | named like an id, but repeats, with over 100 different values
+--> group | named like an id, but repeats
 
 -- test: declared keys, and which of them names a row
 CREATE TABLE declared (mail text UNIQUE, ref int PRIMARY KEY, x float8, label text);

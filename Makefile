@@ -31,7 +31,7 @@ PARALLEL_MAKE = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 # $(call need_header,HEADER,PACKAGE) leaves the package alone if the header came another way.
 need_header = $(CC) $(CPPFLAGS) -E -include $1 -x c /dev/null >/dev/null 2>&1 || $(NEED) $2
 
-.PHONY: sqlite pg all install install-sqlite install-pg sql demo clean core-headers sqlite-headers
+.PHONY: sqlite pg all install install-sqlite install-pg demo clean core-headers sqlite-headers
 
 sqlite: $(BUILD)/smote.so
 all: $(DEFAULT_HOST)
@@ -78,16 +78,6 @@ pg: $(BUILD)/libcore.a
 
 install-pg: pg
 	+@$(PGXS_MAKE) install DESTDIR='$(if $(DESTDIR),$(abspath $(DESTDIR)))'
-
-# The extension script is printed from the core's catalogue, and committed for people to read.
-$(BUILD)/declare: $(call objects,pg_ext/tools/declare.c) $(BUILD)/libcore.a
-	@$(LINK)
-
-$(BUILD)/smote.sql: $(BUILD)/declare
-	@$< > $@
-
-sql: $(BUILD)/smote.sql
-	cp $< sql/smote.sql
 
 # Names travel in the environment, so that neither make nor the shell reads anything into them.
 unexport CSV LABEL

@@ -48,6 +48,7 @@ Call *call_new(Connection *connection)
                    .next_progress_report = SECONDS_BETWEEN_REPORTS};
     call->job = smote_job_new(&(SmoteRuntime){.threads = connection->threads,
                                               .memory_limit = connection->memory_limit,
+                                              .memory_in_use = &connection->memory_in_use,
                                               .poll = poll_connection,
                                               .notice = log_notice},
                               call);

@@ -12,7 +12,7 @@ typedef struct Connection {
     sqlite3 *db;
     int references;
     int threads;
-    size_t memory_limit;
+    size_t memory_limit, memory_in_use;
     int nesting;           /* calls at work, one inside another */
     struct Writer *writer; /* the smote_into that is inserting, if any */
 } Connection;

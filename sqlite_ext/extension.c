@@ -5,8 +5,6 @@
  *     SELECT smote_into('balanced', 'train', 'label');
  *     SELECT smote_config('threads', 4);
  */
-#include <dlfcn.h>
-
 #include "into.h"
 #include "settings.h"
 #include "source.h"
@@ -118,20 +116,26 @@ static bool is_registered(sqlite3 *db)
     return found;
 }
 
-/* SQLite unloads a library that fails to start, though what it registered still points into it. */
-static void stay_loaded(void)
+/* The library has one table of SQLite's routines, which a second copy of SQLite must not replace.
+ */
+static bool adopt_routines(const sqlite3_api_routines *api)
 {
-    Dl_info library;
-    if (dladdr(CONFIG_FUNCTION, &library))
-        dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    const sqlite3_api_routines *adopted = NULL;
+    return __atomic_compare_exchange_n(&sqlite3_api, &adopted, api, false, __ATOMIC_SEQ_CST,
+                                       __ATOMIC_SEQ_CST) ||
+           adopted == api;
 }
 
-__attribute__((visibility("default"))) int sqlite3_smote_init(sqlite3 *db, char **message,
-                                                              const sqlite3_api_routines *api);
+PLATFORM_EXPORT int sqlite3_smote_init(sqlite3 *db, char **message,
+                                       const sqlite3_api_routines *api);
 
 int sqlite3_smote_init(sqlite3 *db, char **message, const sqlite3_api_routines *api)
 {
-    SQLITE_EXTENSION_INIT2(api);
+    if (!adopt_routines(api)) {
+        *message = api->mprintf("another copy of SQLite in this process has loaded smote. Copy "
+                                "smote's file to another directory, and load it from there.");
+        return SQLITE_ERROR;
+    }
     if (sqlite3_libversion_number() < OLDEST_SQLITE) {
         *message =
             sqlite3_mprintf("smote needs SQLite 3.40 or later, not %s", sqlite3_libversion());
@@ -151,7 +155,8 @@ int sqlite3_smote_init(sqlite3 *db, char **message, const sqlite3_api_routines *
     if (code != SQLITE_OK) {
         *message =
             sqlite3_mprintf("%s", code == SQLITE_NOMEM ? sqlite3_errstr(code) : sqlite3_errmsg(db));
-        stay_loaded();
+        /* SQLite would unload the library, though what was registered still points into it. */
+        platform_pin_library();
     }
     return code;
 }

@@ -1,6 +1,4 @@
 /* Options given as JSON, read by SQLite's parser. */
-#include <locale.h>
-
 #include "values.h"
 
 /* json_valid() keeps out JSON5. Alone, it would take a lack of memory for bad JSON. */
@@ -23,13 +21,9 @@ static SmoteJsonShape shape_of(Call *call, const char *json)
 /* SQLite 3.40 reads JSON's numbers in the application's locale, where 0.5 may come out as 0. */
 static bool step_in_c_locale(Call *call, sqlite3_stmt *statement)
 {
-    locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!c_locale)
-        call_fail(call, SQLITE_NOMEM);
-    locale_t previous = uselocale(c_locale);
+    PlatformLocale *previous = platform_use_locale(smote_c_locale(call->job));
     int code = sqlite3_step(statement);
-    uselocale(previous);
-    freelocale(c_locale);
+    platform_use_locale(previous);
     if (code != SQLITE_ROW && code != SQLITE_DONE)
         call_fail(call, code);
     return code == SQLITE_ROW;

@@ -1,6 +1,5 @@
 /* Numbers as text. stb_sprintf prints a double twice as fast as libc, and knows no locale. */
 #include <math.h>
-#include <stdlib.h>
 
 #define STB_SPRINTF_IMPLEMENTATION
 #define STB_SPRINTF_NOUNALIGNED
@@ -45,5 +44,5 @@ size_t smote_print_real(double real, char text[SMOTE_NUMBER_CAPACITY])
 
 double smote_parse_real(const SmoteJob *job, const char *text)
 {
-    return strtod_l(text, NULL, job->c_locale);
+    return platform_parse_real(text, job->c_locale);
 }

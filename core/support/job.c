@@ -23,7 +23,7 @@ SmoteJob *smote_job_new(const SmoteRuntime *runtime, void *owner)
     SmoteJob *job = calloc(1, sizeof *job);
     if (!job)
         return NULL;
-    job->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    job->c_locale = platform_new_c_locale();
     if (!job->c_locale) {
         free(job);
         return NULL;
@@ -46,7 +46,7 @@ void smote_job_free(SmoteJob *job)
     smote_release(job, 0);
     pthread_cond_destroy(&job->team.worker_finished);
     pthread_mutex_destroy(&job->team.lock);
-    freelocale(job->c_locale);
+    platform_free_locale(job->c_locale);
     free(job);
 }
 
@@ -55,12 +55,17 @@ void *smote_job_owner(const SmoteJob *job)
     return job->owner;
 }
 
+PlatformLocale *smote_c_locale(const SmoteJob *job)
+{
+    return job->c_locale;
+}
+
 static void format_message(const SmoteJob *job, char *message, const char *format,
                            va_list arguments)
 {
-    locale_t previous = uselocale(job->c_locale);
+    PlatformLocale *previous = platform_use_locale(job->c_locale);
     vsnprintf(message, MESSAGE_CAPACITY, format, arguments);
-    uselocale(previous);
+    platform_use_locale(previous);
 }
 
 void smote_fail(SmoteJob *job, SmoteStatus status, const char *format, ...)
@@ -84,17 +89,17 @@ void smote_reraise(SmoteJob *job)
 {
     job_join_workers(job); /* whoever catches this may free what they use */
     if (job->catcher)
-        _longjmp(*job->catcher, 1);
+        PLATFORM_JUMP(*job->catcher);
     job->runtime.raise(job, &job->error);
     abort();
 }
 
 const SmoteError *smote_try(SmoteJob *job, void (*body)(SmoteJob *, void *), void *argument)
 {
-    jmp_buf here;
-    jmp_buf *outer = job->catcher;
+    PlatformJump here;
+    PlatformJump *outer = job->catcher;
     job->catcher = &here;
-    if (_setjmp(here)) {
+    if (PLATFORM_SET_JUMP(here)) {
         job->catcher = outer;
         return &job->error;
     }

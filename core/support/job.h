@@ -11,7 +11,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SMOTE_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#include "support/platform.h"
+
+#define SMOTE_PRINTF(format_index) \
+    __attribute__((format(PLATFORM_PRINTF, format_index, (format_index) + 1)))
 #define SMOTE_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define SMOTE_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SMOTE_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -53,6 +56,8 @@ const char *smote_progress_text(const SmoteProgress *progress, char text[SMOTE_P
 typedef struct SmoteRuntime {
     int threads;         /* at least 1 */
     size_t memory_limit; /* in bytes; 0 for none */
+    /* A count of bytes for the jobs of one connection, which then share the limit; or NULL. */
+    size_t *memory_in_use;
     /* Called every few milliseconds, perhaps while workers run, so it must return. True cancels. */
     bool (*poll)(SmoteJob *job, const SmoteProgress *progress);
     void (*notice)(SmoteJob *job, const char *message);
@@ -65,6 +70,9 @@ SmoteJob *smote_job_new(const SmoteRuntime *runtime, void *owner);
 /* Stops any workers and frees everything. Accepts NULL. */
 void smote_job_free(SmoteJob *job);
 void *smote_job_owner(const SmoteJob *job);
+
+/* For platform_use_locale(). */
+PlatformLocale *smote_c_locale(const SmoteJob *job);
 
 /* In the format of smote_fail(), parts the cause from the remedy. */
 #define SMOTE_REMEDY "\x1f"

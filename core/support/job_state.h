@@ -2,9 +2,6 @@
 #ifndef SMOTE_JOB_STATE_H
 #define SMOTE_JOB_STATE_H
 
-#include <locale.h>
-#include <pthread.h>
-#include <setjmp.h>
 #include <stdatomic.h>
 
 #include "support/threads.h"
@@ -35,7 +32,7 @@ typedef struct Team {
 struct SmoteJob {
     SmoteRuntime runtime;
     void *owner;
-    locale_t c_locale;
+    PlatformLocale *c_locale;
 
     struct Allocation *newest;
     uint64_t allocations_made;
@@ -48,7 +45,7 @@ struct SmoteJob {
     SmoteProgress progress;
     double started, next_poll;
 
-    jmp_buf *catcher;
+    PlatformJump *catcher;
     SmoteError error;
     char error_text[MESSAGE_CAPACITY];
     char last_notice[MESSAGE_CAPACITY];

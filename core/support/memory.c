@@ -1,17 +1,13 @@
 #include "support/memory.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "support/job_state.h"
 
 enum {
     CACHE_LINE = 64,
     MEGABYTE = 1 << 20,
-    HUGE_PAGE = 2 * MEGABYTE,
     FIRST_ARENA_CHUNK = 4096,
 };
 
@@ -33,39 +29,45 @@ static char *align_up(char *address, size_t alignment)
     return address + (-(uintptr_t)address & (alignment - 1));
 }
 
-/* Faulting in small pages costs more than most passes over a large array. */
-static void prefer_huge_pages(char *memory, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    if (size < 2 * (size_t)HUGE_PAGE)
-        return;
-    char *first = align_up(memory, HUGE_PAGE);
-    madvise(first, (size - (size_t)(first - memory)) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#endif
-}
-
 size_t smote_memory_limit(const SmoteJob *job)
 {
     return job->runtime.memory_limit ? job->runtime.memory_limit : SIZE_MAX / 2;
 }
 
+static void check_limit(SmoteJob *job, size_t size)
+{
+    size_t limit = smote_memory_limit(job);
+    size_t in_use = job->runtime.memory_in_use ? *job->runtime.memory_in_use : job->bytes_held;
+    if (size <= limit && in_use <= limit - size)
+        return;
+    size_t held_by_others = (in_use - job->bytes_held) / MEGABYTE;
+    if (held_by_others > 0)
+        smote_fail(job, SMOTE_OVER_MEMORY_LIMIT,
+                   "the call needs more than the memory limit of %zu MB while %s, since other open "
+                   "calls on this connection hold %zu MB" SMOTE_REMEDY
+                   "Finish those first, or raise smote's memory_limit setting.",
+                   limit / MEGABYTE, job->progress.phase, held_by_others);
+    smote_fail(job, SMOTE_OVER_MEMORY_LIMIT,
+               "the call needs more than the memory limit of %zu MB while %s" SMOTE_REMEDY
+               "Use fewer rows or columns, or raise smote's memory_limit setting.",
+               limit / MEGABYTE, job->progress.phase);
+}
+
 static Allocation *obtain(SmoteJob *job, size_t count, size_t item_size, bool zeroed)
 {
     size_t size;
-    size_t limit = smote_memory_limit(job);
-    if (__builtin_mul_overflow(count, item_size, &size) || size > limit - job->bytes_held)
-        smote_fail(job, SMOTE_OVER_MEMORY_LIMIT,
-                   "the call needs more than the memory limit of %zu MB while %s" SMOTE_REMEDY
-                   "Use fewer rows or columns, or raise smote's memory_limit setting.",
-                   limit / MEGABYTE, job->progress.phase);
+    check_limit(job, __builtin_mul_overflow(count, item_size, &size) ? SIZE_MAX : size);
     size_t gross = sizeof(Allocation) + CACHE_LINE + size;
     char *block = zeroed ? calloc(1, gross) : malloc(gross);
     if (!block)
         smote_fail(job, SMOTE_NO_MEMORY, "out of memory" SMOTE_REMEDY "Use fewer rows or columns.");
 
     char *memory = align_up(block + sizeof(Allocation), CACHE_LINE);
-    prefer_huge_pages(memory, size);
+    /* Faulting in small pages costs more than most passes over a large array. */
+    platform_prefer_huge_pages(memory, size);
     job->bytes_held += size;
+    if (job->runtime.memory_in_use)
+        *job->runtime.memory_in_use += size;
     *header_of(memory) = (Allocation){.block = block, .size = size};
     return header_of(memory);
 }
@@ -106,6 +108,8 @@ void smote_free(SmoteJob *job, void *memory)
         allocation->older->newer = allocation->newer;
     *(allocation == job->newest ? &job->newest : &allocation->newer->older) = allocation->older;
     job->bytes_held -= allocation->size;
+    if (job->runtime.memory_in_use)
+        *job->runtime.memory_in_use -= allocation->size;
     free(allocation->block);
 }
 
@@ -150,21 +154,7 @@ char *smote_arena_copy(SmoteJob *job, SmoteArena *arena, const void *bytes, size
     return copy;
 }
 
-/* SIZE_MAX where the file is absent or says "max". */
-static size_t read_byte_limit(const char *path)
-{
-    char line[32] = "";
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return SIZE_MAX;
-    size_t limit = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
-    fclose(file);
-    return limit ? limit : SIZE_MAX;
-}
-
 size_t smote_default_memory_limit(void)
 {
-    size_t machine = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    size_t group = read_byte_limit("/sys/fs/cgroup/memory.max");
-    return SMOTE_MIN(machine, group) / 2;
+    return platform_memory_size() / 2;
 }

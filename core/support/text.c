@@ -34,9 +34,9 @@ static size_t format_at_end(SmoteText *text, const char *format, va_list argumen
 {
     va_list copy;
     va_copy(copy, arguments);
-    locale_t previous = uselocale(text->job->c_locale);
+    PlatformLocale *previous = platform_use_locale(text->job->c_locale);
     int length = vsnprintf(text->bytes + text->size, text->capacity - text->size, format, copy);
-    uselocale(previous);
+    platform_use_locale(previous);
     va_end(copy);
     return (size_t)SMOTE_MAX(length, 0);
 }

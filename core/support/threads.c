@@ -1,9 +1,6 @@
 #include "support/threads.h"
 
-#include <sched.h>
-#include <signal.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "support/job_state.h"
 
@@ -13,13 +10,8 @@ static const long WAIT_NANOSECONDS = 2000000;
 
 int smote_available_cores(void)
 {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        cores = CPU_COUNT(&allowed);
-#endif
-    return (int)SMOTE_MAX(1, SMOTE_MIN(cores, SMOTE_MAX_THREADS));
+    int cores = platform_core_count();
+    return SMOTE_MAX(1, SMOTE_MIN(cores, SMOTE_MAX_THREADS));
 }
 
 int smote_workers(const SmoteJob *job, double nanoseconds)
@@ -58,20 +50,15 @@ static void *worker_main(void *argument)
     return NULL;
 }
 
-/* Threads inherit a full signal mask, so the host's handlers run on its own thread alone. */
 static void start_workers(SmoteJob *job, int count)
 {
     Team *team = &job->team;
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
     for (; team->started < count; team->started++) {
         Worker *thread = &team->threads[team->started];
         *thread = (Worker){.job = job, .number = team->started + 1};
-        if (pthread_create(&thread->handle, NULL, worker_main, thread) != 0)
+        if (!platform_start_thread(&thread->handle, worker_main, thread))
             break; /* the others take its share */
     }
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 static bool workers_finish_soon(Team *team)

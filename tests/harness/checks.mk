@@ -14,7 +14,7 @@ endef
 PEER := $(CACHE)/peer
 
 $(PEER):
-	$(call conda_create,python=3.12 imbalanced-learn=0.14 faiss-cpu psycopg pandas ruff mypy)
+	$(call conda_create,python=3.12 imbalanced-learn=0.14 faiss-cpu lightgbm psycopg pandas ruff mypy)
 
 parity: | $(PEER)
 	+@$(MAKE) test PYTHON=$(PEER)/bin/python \

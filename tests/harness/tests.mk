@@ -43,8 +43,7 @@ test:
 		$(if $(VERBOSE),--verbose) $(RUNS)
 
 test-programs: $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(RUNS))) \
-	$(addprefix host-,$(USED_HOSTS)) $(addprefix variant-,$(USED_VARIANTS)) \
-	$(if $(filter %/libraries_test.py,$(RUNS)),$(BUILD)/smote.sql)
+	$(addprefix host-,$(USED_HOSTS)) $(addprefix variant-,$(USED_VARIANTS))
 	@:
 
 host-sqlite: $(BUILD)/smote.so

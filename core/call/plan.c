@@ -10,10 +10,23 @@
 #include "call/target.h"
 #include "samplers/sampler.h"
 
-static Table *read_whole(const SamplerCall *call)
+static Intake *open_source(const SamplerCall *call)
 {
     const SamplerOptions *options = sampler_options(call->options);
-    return table_read(call->job, options->source, &options->read);
+    ReadOptions read = options->read;
+    read.label_may_be_continuous = call->sampler->label_may_be_continuous;
+    read.label_is_continuous = call->sampler->label_is_continuous;
+    return intake_open(call->job, options->source, &read);
+}
+
+SmoteSource *plan_describe_source(const SamplerCall *call)
+{
+    return intake_source(open_source(call));
+}
+
+static Table *read_whole(const SamplerCall *call)
+{
+    return intake_read_all(open_source(call));
 }
 
 /* Holds as few rows as it can. Each shortcut gives NULL where it does not pay or add up. */
@@ -21,7 +34,7 @@ static Table *read_source(const SamplerCall *call, bool host_can_copy)
 {
     const SamplerOptions *options = sampler_options(call->options);
     bool new_rows_only = options->emit == EMIT_SYNTHETIC;
-    Intake *intake = intake_open(call->job, options->source, &options->read);
+    Intake *intake = open_source(call);
     const SmoteSource *source = intake_source(intake);
     /* A row's position is known only from a whole scan; but remote rows come in no fixed order. */
     bool needs_positions =

@@ -1,5 +1,4 @@
 #include "call/plan.h"
-#include "samplers/sampler.h"
 
 SmoteResult *smote_run(SmoteJob *job, const SmoteArguments *arguments, SmoteForm form)
 {
@@ -13,6 +12,6 @@ SmoteResult *smote_run(SmoteJob *job, const SmoteArguments *arguments, SmoteForm
 
 SmoteSource *smote_describe(SmoteJob *job, const SmoteArguments *arguments)
 {
-    const SamplerOptions *options = sampler_options(smote_check_arguments(job, arguments));
-    return intake_source(intake_open(job, options->source, &options->read));
+    return plan_describe_source(
+        &(SamplerCall){job, arguments->function, .options = smote_check_arguments(job, arguments)});
 }

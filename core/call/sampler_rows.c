@@ -55,7 +55,8 @@ static const SmoteValue *next_as_fields(SmoteResult *result)
         return NULL;
     if (digits)
         rows->values[FIELD_DATA] = json_join_row(&rows->json, row->values, digits);
-    rows->values[FIELD_LABEL] = table_cell(table, table->label, row->values[table->label]);
+    if (table->label != NO_COLUMN)
+        rows->values[FIELD_LABEL] = table_cell(table, table->label, row->values[table->label]);
     put_provenance(rows, row, rows->values + FIELD_SYNTHETIC);
     return rows->values;
 }

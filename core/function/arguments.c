@@ -1,6 +1,5 @@
 /* From the values that a caller gave to checked options. */
 #include <math.h>
-#include <unistd.h>
 
 #include "function/parameters.h"
 #include "support/memory.h"
@@ -143,7 +142,7 @@ static void store_absence(SmoteJob *job, const SmoteParameter *parameter, void *
 {
     if (parameter->type == SMOTE_TAKES_REAL)
         *(double *)field = NAN;
-    if (parameter->type == SMOTE_TAKES_SEED && getentropy(field, sizeof(int64_t)) != 0)
+    if (parameter->type == SMOTE_TAKES_SEED && !platform_random_bytes(field, sizeof(int64_t)))
         smote_fail(job, SMOTE_HOST_ERROR,
                    "the operating system gave no random seed" SMOTE_REMEDY
                    "Pass a seed, and keep it secret.");

@@ -52,6 +52,7 @@ typedef struct SmoteFunction {
     SmoteResult *(*run)(SmoteJob *job, const Options *options);
     bool oversamples; /* adds rows made from those that it keeps */
     bool needs_only_grown_classes;
+    bool label_may_be_continuous, label_is_continuous; /* as in ReadOptions */
 } SmoteFunction;
 
 /* For the rows of a catalogue. */

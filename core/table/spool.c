@@ -8,8 +8,8 @@
 #include "support/memory.h"
 
 enum {
-    FIRST_BLOCK_SIZE = 32 << 10,
-    BLOCK_SIZE = 256 << 10,
+    FIRST_BLOCK_SIZE = 1 << 10,
+    BLOCK_DOUBLINGS = 8,
     MEMORY_BUDGET = 32 << 20,
     LARGE_SPILL = 128 << 20,
     MANY_ROWS = 1500000,
@@ -41,6 +41,14 @@ Spool *spool_new(SmoteJob *job, size_t width)
     Spool *spool = SMOTE_NEW(job, Spool, 1);
     *spool = (Spool){.job = job, .width = width, .row_size = width * (CELL_SIZE + 1)};
     return spool;
+}
+
+void spool_free(Spool *spool)
+{
+    for (size_t i = 0; i < spool->block_count; i++)
+        smote_free(spool->job, spool->blocks[i].memory);
+    smote_free(spool->job, spool->blocks);
+    smote_free(spool->job, spool);
 }
 
 size_t spool_row_count(const Spool *spool)
@@ -98,7 +106,8 @@ static void start_block(Spool *spool, size_t row_size)
         memset(spool->blocks[spool->block_count - 1].memory + spool->front, 0,
                spool->back - spool->front);
     char *memory = make_room(spool);
-    size_t size = SMOTE_MAX(row_size, spool->block_count < 4 ? FIRST_BLOCK_SIZE : BLOCK_SIZE);
+    size_t size = (size_t)FIRST_BLOCK_SIZE << SMOTE_MIN(spool->block_count, BLOCK_DOUBLINGS);
+    size = SMOTE_MAX(size, row_size);
     SMOTE_RESERVE(job, spool->blocks, spool->block_count + 1);
     memory = memory ? smote_reserve(job, memory, size, 1) : smote_alloc_unzeroed(job, 1, size);
     spool->blocks[spool->block_count++] = (Block){memory, 0, size, spool->row_count};

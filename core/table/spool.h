@@ -11,6 +11,7 @@
 typedef struct Spool Spool;
 
 Spool *spool_new(SmoteJob *job, size_t width);
+void spool_free(Spool *spool);
 void spool_append(Spool *spool, const SmoteValue *row);
 size_t spool_row_count(const Spool *spool);
 /* The mean bytes of text and blobs. */

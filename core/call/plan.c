@@ -8,7 +8,7 @@
 
 #include "call/sampler_rows.h"
 #include "call/target.h"
-#include "samplers/sampler.h"
+#include "samplers/apply.h"
 
 static Intake *open_source(const SamplerCall *call)
 {
@@ -39,7 +39,7 @@ static Table *read_source(const SamplerCall *call, bool host_can_copy)
     /* A row's position is known only from a whole scan; but remote rows come in no fixed order. */
     bool needs_positions =
         call->provenance && !source->remote && !source->has_rowid && !intake_declares_key(intake);
-    if (!call->sampler->needs_only_grown_classes || needs_positions ||
+    if (!call->sampler->needs_only_grown_classes || needs_positions || options->partition_by ||
         !(new_rows_only || host_can_copy))
         return intake_read_all(intake);
 
@@ -55,7 +55,7 @@ static Table *read_source(const SamplerCall *call, bool host_can_copy)
 static Sample *resample(const SamplerCall *call, const Table *table)
 {
     Sample *sample = sample_new(table);
-    call->sampler->resample(sample, call->options);
+    sampler_apply(call->sampler, sample, call->options);
     return sample;
 }
 

@@ -17,7 +17,7 @@ typedef struct SmoteParameter {
     const char *name;
     SmoteParameterType type;
     size_t offset; /* of its field in the function's Options */
-    bool required;
+    bool required, names_table;
     const char *default_text; /* or NULL */
     double least, most;
     bool least_excluded, most_excluded;

@@ -30,7 +30,7 @@
 #define PARAMETERS(...) .options_size = sizeof(Options), .parameters = {__VA_ARGS__}
 
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
-#define TAKES_TABLE(field) PARAMETER(field, TEXT, .required = true)
+#define TAKES_TABLE(field) PARAMETER(field, TEXT, .required = true, .names_table = true)
 #define TAKES_SEED(path) PARAMETER_AT(path, "seed", SEED, .default_text = "0")
 #define TAKES_NEIGHBORS(field, by_default) \
     PARAMETER(field, INTEGER, .default_text = #by_default, .least = 1, .most = MAX_NEIGHBORS)

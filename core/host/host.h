@@ -20,6 +20,8 @@ typedef void SmoteJsonVisitor(void *context, const char *key, SmoteValue value);
 typedef struct SmoteSpill {
     void (*write)(SmoteJob *job, const char *bytes, size_t size, int64_t offset);
     void (*read)(SmoteJob *job, char *bytes, size_t size, int64_t offset);
+    /* For a host that gives stored forms, which are all that the file holds of their values. */
+    void (*expand)(SmoteJob *job, const char *stored_form, char *bytes, size_t size);
 } SmoteSpill;
 
 /* A job's owner starts with one of these. */

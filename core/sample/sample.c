@@ -8,7 +8,7 @@ Sample *sample_new(const Table *table)
                        .row_count = table->row_count,
                        .class_sizes = table_class_sizes(table),
                        .dropped = SMOTE_NEW(table->job, bool, 1),
-                       .batches = SMOTE_NEW(table->job, const Batch *, 1)};
+                       .batches = SMOTE_NEW(table->job, Batch *, 1)};
     return sample;
 }
 
@@ -94,9 +94,11 @@ const Row *row_read_unchecked(RowReader *reader, size_t number)
     }
     spool_read(&reader->spool, number, row->values);
     row->class_id = table->row_classes[number];
-    row->base = table->key != NO_COLUMN    ? row->values[table->key]
-                : table->source->has_rowid ? row->values[table->column_count]
-                                           : smote_integer((int64_t)number + 1);
+    const uint32_t *source_rows = reader->sample->source_rows;
+    row->base = table->key != NO_COLUMN ? row->values[table->key]
+                : table->source->has_rowid
+                    ? row->values[table->column_count]
+                    : smote_integer((int64_t)(source_rows ? source_rows[number] : number) + 1);
     return row;
 }
 

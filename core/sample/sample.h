@@ -36,8 +36,9 @@ typedef struct Sample {
     size_t *class_sizes; /* dropped rows left out */
     bool *dropped;       /* for the first `dropped_span` rows */
     size_t dropped_span;
-    const Batch **batches;
+    Batch **batches;
     size_t batch_count;
+    const uint32_t *source_rows; /* of a partition: each row's number in the whole table; or NULL */
 
 } Sample;
 

@@ -1,0 +1,16 @@
+/* Working on the rows of each value of a column as if they were a table of their own. */
+#ifndef SMOTE_PARTITIONS_H
+#define SMOTE_PARTITIONS_H
+
+#include "sample/sample.h"
+
+/*
+ * Calls `change` on each partition of a sample that has no synthetic rows, in an order that does
+ * not depend on the source's. What it drops and adds there is dropped and added in the sample.
+ * A partition has all of the table's classes, though perhaps no rows of some. Rows that lack the
+ * value form one partition.
+ */
+void partitions_change_each(Sample *sample, size_t column,
+                            void (*change)(void *context, Sample *partition), void *context);
+
+#endif

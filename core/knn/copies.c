@@ -10,19 +10,19 @@
 #include "support/random.h"
 
 enum {
-    MOST_ORIGINALS = 1 << 14
+    MOST_SLOTS = 1 << 14
 };
 
-typedef struct Original {
-    uint32_t hash, row; /* of the latest copy */
-    /* A row listed twice is left out twice, so this counts the changes of row, from 1. */
-    uint32_t turns;
-} Original;
+typedef struct LatestPoint {
+    uint32_t hash; /* never 0 */
+    uint32_t position;
+} LatestPoint;
 
-static bool are_copies(const Search *search, size_t a, size_t b)
+static bool are_copies(const Embedding *embedding, size_t a_position, size_t b_position)
 {
-    const Metric *metric = search->metric;
-    const Points *points = &search->references;
+    const Metric *metric = embedding->metric;
+    const Points *points = embedding->references;
+    size_t a = points->rows[a_position], b = points->rows[b_position];
     size_t numbers = metric->numbers, categories = metric->categories;
     for (size_t i = 0; i < numbers; i++)
         if (points->numbers[a * numbers + i] != points->numbers[b * numbers + i] &&
@@ -33,40 +33,57 @@ static bool are_copies(const Search *search, size_t a, size_t b)
                   categories * sizeof *points->codes) == 0;
 }
 
-/* After 2k turns, k copies are left whichever row a query leaves out. */
-static bool is_surplus(const Search *search, Original *original, uint32_t hash, uint32_t row)
+/* Different values of a category may have the same coordinates, so the codes count too. */
+static uint64_t hash_point(const Embedding *embedding, const float *point, size_t position)
 {
-    if (original->hash != hash || !original->turns || !are_copies(search, original->row, row)) {
-        *original = (Original){hash, row, 1};
-        return false;
-    }
-    if (original->turns >= 2 * search->k)
-        return true;
-    original->turns += original->row != row;
-    original->row = row;
-    return false;
+    const Points *points = embedding->references;
+    size_t categories = embedding->metric->categories;
+    uint64_t hash = hash_bytes(0, point, embedding->width * sizeof *point);
+    return categories ? hash_bytes(hash, points->codes + points->rows[position] * categories,
+                                   categories * sizeof *points->codes)
+                      : hash;
 }
 
-void drop_surplus_copies(SmoteJob *job, const Search *search, Cloud *cloud)
+const uint32_t *chain_copies(SmoteJob *job, const Embedding *embedding, Cloud *cloud)
 {
-    size_t slots = SMOTE_MIN(cloud->count, MOST_ORIGINALS), width = cloud->width, kept = 0;
-    Original *originals = SMOTE_NEW(job, Original, slots);
+    size_t slots = SMOTE_MIN(cloud->count, MOST_SLOTS), width = cloud->width, kept = 0;
+    LatestPoint *table = SMOTE_NEW(job, LatestPoint, slots);
+    uint32_t *next_copy = NULL;
     for (size_t i = 0, unchecked = 0; i < cloud->count; i++) {
         if ((unchecked += width) >= 1 << 16) {
             smote_check(job);
             unchecked = 0;
         }
         const float *point = cloud->coordinates + i * width;
-        uint64_t hash = hash_bytes(0, point, width * sizeof *point);
-        if (is_surplus(search, &originals[random_below(hash, slots)], (uint32_t)hash,
-                       search->references.rows[cloud->positions[i]]))
+        uint32_t position = cloud->positions[i];
+        uint64_t hash = hash_point(embedding, point, position);
+        LatestPoint *slot = &table[random_below(hash, slots)], latest = *slot;
+        *slot = (LatestPoint){(uint32_t)hash | 1, position};
+        if (latest.hash == slot->hash && are_copies(embedding, latest.position, position)) {
+            SMOTE_RESERVE(job, next_copy, embedding->references->count);
+            next_copy[latest.position] = position;
             continue;
+        }
         if (kept < i) {
             memcpy(cloud->coordinates + kept * width, point, width * sizeof *point);
-            cloud->positions[kept] = cloud->positions[i];
+            cloud->positions[kept] = position;
         }
         kept++;
     }
     cloud->count = kept;
-    smote_free(job, originals);
+    smote_free(job, table);
+    return next_copy;
+}
+
+const uint32_t *skip_excluded_copies(SmoteJob *job, const Search *search, const uint32_t *next_copy)
+{
+    if (!next_copy || !search->excluded)
+        return next_copy;
+    uint32_t *next_included = SMOTE_NEW(job, uint32_t, search->references.count);
+    for (size_t position = search->references.count; position-- > 0;) {
+        smote_check_step(job, position);
+        uint32_t next = next_copy[position];
+        next_included[position] = next && search->excluded[next] ? next_included[next] : next;
+    }
+    return next_included;
 }

@@ -24,9 +24,9 @@ static unsigned corner_of(uint32_t code)
     return code % 251 % 4;
 }
 
-static size_t sample_row(const Points *points, size_t index, size_t sample_size)
+static size_t sample_row(const Points *points, Subset subset, size_t index, size_t sample_size)
 {
-    return points->rows[index * points->count / sample_size];
+    return points->rows[subset_position(subset, index * subset.count / sample_size)];
 }
 
 double median(double *values, size_t count)
@@ -41,14 +41,15 @@ double median(double *values, size_t count)
 }
 
 /* Medians, so that outliers do not cost the other points their precision. */
-static void fit_numbers(SmoteJob *job, Embedding *embedding)
+static void fit_numbers(SmoteJob *job, Embedding *embedding, Subset subset)
 {
-    const Metric *metric = embedding->search->metric;
-    const Points *references = &embedding->search->references;
+    const Metric *metric = embedding->metric;
+    const Points *references = embedding->references;
     double values[CENTRE_SAMPLE], extents[CENTRE_SAMPLE] = {0};
     const double *rows[CENTRE_SAMPLE];
     for (size_t i = 0; i < CENTRE_SAMPLE && metric->numbers; i++)
-        rows[i] = references->numbers + sample_row(references, i, CENTRE_SAMPLE) * metric->numbers;
+        rows[i] = references->numbers +
+                  sample_row(references, subset, i, CENTRE_SAMPLE) * metric->numbers;
     for (size_t column = 0; column < metric->numbers; column++) {
         smote_check_step(job, column + 1);
         for (size_t i = 0; i < CENTRE_SAMPLE; i++)
@@ -71,16 +72,16 @@ static void fit_numbers(SmoteJob *job, Embedding *embedding)
 }
 
 /* Returns the coordinates that the categories take. */
-static size_t fit_categories(SmoteJob *job, Embedding *embedding)
+static size_t fit_categories(SmoteJob *job, Embedding *embedding, Subset subset)
 {
-    const Points *references = &embedding->search->references;
-    size_t categories = embedding->search->metric->categories, axes = 0;
-    size_t sample_size = SMOTE_MIN(references->count, CATEGORY_SAMPLE);
+    const Points *references = embedding->references;
+    size_t categories = embedding->metric->categories, axes = 0;
+    size_t sample_size = SMOTE_MIN(subset.count, CATEGORY_SAMPLE);
     for (size_t column = 0; column < categories; column++) {
         smote_check_step(job, column + 1);
         unsigned seen = 0;
         for (size_t i = 0; i < sample_size; i++) {
-            size_t row = sample_row(references, i, sample_size);
+            size_t row = sample_row(references, subset, i, sample_size);
             seen |= 1U << corner_of(references->codes[row * categories + column]);
         }
         bool parity_suffices = !(seen & seen >> 2);
@@ -97,7 +98,7 @@ static float clamp(double coordinate)
 
 static void embed_numbers(const Embedding *embedding, const double *numbers, float *point)
 {
-    const Metric *metric = embedding->search->metric;
+    const Metric *metric = embedding->metric;
     const double *centre = embedding->centre, *weights = metric->weights;
     double scale = embedding->scale;
     for (size_t i = 0; i < metric->numbers; i++)
@@ -107,7 +108,7 @@ static void embed_numbers(const Embedding *embedding, const double *numbers, flo
 /* Different corners are one mismatch apart. */
 static void embed_codes(const Embedding *embedding, const uint32_t *codes, float *point)
 {
-    const Metric *metric = embedding->search->metric;
+    const Metric *metric = embedding->metric;
     double edge = sqrt(metric->mismatch) * embedding->scale;
     float on_line = clamp(edge / 2), on_tetrahedron = clamp(edge / sqrt(8));
     for (size_t i = 0; i < metric->categories; i++) {
@@ -120,7 +121,7 @@ static void embed_codes(const Embedding *embedding, const uint32_t *codes, float
 
 static void embed_row(const Embedding *embedding, const Points *points, size_t row, float *point)
 {
-    const Metric *metric = embedding->search->metric;
+    const Metric *metric = embedding->metric;
     *(Float4 *)(point + embedding->width - 4) = (Float4){0};
     if (metric->numbers)
         embed_numbers(embedding, points->numbers + row * metric->numbers, point);
@@ -128,35 +129,34 @@ static void embed_row(const Embedding *embedding, const Points *points, size_t r
         embed_codes(embedding, points->codes + row * metric->categories, point + metric->numbers);
 }
 
-static void fit_rotation(SmoteJob *job, Embedding *embedding)
+static void fit_rotation(SmoteJob *job, Embedding *embedding, Subset subset)
 {
-    const Points *references = &embedding->search->references;
-    size_t count = SMOTE_MIN(references->count, ROTATION_SAMPLE), width = embedding->width;
+    const Points *references = embedding->references;
+    size_t count = SMOTE_MIN(subset.count, ROTATION_SAMPLE), width = embedding->width;
     float *sample = smote_alloc(job, count * width, sizeof *sample);
     for (size_t i = 0; i < count; i++)
-        embed_row(embedding, references, sample_row(references, i, count), sample + i * width);
+        embed_row(embedding, references, sample_row(references, subset, i, count),
+                  sample + i * width);
     embedding->rotation = rotation_fit(job, sample, count, width);
     if (embedding->rotation)
         embedding->error *= (double)(width + 4) * sqrt((double)width);
     smote_free(job, sample);
 }
 
-Embedding embedding_fit(SmoteJob *job, const Search *search, const Kernel *kernel, bool may_rotate)
+void embedding_fit(SmoteJob *job, Embedding *embedding, Subset references, bool may_rotate)
 {
-    const Metric *metric = search->metric;
-    Embedding embedding = {.search = search,
-                           .kernel = kernel,
-                           .centre = SMOTE_NEW(job, double, metric->numbers),
-                           .category_axes = SMOTE_NEW(job, uint8_t, metric->categories),
-                           .error = 0x1p-23};
-    fit_numbers(job, &embedding);
+    const Metric *metric = embedding->metric;
+    embedding->centre = SMOTE_NEW(job, double, metric->numbers);
+    embedding->category_axes = SMOTE_NEW(job, uint8_t, metric->categories);
+    embedding->error = 0x1p-23;
+    fit_numbers(job, embedding, references);
     /* Corners give no upper bound, so a search for the farthest assumes that all codes differ. */
-    size_t width = metric->numbers + (search->farthest ? 0 : fit_categories(job, &embedding));
-    embedding.width = SMOTE_MAX(4, (width + 3) / 4 * 4);
-    embedding.rounding = (double)(embedding.width + 16) * 0x1p-23;
-    if (may_rotate && embedding.width <= MOST_ROTATED_WIDTH)
-        fit_rotation(job, &embedding);
-    return embedding;
+    size_t width =
+        metric->numbers + (embedding->farthest ? 0 : fit_categories(job, embedding, references));
+    embedding->width = SMOTE_MAX(4, (width + 3) / 4 * 4);
+    embedding->rounding = (double)(embedding->width + 16) * 0x1p-23;
+    if (may_rotate && embedding->width <= MOST_ROTATED_WIDTH)
+        fit_rotation(job, embedding, references);
 }
 
 float embedding_norm(const Embedding *embedding, const float *point)
@@ -209,8 +209,7 @@ static void fill_part(void *context, size_t task, int worker)
             embedding->rotation ? filling->unrotated + (size_t)worker * BLOCK * width : result;
         for (size_t i = start; i < SMOTE_MIN(start + BLOCK, end); i++) {
             if (i + LOOK_AHEAD < end)
-                prefetch_row(embedding->search->metric, filling->points,
-                             rows[positions[i + LOOK_AHEAD]]);
+                prefetch_row(embedding->metric, filling->points, rows[positions[i + LOOK_AHEAD]]);
             embed_row(embedding, filling->points, rows[positions[i]], block + (i - start) * width);
         }
         if (embedding->rotation)
@@ -218,9 +217,15 @@ static void fill_part(void *context, size_t task, int worker)
     }
 }
 
-void embed(SmoteJob *job, const Embedding *embedding, const Points *points, const Cloud *cloud)
+void embed(SmoteJob *job, const Embedding *embedding, const Points *points, Subset subset,
+           size_t first, size_t count, Cloud *cloud)
 {
-    size_t width = embedding->width, count = cloud->count;
+    cloud->count = count;
+    for (size_t i = 0; i < count; i++) {
+        smote_check_step(job, i);
+        cloud->positions[i] = subset_position(subset, first + i);
+    }
+    size_t width = embedding->width;
     int workers = smote_workers(job, (double)(count * width) * 2);
     Filling filling = {.embedding = embedding,
                        .points = points,
@@ -230,19 +235,4 @@ void embed(SmoteJob *job, const Embedding *embedding, const Points *points, cons
         filling.unrotated = smote_alloc(job, (size_t)workers * BLOCK * width, sizeof(float));
     smote_parallel(job, workers, (count - 1) / filling.points_per_task + 1, fill_part, &filling);
     smote_free(job, filling.unrotated);
-}
-
-Cloud embed_references(SmoteJob *job, const Embedding *embedding)
-{
-    const Points *references = &embedding->search->references;
-    const Kinship *kinship = embedding->search->kinship;
-    Cloud cloud = cloud_new(job, embedding, references->count);
-    for (uint32_t position = 0; position < references->count; position++) {
-        smote_check_step(job, position);
-        cloud.positions[cloud.count] = position;
-        cloud.count += !kinship || kinship->groups[position] != kinship->query_group;
-    }
-    cloud.count = SMOTE_MAX(cloud.count, 1);
-    embed(job, embedding, references, &cloud);
-    return cloud;
 }

@@ -7,6 +7,7 @@
 
 #include "knn/kernel.h"
 #include "knn/knn.h"
+#include "knn/subset.h"
 
 /* Embedded points, in any order. */
 typedef struct Cloud {
@@ -22,8 +23,11 @@ static inline const float *cloud_sample(const Cloud *cloud, size_t index, size_t
 }
 
 typedef struct Embedding {
-    const Search *search;
+    const Metric *metric;
+    const Points *references;
+    bool farthest;
     const Kernel *kernel;
+
     size_t width;           /* a positive multiple of 4 */
     double *centre;         /* of each number */
     double scale;           /* brings a typical point to about 1 */
@@ -39,14 +43,14 @@ static const double MOST_COORDINATE = 0x1p40;
 /* Sorts the values, which should be few. */
 double median(double *values, size_t count);
 
-Embedding embedding_fit(SmoteJob *job, const Search *search, const Kernel *kernel, bool may_rotate);
+/* The caller sets the first four fields. This learns the rest from a sample of `references`. */
+void embedding_fit(SmoteJob *job, Embedding *embedding, Subset references, bool may_rotate);
 
 /* Has room for `capacity` points, rounded up to whole blocks. */
 Cloud cloud_new(SmoteJob *job, const Embedding *embedding, size_t capacity);
-/* Gives coordinates to the points whose positions the cloud lists. */
-void embed(SmoteJob *job, const Embedding *embedding, const Points *points, const Cloud *cloud);
-/* Leaves out a group that every query belongs to, but never the last point. */
-Cloud embed_references(SmoteJob *job, const Embedding *embedding);
+/* Fills the cloud with `count` of a subset of `points`, from its `first` on. */
+void embed(SmoteJob *job, const Embedding *embedding, const Points *points, Subset subset,
+           size_t first, size_t count, Cloud *cloud);
 
 /* At least the norm that an embedded point would have without rounding. */
 float embedding_norm(const Embedding *embedding, const float *point);
@@ -58,10 +62,10 @@ float embedding_norm(const Embedding *embedding, const float *point);
  */
 static inline float embedding_reach(const Embedding *embedding, double threshold, float norm)
 {
-    const Metric *metric = embedding->search->metric;
+    const Metric *metric = embedding->metric;
     double stretch = embedding->error + embedding->rounding;
     double slack = 2 * embedding->error * norm + 0x1p-50;
-    if (!embedding->search->farthest) {
+    if (!embedding->farthest) {
         double reach = sqrt(threshold + 0x1p-1000) * embedding->scale * (1 + stretch) + slack;
         return reach < 0x1p60 ? (float)reach : INFINITY;
     }

@@ -59,102 +59,131 @@ double knn_distance(const Metric *metric, const Points *a, size_t a_position, co
     return row_distance(metric, a, a->rows[a_position], b, b->rows[b_position]);
 }
 
-Ranking *rankings_new(SmoteJob *job, const Search *search, size_t count)
+Ranking *rankings_new(SmoteJob *job, const Search *search, const uint32_t *next_copy, size_t count)
 {
+    size_t room = ranking_room(search);
     Ranking *rankings = SMOTE_NEW(job, Ranking, count);
-    Ranked *entries = SMOTE_NEW(job, Ranked, (count + 1) * ranking_room(search));
-    size_t kin_room = search->kinship ? search->k : 0;
-    Ranked *kin = SMOTE_NEW(job, Ranked, count * kin_room);
-    for (size_t i = 0; i < count; i++)
-        rankings[i] = (Ranking){.entries = entries + (i + 1) * ranking_room(search),
-                                .spare = entries,
-                                .kin = kin + i * kin_room};
+    Ranked *entries = SMOTE_NEW(job, Ranked, (count + 1) * room);
+    Ranker *ranker = SMOTE_NEW(job, Ranker, 1);
+    *ranker = (Ranker){search, next_copy, entries, SMOTE_NEW(job, Neighbor, search->k)};
+    for (size_t i = 0; i < count; i++) {
+        entries += room;
+        /* A shortlist leaves the second half of the room free. */
+        rankings[i] = (Ranking){
+            .ranker = ranker, .entries = entries, .ahead = (uint32_t *)(entries + search->k)};
+    }
     return rankings;
 }
 
-static void enter_kin(const Search *search, Ranking *ranking, size_t query_position)
+static void cut_off_at_shortlist(Ranking *ranking)
 {
-    uint32_t *positions = (uint32_t *)ranking->spare;
-    size_t count = search->kinship->list_kin(search->context, query_position, positions);
-    for (size_t i = 0; i < count; i++)
-        prefetch_row(search->metric, &search->references, search->references.rows[positions[i]]);
-    for (size_t i = 0; i < count; i++) {
-        double distance = knn_distance(search->metric, &search->queries, query_position,
-                                       &search->references, positions[i]);
-        ranking->entries[i] = ranking->kin[i] = ranked(distance, positions[i], false);
+    ranking->cutoff = ranking->count > 0 ? ranking->entries[ranking->count - 1] : 0;
+}
+
+void ranking_start(Ranking *ranking, size_t query_position)
+{
+    const Search *search = ranking->ranker->search;
+    ranking->query = (uint32_t)query_position;
+    ranking->query_row = search->queries.rows[query_position];
+    ranking->cutoff = ranked(search->farthest ? 0 : INFINITY, NO_POSITION, search->farthest);
+    ranking->count = ranking->all_ahead = 0;
+    ranking->settled = false;
+    if (!search->shortlist)
+        return;
+    Neighbor *shortlist = ranking->ranker->neighbors;
+    ranking->count = (uint32_t)search->shortlist(search->context, query_position, shortlist);
+    for (size_t i = 0; i < ranking->count; i++) {
+        ranking->entries[i] = ranked(shortlist[i].distance, shortlist[i].position, false);
+        ranking->ahead[i] = 0;
     }
-    ranking->count = ranking->kin_count = count;
-    ranking->group = search->kinship->groups[positions[0]];
-    if (count == search->k)
-        ranking->bar = ranking->entries[count - 1];
+    cut_off_at_shortlist(ranking);
 }
 
-void ranking_start(const Search *search, Ranking *ranking, size_t query_position)
+/* Counts a reference that beats the shortlist's last entry, and may so push it out of the best k.
+ */
+static void count_against_shortlist(Ranking *ranking, Ranked entry, size_t k)
 {
-    ranking->bar = ranked(search->farthest ? 0 : INFINITY, NO_POSITION, search->farthest);
-    ranking->count = 0;
-    ranking->weeded = false;
-    if (search->kinship)
-        enter_kin(search, ranking, query_position);
+    size_t low = 0, high = ranking->count - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (ranking->entries[middle] < entry)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (ranking->entries[low] == entry)
+        return;
+    ranking->ahead[low]++;
+    ranking->all_ahead++;
+    if (ranking->count + ranking->all_ahead > k) {
+        ranking->all_ahead -= ranking->ahead[--ranking->count];
+        cut_off_at_shortlist(ranking);
+    }
 }
 
-static void weed(Ranking *ranking, size_t k)
+static void trim(Ranking *ranking, size_t k)
 {
-    ranked_order(ranking->entries, ranking->count, k - 1, k, ranking->spare);
-    ranking->bar = ranking->entries[k - 1];
-    ranking->count = k;
-    ranking->weeded = true;
-    while (ranking->kin_count > 0 && ranking->kin[ranking->kin_count - 1] > ranking->bar)
-        ranking->kin_count--;
+    ranked_order(ranking->entries, ranking->count, k - 1, k, ranking->ranker->spare);
+    ranking->cutoff = ranking->entries[k - 1];
+    ranking->count = (uint32_t)k;
+    ranking->settled = true;
 }
 
-static bool is_of_own_group(const Search *search, const Ranking *ranking, uint32_t position)
+static inline void admit(const Search *search, Ranking *ranking, Ranked entry)
 {
-    return search->kinship && search->kinship->groups[position] == ranking->group;
+    if (search->shortlist) {
+        count_against_shortlist(ranking, entry, search->k);
+        return;
+    }
+    ranking->entries[ranking->count++] = entry;
+    if (ranking->count == ranking_room(search))
+        trim(ranking, search->k);
 }
 
-void ranking_offer(const Search *search, Ranking *ranking, uint32_t query_row,
-                   const uint32_t *positions, size_t count)
+void ranking_offer(Ranking *ranking, const uint32_t *positions, size_t count)
 {
     /* Copies, which writes to the ranking cannot change, stay in registers. */
+    const Search *search = ranking->ranker->search;
     const Metric metric = *search->metric;
     const Points queries = search->queries, references = search->references;
+    const uint32_t *next_copy = ranking->ranker->next_copy;
     bool shared = queries.numbers == references.numbers && queries.codes == references.codes;
-    bool farthest = search->farthest;
-    size_t k = search->k, room = ranking_room(search);
-    /* A taller pile is cheaper to weed, but its stale bar lets more references in. */
-    size_t pile = k / (search->kinship ? 8 : 2) + 1;
-    for (const uint32_t *end = positions + count; positions < end;) {
-        Ranked bar = ranking->bar, *next = ranking->entries + ranking->count;
-        for (; positions < end && next < ranking->entries + room; positions++) {
-            uint32_t row = references.rows[*positions];
-            double distance = row_distance(&metric, &queries, query_row, &references, row);
-            Ranked entry = ranked(distance, *positions, farthest);
-            if (entry < bar && !(shared && row == query_row) &&
-                !is_of_own_group(search, ranking, *positions))
-                *next++ = entry;
-        }
-        ranking->count = (size_t)(next - ranking->entries);
-        if (ranking->count >= (ranking->weeded ? k + pile : k))
-            weed(ranking, k);
+    uint32_t query_row = ranking->query_row;
+    for (size_t i = 0; i < count && ranking->cutoff > 0; i++) {
+        uint32_t position = positions[i];
+        double distance =
+            row_distance(&metric, &queries, query_row, &references, references.rows[position]);
+        do {
+            Ranked entry = ranked(distance, position, search->farthest);
+            if (entry >= ranking->cutoff)
+                break;
+            if (!(shared && references.rows[position] == query_row) &&
+                !(search->excluded && search->excluded[position]))
+                admit(search, ranking, entry);
+        } while (next_copy && (position = next_copy[position]));
     }
+    /* Trimming more entries at once is cheaper, but a stale cutoff lets more references in. */
+    size_t k = search->k;
+    if (search->shortlist)
+        ranking->settled = true;
+    else if (ranking->count >= (ranking->settled ? k + k / 2 + 1 : k))
+        trim(ranking, k);
 }
 
-double ranking_threshold(const Search *search, const Ranking *ranking)
+double ranking_threshold(const Ranking *ranking)
 {
-    if (!search->kinship || ranked_position(ranking->bar) == NO_POSITION)
-        return ranked_distance(ranking->bar, search->farthest);
-    return ranking->kin_count > 0 ? ranked_distance(ranking->kin[ranking->kin_count - 1], false)
-                                  : -1;
+    return ranking->cutoff > 0 ? ranked_distance(ranking->cutoff, ranking->ranker->search->farthest)
+                               : -1;
 }
 
-void ranking_finish(const Search *search, Ranking *ranking, Neighbor *neighbors,
-                    size_t query_position)
+void ranking_finish(Ranking *ranking)
 {
+    const Search *search = ranking->ranker->search;
+    Neighbor *neighbors = ranking->ranker->neighbors;
     size_t found = SMOTE_MIN(ranking->count, search->k);
-    ranked_order(ranking->entries, ranking->count, 0, found, ranking->spare);
+    ranked_order(ranking->entries, ranking->count, 0, found, ranking->ranker->spare);
     for (size_t i = 0; i < found; i++)
         neighbors[i] = (Neighbor){ranked_distance(ranking->entries[i], search->farthest),
                                   ranked_position(ranking->entries[i])};
-    search->visit(search->context, query_position, neighbors, found);
+    search->visit(search->context, ranking->query, neighbors, found);
 }

@@ -4,6 +4,7 @@
 
 #include "knn/knn.h"
 #include "knn/ranked.h"
+#include "knn/subset.h"
 
 /* Rough nanoseconds for one distance. */
 static inline size_t distance_work(const Metric *metric)
@@ -31,38 +32,44 @@ __attribute__((always_inline)) static inline void prefetch_row(const Metric *met
 
 #define NO_POSITION UINT32_MAX
 
+/* What the rankings of one worker share. */
+typedef struct Ranker {
+    const Search *search;
+    const uint32_t *next_copy; /* see copies.h; may be NULL */
+    Ranked *spare;
+    Neighbor *neighbors;
+} Ranker;
+
 /*
- * One query's best references so far. Newcomers pile up behind the best k, and are weeded out a
- * pile at a time: for a large k that costs half of what a heap does.
+ * One query's best references so far. New entries collect behind the best k, and are trimmed off
+ * several at a time: for a large k that costs half of what a heap does.
+ *
+ * With a shortlist, the entries are those of it that are still among the best k. Other references
+ * are only counted.
  */
 typedef struct Ranking {
-    Ranked bar; /* that a newcomer must beat: the kth best when last weeded, or at NO_POSITION */
-    size_t count;
-    bool weeded; /* at least once; until then its bar is a poor one */
+    Ranked cutoff; /* that a new entry must beat; at NO_POSITION until there are k */
+    const Ranker *ranker;
     Ranked *entries;
-    Ranked *spare; /* shared with the others of its worker */
-
-    /* Only with a Kinship. */
-    Ranked *kin; /* those not yet ruled out */
-    size_t kin_count;
-    uint16_t group;
+    uint32_t *ahead; /* for each entry of a shortlist, the references between it and the last */
+    uint32_t count, all_ahead;
+    uint32_t query, query_row;
+    bool settled; /* false while the cutoff is too loose to pick candidates by */
 } Ranking;
 
-/* The entries that one has room for. */
+/* The entries that a ranking has room for. */
 static inline size_t ranking_room(const Search *search)
 {
     return 2 * search->k;
 }
 
-Ranking *rankings_new(SmoteJob *job, const Search *search, size_t count);
-void ranking_start(const Search *search, Ranking *ranking, size_t query_position);
-/* Offers some references, by their positions, to the ranking of the query in `query_row`. */
-void ranking_offer(const Search *search, Ranking *ranking, uint32_t query_row,
-                   const uint32_t *positions, size_t count);
-/* A distance that a newcomer must match or beat to matter; negative if none can. */
-double ranking_threshold(const Search *search, const Ranking *ranking);
-/* Sorts the best k into `neighbors`, and hands those to the search's visitor. */
-void ranking_finish(const Search *search, Ranking *ranking, Neighbor *neighbors,
-                    size_t query_position);
+Ranking *rankings_new(SmoteJob *job, const Search *search, const uint32_t *next_copy, size_t count);
+void ranking_start(Ranking *ranking, size_t query_position);
+/* Measures some references, given by position, and their copies. None may be offered twice. */
+void ranking_offer(Ranking *ranking, const uint32_t *positions, size_t count);
+/* A distance that a reference must match or beat to matter; negative if none can. */
+double ranking_threshold(const Ranking *ranking);
+/* Hands the best k, in order, to the search's visitor. */
+void ranking_finish(Ranking *ranking);
 
 #endif

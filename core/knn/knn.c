@@ -1,48 +1,120 @@
-/* Chooses how to search. docs/search.md describes the methods and proves that they agree. */
+/* Chooses how to search. docs/search.md describes the algorithms and proves that they agree. */
 #include "knn/knn.h"
 
-#include "knn/method.h"
+#include "knn/index.h"
 #include "knn/rotation.h"
 #include "support/memory.h"
 
 enum {
-    /* Building a tree costs about as much as this many plain queries. */
+    /* Building a tree costs about as much as this many queries by brute force. */
     FEW_QUERIES = 16,
     FEW_REFERENCES = 24,
+    MASK_SAMPLE = 256,
 };
 
-static Method choose_method(const Search *search)
+/* An estimate is enough, since it decides only the speed. */
+static size_t estimate_included(const Search *search)
 {
-    size_t references = search->references.count, queries = search->queries.count;
-    if (queries <= FEW_QUERIES || references <= FEW_REFERENCES || references / 2 <= search->k)
-        return METHOD_PLAIN;
-    size_t width = search->metric->numbers + search->metric->categories;
-    return rotation_is_affordable(width, references, queries) ? METHOD_ROTATED_TREE : METHOD_TREE;
+    size_t count = search->references.count, sample = SMOTE_MIN(count, MASK_SAMPLE), included = 0;
+    if (!search->excluded || count == 0)
+        return count;
+    for (size_t i = 0; i < sample; i++)
+        included += !search->excluded[i * count / sample];
+    return SMOTE_MAX(included, 1) * count / sample;
 }
 
-void knn_search_by(SmoteJob *job, const Search *search, Method method)
+static KnnAlgorithm choose_algorithm(const Search *search)
+{
+    size_t references = estimate_included(search), queries = search->queries.count;
+    if (queries <= FEW_QUERIES || references <= FEW_REFERENCES || references / 2 <= search->k)
+        return KNN_BRUTE_FORCE;
+    size_t width = search->metric->numbers + search->metric->categories;
+    return rotation_is_affordable(width, references, queries) ? KNN_ROTATED_TREE : KNN_TREE;
+}
+
+static Subset included_references(SmoteJob *job, const Search *search)
+{
+    if (!search->excluded)
+        return (Subset){.count = search->references.count};
+    uint32_t *positions = SMOTE_NEW(job, uint32_t, search->references.count);
+    size_t count = 0;
+    for (uint32_t position = 0; position < search->references.count; position++) {
+        smote_check_step(job, position);
+        positions[count] = position;
+        count += !search->excluded[position];
+    }
+    return (Subset){positions, count};
+}
+
+const KnnIndex *knn_index_build(SmoteJob *job, const Search *search, KnnAlgorithm algorithm)
 {
     const Kernel *kernel = kernel_choose(job);
-    smote_phase(job, "searching for neighbours", (int64_t)search->queries.count);
-    Search bounded = *search;
-    bounded.k = SMOTE_MIN(search->k, search->references.count);
-    if (bounded.k == 0 || search->queries.count == 0) {
-        for (size_t query = 0; query < search->queries.count; query++) {
-            smote_check_step(job, query);
-            search->visit(search->context, query, &(Neighbor){0}, 0);
-        }
-        return;
-    }
+    KnnIndex *index = SMOTE_NEW(job, KnnIndex, 1);
+    *index = (KnnIndex){.metric = *search->metric,
+                        .references = search->references,
+                        .farthest = search->farthest,
+                        .indexed = included_references(job, search)};
+    if (algorithm == KNN_BRUTE_FORCE || index->indexed.count == 0)
+        return index;
+    smote_phase(job, "indexing rows for the search", 0);
+    Embedding embedding = {.metric = &index->metric,
+                           .references = &index->references,
+                           .farthest = index->farthest,
+                           .kernel = kernel};
+    embedding_fit(job, &embedding, index->indexed, algorithm == KNN_ROTATED_TREE);
+    index->tree = tree_build(job, &embedding, index->indexed, search->queries.count);
+    return index;
+}
 
-    SmoteMark mark = smote_mark(job);
-    if (method == METHOD_PLAIN)
-        search_plainly(job, &bounded);
-    else
-        search_tree(job, &bounded, kernel, method == METHOD_ROTATED_TREE);
-    smote_release(job, mark);
+/* The index must be of the search's own metric and references. */
+static void run_search(SmoteJob *job, const KnnIndex *index, Search search)
+{
+    Subset queries = {.count = search.queries.count};
+    search.k = SMOTE_MIN(search.k, search.references.count);
+    smote_phase(job, "searching for neighbours", (int64_t)queries.count);
+    if (search.k == 0 || queries.count == 0) {
+        for (size_t query = 0; query < queries.count; query++) {
+            smote_check_step(job, query);
+            search.visit(search.context, query, &(Neighbor){0}, 0);
+        }
+    } else if (index->tree) {
+        search_tree(job, &search, index->tree, queries);
+    } else {
+        search_by_brute_force(job, &search, index->indexed);
+    }
 }
 
 void knn_search(SmoteJob *job, const Search *search)
 {
-    knn_search_by(job, search, choose_method(search));
+    SmoteMark mark = smote_mark(job);
+    const KnnIndex *index = knn_index_build(job, search, choose_algorithm(search));
+    Search unmasked = *search;
+    unmasked.excluded = NULL; /* the index lacks those already */
+    run_search(job, index, unmasked);
+    smote_release(job, mark);
+}
+
+const KnnIndex *knn_index_new(SmoteJob *job, const Metric *metric, const Points *references,
+                              size_t expected_queries)
+{
+    Search search = {.metric = metric, .references = *references};
+    search.queries.count = expected_queries;
+    return knn_index_build(job, &search, choose_algorithm(&search));
+}
+
+void knn_index_search(SmoteJob *job, const KnnIndex *index, const Search *search)
+{
+    Search whole = *search;
+    whole.metric = &index->metric;
+    whole.references = index->references;
+    whole.farthest = index->farthest;
+    /* If most references are excluded, enough queries repay an index of just the others. */
+    size_t included = estimate_included(&whole);
+    if (included < whole.references.count / 2 && included / FEW_QUERIES < whole.queries.count) {
+        knn_search(job, &whole);
+        return;
+    }
+    SmoteMark mark = smote_mark(job);
+    run_search(job, index, whole);
+    smote_release(job, mark);
 }

@@ -36,37 +36,48 @@ typedef struct Neighbor {
 typedef void NeighborVisitor(void *context, size_t query_position, const Neighbor *neighbors,
                              size_t count);
 
-enum {
-    SEVERAL_GROUPS = -1
-};
-
 /*
- * For a caller who knows each query's nearest in its own group, its kin, and asks only which of
- * those are among the nearest of all. Past the last that is, the search may return any references
- * that are nearer than the next.
+ * Gives a query's shortlist: at most k neighbours, nearest first. Returns how many. It runs as a
+ * task does.
  */
-typedef struct Kinship {
-    const uint16_t *groups; /* of the references, by position */
-    int query_group;        /* or SEVERAL_GROUPS */
-    /* Runs as a task. Gives the positions of k kin, nearest first, or of all there are: one at
-     * least. Returns how many. */
-    size_t (*list_kin)(void *context, size_t query_position, uint32_t *positions);
-} Kinship;
+typedef size_t ShortlistGetter(void *context, size_t query_position, Neighbor *shortlist);
 
 typedef struct Search {
     const Metric *metric;
     /* Where both use the same matrices, a row is not its own neighbour; its duplicate can be. */
     Points references, queries;
     size_t k;
-    bool farthest;          /* the k farthest instead, farthest first */
-    const Kinship *kinship; /* or NULL */
+    bool farthest;        /* the k farthest instead, farthest first */
+    const bool *excluded; /* optional: for each reference, whether to leave it out */
+    /*
+     * Optional, for a caller that asks only which of some neighbours are among the k nearest. The
+     * visitor then receives just those. They count as references even if they are excluded. It is
+     * quicker, since the search looks no farther than the last of them that is still in the
+     * running.
+     */
+    ShortlistGetter *shortlist;
     NeighborVisitor *visit;
     void *context;
-
 } Search;
 
-/* Frees all that it allocates before it returns. */
+/* Builds an index, searches it and frees it. */
 void knn_search(SmoteJob *job, const Search *search);
+
+typedef struct KnnIndex KnnIndex;
+
+/*
+ * For several searches of the same references. `expected_queries`, a guess at their total, decides
+ * how much preparation is worth while. The arrays behind `metric` and `references` must not change
+ * while the index is in use. To free it, use smote_mark() and smote_release().
+ */
+const KnnIndex *knn_index_new(SmoteJob *job, const Metric *metric, const Points *references,
+                              size_t expected_queries);
+
+/*
+ * As knn_search(), but the search's `metric`, `references` and `farthest` are ignored. Queries are
+ * several times cheaper in batches of hundreds than one by one.
+ */
+void knn_index_search(SmoteJob *job, const KnnIndex *index, const Search *search);
 
 /* The squared distance that decides, between the points at two positions. */
 double knn_distance(const Metric *metric, const Points *a, size_t a_position, const Points *b,

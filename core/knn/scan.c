@@ -19,21 +19,20 @@ typedef struct Visit {
     float scale;
 } Visit;
 
-Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int worker)
+Scanner *scanner_new(SmoteJob *job, const Search *search, const Tree *tree,
+                     const uint32_t *next_copy, size_t most_queries, int worker)
 {
-    const Search *search = tree->embedding->search;
     size_t width = tree->embedding->width;
     Scanner *scanner = SMOTE_NEW(job, Scanner, 1);
+    scanner->search = search;
     scanner->tree = tree;
     scanner->pace = (Pace){.job = job, .worker = worker};
     scanner->batch = (Batch){.reaches = SMOTE_NEW(job, float, most_queries),
                              .width = width,
                              .boxed_width = tree->boxed_width,
                              .farthest = search->farthest};
-    scanner->rows = SMOTE_NEW(job, uint32_t, most_queries);
     scanner->norms = SMOTE_NEW(job, float, most_queries);
-    scanner->rankings = rankings_new(job, search, most_queries);
-    scanner->neighbors = SMOTE_NEW(job, Neighbor, search->k);
+    scanner->rankings = rankings_new(job, search, next_copy, most_queries);
     scanner->screener = screener_new(job, &tree->screen, tree->embedding->kernel, most_queries);
     scanner->screened = SMOTE_NEW(job, uint16_t, most_queries);
     scanner->marks = SMOTE_NEW(job, uint8_t, most_queries);
@@ -49,7 +48,7 @@ Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int w
 static void update_reach(Scanner *scanner, size_t query)
 {
     const Embedding *embedding = scanner->tree->embedding;
-    double threshold = ranking_threshold(embedding->search, &scanner->rankings[query]);
+    double threshold = ranking_threshold(&scanner->rankings[query]);
     /* No box is within a negative reach. */
     scanner->batch.reaches[query] =
         threshold < 0 ? -1 : embedding_reach(embedding, threshold, scanner->norms[query]);
@@ -58,32 +57,30 @@ static void update_reach(Scanner *scanner, size_t query)
 void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t count)
 {
     const Embedding *embedding = scanner->tree->embedding;
-    const Search *search = embedding->search;
+    const Search *search = scanner->search;
     scanner->batch.coordinates = queries->coordinates + first * queries->width;
-    scanner->positions = queries->positions + first;
     scanner->offers = 0;
     screener_start(&scanner->screener, &scanner->batch, count);
     for (size_t i = 0; i < count; i++)
-        scanner->rows[i] = search->queries.rows[scanner->positions[i]];
+        ranking_start(&scanner->rankings[i], queries->positions[first + i]);
     for (size_t i = 0; i < count; i++) {
-        prefetch_row(search->metric, &search->queries, scanner->rows[i]);
+        prefetch_row(search->metric, &search->queries, scanner->rankings[i].query_row);
         scanner->norms[i] =
             embedding_norm(embedding, scanner->batch.coordinates + i * queries->width);
-        ranking_start(search, &scanner->rankings[i], scanner->positions[i]);
         update_reach(scanner, i);
     }
 }
 
 void scanner_finish(Scanner *scanner, size_t count)
 {
-    const Search *search = scanner->tree->embedding->search;
+    const Search *search = scanner->search;
     for (size_t i = 0; i < count && !pace_stopping(&scanner->pace, ranking_work(search)); i++)
-        ranking_finish(search, &scanner->rankings[i], scanner->neighbors, scanner->positions[i]);
+        ranking_finish(&scanner->rankings[i]);
 }
 
 static void offer_nominees(Scanner *scanner)
 {
-    const Search *search = scanner->tree->embedding->search;
+    const Search *search = scanner->search;
     Nominees *nominees = &scanner->nominees;
     const uint32_t *positions = nominees->positions;
     size_t count = nominees->count, run_count = nominees->run_count;
@@ -96,7 +93,7 @@ static void offer_nominees(Scanner *scanner)
         size_t query = nominees->runs[run].query, length = nominees->runs[run].count;
         if (pace_stopping(&scanner->pace, length * distance_work(search->metric)))
             return;
-        ranking_offer(search, &scanner->rankings[query], scanner->rows[query], positions, length);
+        ranking_offer(&scanner->rankings[query], positions, length);
         update_reach(scanner, query);
     }
 }
@@ -120,7 +117,7 @@ static void nominate(Scanner *scanner, const Visit *visit, size_t member, unsign
         for (; lanes; lanes &= lanes - 1) {
             size_t lane = (size_t)__builtin_ctzll(lanes);
             uint32_t position = nominees->positions[count++] = positions[block * BLOCK + lane];
-            __builtin_prefetch(embedding->search->references.rows + position);
+            __builtin_prefetch(scanner->search->references.rows + position);
             scores[lane] = ALREADY_NOMINATED;
         }
     }
@@ -188,11 +185,11 @@ static void sift_blocks(Scanner *scanner, Visit *visit)
 static void fill_rankings(Scanner *scanner, const Visit *visit)
 {
     const Embedding *embedding = scanner->tree->embedding;
-    size_t wanted = embedding->search->k + 1; /* one may be the query itself */
+    size_t wanted = scanner->search->k + 1; /* one may be the query itself */
     unsigned all = (1U << visit->blocks) - 1;
     bool filled = false;
     for (size_t i = 0; i < scanner->group.count && wanted < visit->count; i++) {
-        if (visit->survivors[i] != all || scanner->rankings[visit->queries[i]].weeded)
+        if (visit->survivors[i] != all || scanner->rankings[visit->queries[i]].settled)
             continue;
         nominate(scanner, visit, i, all,
                  embedding->kernel->cut(scanner->scores, visit->blocks, i, wanted));

@@ -23,15 +23,13 @@ typedef struct Nominees {
 
 /* One worker's state. Queries are numbered from 0 within its batch. */
 typedef struct Scanner {
+    const Search *search;
     const Tree *tree;
     Pace pace;
 
     Batch batch;
-    const uint32_t *positions;
-    uint32_t *rows;
     float *norms;
     Ranking *rankings;
-    Neighbor *neighbors;
 
     Screener screener;
     uint16_t *screened;
@@ -43,7 +41,8 @@ typedef struct Scanner {
     size_t offers; /* made for this batch */
 } Scanner;
 
-Scanner *scanner_new(SmoteJob *job, const Tree *tree, size_t most_queries, int worker);
+Scanner *scanner_new(SmoteJob *job, const Search *search, const Tree *tree,
+                     const uint32_t *next_copy, size_t most_queries, int worker);
 /* Takes `count` queries from the cloud as its batch. */
 void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t count);
 void scan_leaf(Scanner *scanner, size_t leaf, const uint16_t *queries, size_t count);

@@ -44,7 +44,7 @@ static size_t width_worth_screening(const Cloud *references)
 
 Screen screen_fit(const Embedding *embedding, const Cloud *references)
 {
-    if (embedding->search->farthest || references->width < LEAST_WIDTH ||
+    if (embedding->farthest || references->width < LEAST_WIDTH ||
         references->count < LEAST_REFERENCES)
         return (Screen){0};
     size_t width = width_worth_screening(references);

@@ -84,10 +84,10 @@ static void order_by_radius(SmoteJob *job, const Cloud *cloud, const float *cent
     rearrange(job, cloud, sources);
 }
 
-bool order_in_shells(SmoteJob *job, const Search *search, const Cloud *references)
+bool order_in_shells(SmoteJob *job, const Cloud *references, size_t queries)
 {
-    if (search->farthest || references->width < LEAST_WIDTH ||
-        references->count < LEAST_REFERENCES || search->queries.count < LEAST_QUERIES)
+    if (references->width < LEAST_WIDTH || references->count < LEAST_REFERENCES ||
+        queries < LEAST_QUERIES)
         return false;
     SmoteMark mark = smote_mark(job);
     float *centre = SMOTE_NEW(job, float, references->width);

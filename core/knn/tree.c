@@ -70,7 +70,7 @@ static float grid_scale(const float *points, size_t count, size_t width, const f
 static void pack_point(const Embedding *embedding, const float *point, const float *centre,
                        float scale, Pair *lane)
 {
-    bool farthest = embedding->search->farthest;
+    bool farthest = embedding->farthest;
     scale = farthest ? scale : -scale;
     for (size_t i = 0, width = embedding->width; i < width;) {
         Pair *norm = lane;
@@ -153,35 +153,38 @@ static size_t most_blocks_in_leaf(size_t width)
 static size_t width_worth_boxing(const Tree *tree)
 {
     size_t width = tree->embedding->width, last = 0;
-    if (tree->embedding->search->farthest)
+    if (tree->embedding->farthest)
         return width;
     for (size_t node = 1; tree->partition.axes && node < tree->partition.leaves; node++)
         last = SMOTE_MAX(last, tree->partition.axes[node]);
     return SMOTE_MIN(width, (last / 16 + 1) * 16);
 }
 
-Tree tree_build(SmoteJob *job, const Embedding *embedding)
+const Tree *tree_build(SmoteJob *job, const Embedding *embedding, Subset references,
+                       size_t expected_queries)
 {
-    Cloud cloud = embed_references(job, embedding);
-    drop_surplus_copies(job, embedding->search, &cloud);
-    Outliers outliers = set_aside_outliers(job, &cloud);
+    Tree *tree = SMOTE_NEW(job, Tree, 1);
+    tree->embedding = memcpy(SMOTE_NEW(job, Embedding, 1), embedding, sizeof *embedding);
+    Cloud cloud = cloud_new(job, embedding, references.count);
+    embed(job, embedding, embedding->references, references, 0, references.count, &cloud);
+    tree->next_copy = chain_copies(job, embedding, &cloud);
+    tree->outliers = set_aside_outliers(job, &cloud);
+    tree->screen = screen_fit(embedding, &cloud);
 
-    Tree tree = {
-        .embedding = embedding, .outliers = outliers, .screen = screen_fit(embedding, &cloud)};
     size_t most_blocks = most_blocks_in_leaf(cloud.width);
-    tree.leaf_blocks = SMOTE_MIN(most_blocks, (cloud.count - 1) / BLOCK + 1);
-    tree.partition = order_in_shells(job, embedding->search, &cloud)
-                         ? partition_as_ordered(cloud, BLOCK, most_blocks)
-                         : partition_cloud(job, cloud, BLOCK, most_blocks);
-    size_t leaves = tree.partition.leaves;
-    tree.boxed_width = width_worth_boxing(&tree);
-    tree.boxes = SMOTE_NEW(job, float, 2 * leaves * 2 * cloud.width);
-    tree.scales = SMOTE_NEW(job, float, leaves);
-    tree.roundings = SMOTE_NEW(job, Rounding, leaves);
-    pack(job, &tree);
+    tree->leaf_blocks = SMOTE_MIN(most_blocks, (cloud.count - 1) / BLOCK + 1);
+    tree->partition = !embedding->farthest && order_in_shells(job, &cloud, expected_queries)
+                          ? partition_as_ordered(cloud, BLOCK, most_blocks)
+                          : partition_cloud(job, cloud, BLOCK, most_blocks);
+    size_t leaves = tree->partition.leaves;
+    tree->boxed_width = width_worth_boxing(tree);
+    tree->boxes = SMOTE_NEW(job, float, 2 * leaves * 2 * cloud.width);
+    tree->scales = SMOTE_NEW(job, float, leaves);
+    tree->roundings = SMOTE_NEW(job, Rounding, leaves);
+    pack(job, tree);
     for (size_t node = leaves - 1; node > 0; node--) {
         smote_check(job);
-        merge_boxes(&tree, node);
+        merge_boxes(tree, node);
     }
     return tree;
 }

@@ -10,6 +10,7 @@ typedef struct Tree {
     const Embedding *embedding;
     /* A leaf's blocks overwrite its floats. Each holds its stages, and then the screen's bytes. */
     Partition partition;
+    const uint32_t *next_copy;
     Outliers outliers;
     size_t boxed_width;
     Screen screen;
@@ -20,7 +21,9 @@ typedef struct Tree {
     Rounding *roundings;            /* of each leaf, in the screen */
 } Tree;
 
-Tree tree_build(SmoteJob *job, const Embedding *embedding);
+/* Keeps a copy of `embedding`. */
+const Tree *tree_build(SmoteJob *job, const Embedding *embedding, Subset references,
+                       size_t expected_queries);
 
 static inline float *tree_box(const Tree *tree, size_t node)
 {

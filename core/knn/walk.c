@@ -3,8 +3,8 @@
  * and those that are left share the leaf's blocks while they are in the cache.
  */
 #include "knn/backoff.h"
-#include "knn/exact.h"
-#include "knn/method.h"
+#include "knn/copies.h"
+#include "knn/index.h"
 #include "knn/scan.h"
 #include "support/memory.h"
 
@@ -90,74 +90,68 @@ static void answer_batch(void *context, size_t batch, int worker)
     const Walk *walk = context;
     Walker *walker = &walk->walkers[worker];
     Scanner *scanner = walker->scanner;
-    const Search *search = scanner->tree->embedding->search;
+    const Search *search = scanner->search;
+    const Cloud *references = &scanner->tree->partition.cloud;
     size_t first = leaf_start(&walk->batches, batch);
     size_t count = leaf_start(&walk->batches, batch + 1) - first;
 
     scanner_start(scanner, &walk->batches.cloud, first, count);
     if (walker->backoff.rest > 0) {
         walker->backoff.rest--;
-        rank_plainly(search, scanner->rankings, scanner->rows, count, &scanner->pace);
+        rank_by_brute_force(search, (Subset){references->positions, references->count},
+                            scanner->rankings, count, &scanner->pace);
     } else {
         for (size_t i = 0; i < count; i++)
             walker->lists[i] = (uint16_t)i;
         descend(scanner, 1, walker->lists, count, walker->lists + count);
-        const Outliers *outliers = &scanner->tree->outliers;
-        for (size_t i = 0; i < count && outliers->count > 0; i++)
-            ranking_offer(search, &scanner->rankings[i], scanner->rows[i], outliers->positions,
-                          outliers->count);
-        bool futile = scanner->offers > count * search->references.count / 3 * 2;
+        bool futile = scanner->offers > count * references->count / 3 * 2;
         backoff_judge(&walker->backoff, futile, FIRST_PLAIN_BATCHES, MOST_PLAIN_BATCHES);
     }
+    const Outliers *outliers = &scanner->tree->outliers;
+    for (size_t i = 0; i < count && outliers->count > 0; i++)
+        ranking_offer(&scanner->rankings[i], outliers->positions, outliers->count);
     scanner_finish(scanner, count);
 }
 
 /* Queries are embedded a wave at a time, in a small share of what the references take. */
-static size_t wave_size(const Embedding *embedding, int workers)
+static size_t wave_size(const Cloud *references, size_t queries, int workers)
 {
-    const Search *search = embedding->search;
     size_t bytes = SMOTE_MAX(LEAST_WAVE_BYTES, (size_t)workers * WAVE_BYTES_PER_WORKER);
     size_t most =
-        SMOTE_MAX(bytes / (embedding->width * sizeof(float)) + 1, search->references.count / 16);
-    size_t waves = (search->queries.count - 1) / most + 1;
-    return (search->queries.count - 1) / waves + 1;
+        SMOTE_MAX(bytes / (references->width * sizeof(float)) + 1, references->count / 16);
+    size_t waves = (queries - 1) / most + 1;
+    return (queries - 1) / waves + 1;
 }
 
-static size_t batch_size(const Embedding *embedding, size_t wave, int workers)
+static size_t batch_size(const Search *search, size_t width, size_t wave, int workers)
 {
-    size_t bytes =
-        embedding->width * sizeof(float) + ranking_room(embedding->search) * sizeof(Ranked);
+    size_t bytes = width * sizeof(float) + ranking_room(search) * sizeof(Ranked);
     size_t size = SMOTE_MIN(MOST_BATCH, SMOTE_MAX(BATCH_BYTES / bytes, 8 * (size_t)GROUP));
     size_t share = workers == 1 ? wave : wave / ((size_t)workers * BATCHES_PER_WORKER);
     return SMOTE_MAX(2, SMOTE_MIN(size, share));
 }
 
-void search_tree(SmoteJob *job, const Search *search, const Kernel *kernel, bool may_rotate)
+void search_tree(SmoteJob *job, const Search *search, const Tree *tree, Subset queries)
 {
-    smote_phase(job, "indexing rows for the search", 0);
-    Embedding embedding = embedding_fit(job, search, kernel, may_rotate);
-    Tree tree = tree_build(job, &embedding);
-
-    size_t total = search->queries.count;
-    size_t query_work = ranking_work(search) + tree.partition.cloud.count * embedding.width / 128;
-    int workers = smote_workers(job, (double)total * (double)query_work);
-    size_t wave = wave_size(&embedding, workers);
-    size_t batch = batch_size(&embedding, wave, workers);
-    size_t list_room = batch * ((size_t)tree.partition.depth + 1) + BOX_OVERRUN;
+    const Cloud *references = &tree->partition.cloud;
+    size_t query_work = ranking_work(search) + references->count * references->width / 128;
+    int workers = smote_workers(job, (double)queries.count * (double)query_work);
+    size_t wave = wave_size(references, queries.count, workers);
+    size_t batch = batch_size(search, references->width, wave, workers);
+    size_t list_room = batch * ((size_t)tree->partition.depth + 1) + BOX_OVERRUN;
+    const uint32_t *next_copy = skip_excluded_copies(job, search, tree->next_copy);
     Walk walk = {.walkers = SMOTE_NEW(job, Walker, (size_t)workers)};
     for (int worker = 0; worker < workers; worker++)
-        walk.walkers[worker] = (Walker){.scanner = scanner_new(job, &tree, batch, worker),
-                                        .lists = SMOTE_NEW(job, uint16_t, list_room)};
+        walk.walkers[worker] =
+            (Walker){.scanner = scanner_new(job, search, tree, next_copy, batch, worker),
+                     .lists = SMOTE_NEW(job, uint16_t, list_room)};
 
-    Cloud queries = cloud_new(job, &embedding, wave);
-    smote_phase(job, "searching for neighbours", (int64_t)total);
-    for (size_t first = 0; first < total; first += wave) {
-        queries.count = SMOTE_MIN(wave, total - first);
-        for (size_t i = 0; i < queries.count; i++)
-            queries.positions[i] = (uint32_t)(first + i);
-        embed(job, &embedding, &search->queries, &queries);
-        walk.batches = partition_cloud(job, queries, 1, batch);
-        smote_parallel_advancing(job, (int64_t)queries.count, workers, walk.batches.leaves,
+    Cloud cloud = cloud_new(job, tree->embedding, wave);
+    for (size_t first = 0; first < queries.count; first += wave) {
+        embed(job, tree->embedding, &search->queries, queries, first,
+              SMOTE_MIN(wave, queries.count - first), &cloud);
+        walk.batches = partition_cloud(job, cloud, 1, batch);
+        smote_parallel_advancing(job, (int64_t)cloud.count, workers, walk.batches.leaves,
                                  answer_batch, &walk);
         smote_free(job, walk.batches.axes);
     }

@@ -5,7 +5,7 @@ typedef struct Tally {
     Points queries;
     uint16_t *counts;
     uint32_t *members;   /* each query's place in its class */
-    uint32_t *positions; /* each kin's place in the frame's order */
+    uint32_t *positions; /* each point's place in the frame's order */
 } Tally;
 
 static Nearest nearest_of(const Tally *tally, const Nearest *classes, size_t query)
@@ -19,7 +19,7 @@ static void count_others(void *context, size_t query, const Neighbor *neighbors,
     const Tally *tally = context;
     const Frame *frame = tally->census.frame;
     uint32_t point = tally->queries.rows[query];
-    uint16_t others = 0;
+    uint16_t others = (uint16_t)(SMOTE_MIN(tally->census.m, frame->count - 1) - count);
     for (size_t i = 0; i < count; i++)
         others += frame->ordered_classes[neighbors[i].position] != frame->classes[point];
     tally->counts[point] = others;
@@ -30,13 +30,18 @@ static void count_others(void *context, size_t query, const Neighbor *neighbors,
         found.points[i] = frame->order[neighbors[i].position];
 }
 
-static size_t list_kin(void *context, size_t query, uint32_t *positions)
+static size_t list_own_class(void *context, size_t query, Neighbor *shortlist)
 {
     const Tally *tally = context;
-    Nearest kin = nearest_of(tally, tally->census.kin, query);
-    for (size_t i = 0; i < kin.count; i++)
-        positions[i] = tally->positions[kin.points[i]];
-    return kin.count;
+    Points everyone = frame_points(tally->census.frame);
+    Nearest own = nearest_of(tally, tally->census.kin, query);
+    for (size_t i = 0; i < own.count; i++) {
+        uint32_t position = tally->positions[own.points[i]];
+        shortlist[i] = (Neighbor){
+            knn_distance(tally->census.metric, &tally->queries, query, &everyone, position),
+            position};
+    }
+    return own.count;
 }
 
 static uint32_t *places_in_class(const Frame *frame, const Points *points)
@@ -51,7 +56,8 @@ static uint32_t *places_in_class(const Frame *frame, const Points *points)
     return places;
 }
 
-static Kinship kinship_of(Tally *tally)
+/* Returns the references to exclude: if one class is wanted, its shortlists stand in for it. */
+static const bool *prepare_shortlists(Tally *tally)
 {
     const Frame *frame = tally->census.frame;
     SmoteJob *job = frame->sample->table->job;
@@ -62,10 +68,12 @@ static Kinship kinship_of(Tally *tally)
             tally->positions[frame->order[position]] = position;
     }
     size_t last = tally->queries.count - 1;
-    bool one_class = tally->members[last] == last;
-    return (Kinship){frame->ordered_classes,
-                     one_class ? frame->classes[tally->queries.rows[last]] : SEVERAL_GROUPS,
-                     list_kin};
+    if (tally->members[last] != last)
+        return NULL;
+    bool *excluded = SMOTE_NEW(job, bool, frame->count);
+    for (size_t position = 0; position < frame->count; position++)
+        excluded[position] = tally->census.wanted[frame->ordered_classes[position]];
+    return excluded;
 }
 
 uint16_t *count_other_class_neighbors(const Census *census)
@@ -77,12 +85,13 @@ uint16_t *count_other_class_neighbors(const Census *census)
     tally.queries = frame_points_of(frame, census->wanted);
     if (census->kin || census->found)
         tally.members = places_in_class(frame, &tally.queries);
-    Kinship kinship = census->kin ? kinship_of(&tally) : (Kinship){0};
+    const bool *excluded = census->kin ? prepare_shortlists(&tally) : NULL;
     knn_search(job, &(Search){.metric = census->metric,
                               .references = frame_points(frame),
                               .queries = tally.queries,
                               .k = census->m,
-                              .kinship = census->kin ? &kinship : NULL,
+                              .excluded = excluded,
+                              .shortlist = census->kin ? list_own_class : NULL,
                               .visit = count_others,
                               .context = &tally});
     smote_release(job, mark);

@@ -9,19 +9,15 @@
 
 #include <cmocka.h>
 
-#include "knn/copies.h"
-#include "knn/method.h"
+#include "knn/index.h"
 #include "knn/screen.h"
-#include "knn/shells.h"
 #include "support/memory.h"
 #include "support/random.h"
 
 static const char *const KERNEL_NAMES[] = {"avx512", "avx2", "neon", "portable"};
 
 enum {
-    CHOSEN = -1,
-    KIN_REFERENCES = 3000,
-    KIN_K = 4
+    CHOSEN = -1
 };
 
 typedef enum Shape {
@@ -46,15 +42,19 @@ typedef struct Case {
     double magnitude, weight; /* 0 means 1 */
     double query_stretch;     /* if not 0, the queries have matrices of their own */
     bool farthest, odd_rows;
+    unsigned excluded;  /* in tenths of the references */
+    size_t shortlisted; /* if not 0, a shortlist holds the nearest of every so many references */
     int threads;
     uint64_t seed;
 } Case;
 
 typedef struct Trial {
     Search search;
-    int method; /* a Method, or CHOSEN */
+    int method; /* a KnnAlgorithm, or CHOSEN */
     Neighbor *found;
     size_t *counts;
+    Neighbor *shortlists;
+    size_t *shortlist_sizes;
     atomic_size_t visits;
     const char *phase_to_cancel;
     int polls; /* in that phase */
@@ -145,8 +145,12 @@ static void prepare(SmoteJob *job, const Case *test, Trial *trial)
             make_points(job, test, test->queries, test->seed + 5, scale * test->query_stretch);
     references.count = test->references;
     queries.count = test->queries;
-    trial->search =
-        (Search){metric, references, queries, test->k, test->farthest, NULL, keep, trial, NULL};
+    trial->search = (Search){metric,         references,    queries,         test->k,
+                             test->farthest, .visit = keep, .context = trial};
+    bool *excluded = SMOTE_NEW(job, bool, test->references);
+    for (size_t i = 0; i < test->references; i++)
+        excluded[i] = random_below(random_draw(test->seed + 9, i / 3), 10) < test->excluded;
+    trial->search.excluded = test->excluded ? excluded : NULL;
     trial->found = SMOTE_NEW(job, Neighbor, test->queries * test->k);
     trial->counts = SMOTE_NEW(job, size_t, test->queries);
 }
@@ -158,7 +162,8 @@ static size_t brute_force(const Search *search, size_t query, Neighbor *best)
     bool shared = queries->numbers == references->numbers && queries->codes == references->codes;
     size_t count = 0;
     for (uint32_t position = 0; position < references->count; position++) {
-        if (shared && references->rows[position] == queries->rows[query])
+        if ((shared && references->rows[position] == queries->rows[query]) ||
+            (search->excluded && search->excluded[position]))
             continue;
         double distance = knn_distance(search->metric, queries, query, references, position);
         size_t i = count;
@@ -177,10 +182,46 @@ static void run(SmoteJob *job, void *argument)
     Trial *trial = argument;
     trial->visits = 0;
     memset(trial->counts, 0xff, trial->search.queries.count * sizeof *trial->counts);
-    if (trial->method == CHOSEN)
+    if (trial->method == CHOSEN) {
         knn_search(job, &trial->search);
-    else
-        knn_search_by(job, &trial->search, (Method)trial->method);
+        return;
+    }
+    SmoteMark mark = smote_mark(job);
+    Search unmasked = trial->search;
+    unmasked.excluded = NULL;
+    knn_index_search(job, knn_index_build(job, &unmasked, trial->method), &trial->search);
+    smote_release(job, mark);
+}
+
+static size_t get_shortlist(void *context, size_t query, Neighbor *shortlist)
+{
+    const Trial *trial = context;
+    size_t size = trial->shortlist_sizes[query];
+    memcpy(shortlist, trial->shortlists + query * trial->search.k, size * sizeof *shortlist);
+    return size;
+}
+
+/* Gives each query a shortlist of 0 to k, and cuts what is expected down to those on it. */
+static void use_shortlists(SmoteJob *job, const Case *test, Trial *trial, Neighbor *expected,
+                           size_t *counts)
+{
+    bool *unlisted = SMOTE_NEW(job, bool, test->references);
+    for (size_t i = 0; i < test->references; i++)
+        unlisted[i] = i % test->shortlisted || (test->excluded && trial->search.excluded[i]);
+    Search among_listed = trial->search;
+    among_listed.excluded = unlisted;
+    trial->shortlists = SMOTE_NEW(job, Neighbor, test->queries * test->k + 1);
+    trial->shortlist_sizes = SMOTE_NEW(job, size_t, test->queries);
+    trial->search.shortlist = get_shortlist;
+    for (size_t query = 0; query < test->queries; query++) {
+        Neighbor *listed = trial->shortlists + query * test->k, *best = expected + query * test->k;
+        size_t size = brute_force(&among_listed, query, listed), kept = 0;
+        trial->shortlist_sizes[query] = size = SMOTE_MIN(size, query % (2 * test->k));
+        for (size_t i = 0; i < counts[query] && kept < size; i++)
+            if (best[i].position == listed[kept].position)
+                best[kept++] = best[i];
+        counts[query] = kept;
+    }
 }
 
 static bool agrees(SmoteJob *job, Trial *trial, const Neighbor *expected, const size_t *counts)
@@ -206,16 +247,18 @@ static void check(Case test)
     size_t *counts = SMOTE_NEW(job, size_t, test.queries);
     for (size_t query = 0; query < test.queries; query++)
         counts[query] = brute_force(&trial.search, query, expected + query * test.k);
+    if (test.shortlisted)
+        use_shortlists(job, &test, &trial, expected, counts);
 
-    for (trial.method = CHOSEN; trial.method <= METHOD_PLAIN; trial.method++)
+    for (trial.method = CHOSEN; trial.method <= KNN_BRUTE_FORCE; trial.method++)
         assert_true(agrees(job, &trial, expected, counts));
     /* Fitting a rotation is cubic in the width. */
-    int last = test.numbers + test.categories <= 70 ? METHOD_ROTATED_TREE : METHOD_TREE;
+    int last = test.numbers + test.categories <= 70 ? KNN_ROTATED_TREE : KNN_TREE;
     for (size_t i = 0; i < SMOTE_COUNT_OF(KERNEL_NAMES); i++) {
         if (!kernel_named(KERNEL_NAMES[i]))
             continue;
         setenv("SMOTE_KERNEL", KERNEL_NAMES[i], 1);
-        for (trial.method = METHOD_TREE; trial.method <= last; trial.method++)
+        for (trial.method = KNN_TREE; trial.method <= last; trial.method++)
             if (!agrees(job, &trial, expected, counts))
                 fail_msg("%s, method %d: shape %d, %zu numbers, %zu categories, k %zu, seed %d",
                          KERNEL_NAMES[i], trial.method, test.shape, test.numbers, test.categories,
@@ -252,65 +295,47 @@ static void every_shape_of_data(void **state)
         }
 }
 
-static size_t list_kin(void *context, size_t query, uint32_t *positions)
+static void shortlists_are_ranked_exactly(void **state)
 {
-    const Trial *trial = context;
-    const uint16_t *groups = trial->search.kinship->groups;
-    Search among_kin = trial->search;
-    uint32_t rows[KIN_REFERENCES], members[KIN_REFERENCES];
-    among_kin.references.rows = rows;
-    among_kin.references.count = 0;
-    for (uint32_t i = 0; i < trial->search.references.count; i++) {
-        members[among_kin.references.count] = i;
-        rows[among_kin.references.count] = trial->search.references.rows[i];
-        among_kin.references.count += groups[i] == groups[query];
+    const Shape shapes[] = {CLUSTERS, LATTICE, SCATTERED_COPIES, FEW_OUTLIERS};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(shapes); i++) {
+        check((Case){shapes[i], 1500, 40, 3, .k = 4, .shortlisted = 3});
+        check((Case){shapes[i], 1500, 40, 11, .k = 4, .shortlisted = 9, .excluded = 2});
+        check((Case){shapes[i], 600, 20, 3, .k = 4, .shortlisted = 1});
+        check((Case){shapes[i], 600, 20, 3, .k = 4, .shortlisted = 400});
     }
-    Neighbor nearest[KIN_K + 1];
-    size_t count = brute_force(&among_kin, query, nearest);
-    for (size_t i = 0; i < count; i++)
-        positions[i] = members[nearest[i].position];
-    return count;
 }
 
-/* The first references are the queries. Returns how many of their neighbours were inexact. */
-static size_t check_kin(Shape shape, size_t width, size_t queries, size_t period,
-                        size_t group_count)
+static void excluded_references_are_never_found(void **state)
 {
-    uint16_t groups[KIN_REFERENCES];
-    for (size_t i = 0; i < KIN_REFERENCES; i++)
-        groups[i] = i < queries || i % period == 0 ? i % group_count : group_count;
-    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
-    Trial trial = {.method = queries > 3 ? CHOSEN : METHOD_TREE};
-    prepare(job, &(Case){shape, KIN_REFERENCES, queries, width, .k = KIN_K}, &trial);
-    trial.search.kinship = &(Kinship){groups, group_count > 1 ? SEVERAL_GROUPS : 0, list_kin};
-    assert_null(smote_try(job, run, &trial));
-    size_t inexact = 0;
-    for (size_t query = 0; query < queries; query++) {
-        Neighbor expected[KIN_K + 1];
-        assert_int_equal(trial.counts[query], brute_force(&trial.search, query, expected));
-        for (size_t i = 0; i < KIN_K; i++) {
-            uint32_t found = trial.found[query * KIN_K + i].position;
-            if (groups[found] == groups[query] || groups[expected[i].position] == groups[query])
-                assert_int_equal(found, expected[i].position);
-            inexact += found != expected[i].position;
+    const Shape shapes[] = {CLUSTERS, ADJACENT_COPIES, SCATTERED_COPIES, FEW_OUTLIERS};
+    const unsigned tenths[] = {3, 9, 10};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(shapes); i++)
+        for (size_t j = 0; j < SMOTE_COUNT_OF(tenths); j++) {
+            check_both_ends((Case){shapes[i], 1100, 20, 9, .k = 5, .excluded = tenths[j]});
+            check((Case){shapes[i], 5000, 1, 2, .k = 80, .excluded = tenths[j]});
+        }
+}
+
+static void one_index_serves_many_searches(void **state)
+{
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 2}, NULL);
+    Trial trial = {0};
+    prepare(job, &(Case){ADJACENT_COPIES, 3000, 30, 5, .k = 90, .excluded = 3}, &trial);
+    Search *search = &trial.search;
+    const KnnIndex *index = knn_index_new(job, search->metric, &search->references, 1000);
+    const bool *excluded = search->excluded;
+    for (search->k = 1; search->k <= 90; search->k *= 3) {
+        search->excluded = search->excluded ? NULL : excluded;
+        knn_index_search(job, index, search);
+        for (size_t query = 0; query < search->queries.count; query++) {
+            Neighbor expected[91];
+            assert_int_equal(trial.counts[query], brute_force(search, query, expected));
+            for (size_t i = 0; i < search->k; i++)
+                assert_int_equal(trial.found[query * search->k + i].position, expected[i].position);
         }
     }
     smote_job_free(job);
-    return inexact;
-}
-
-static void kin_spare_work_but_are_ranked_exactly(void **state)
-{
-    const Shape shapes[] = {CLUSTERS, LATTICE, SCATTERED_COPIES, FEW_OUTLIERS};
-    size_t inexact = 0;
-    for (size_t i = 0; i < SMOTE_COUNT_OF(shapes); i++) {
-        inexact += check_kin(shapes[i], 3, 60, 3, 1) + check_kin(shapes[i], 11, 60, 9, 1) +
-                   check_kin(shapes[i], 11, 60, 5, 3);
-        check_kin(shapes[i], 3, 10, 5, 2);             /* every pair is measured */
-        check_kin(shapes[i], 3, 3, KIN_REFERENCES, 1); /* fewer kin than k */
-        check_kin(shapes[i], 3, 20, 1, 1);             /* no other group */
-    }
-    assert_true(inexact > 0);
 }
 
 static void every_width(void **state)
@@ -440,45 +465,41 @@ static void several_threads_and_waves(void **state)
     check((Case){CLUSTERS, 64, 1100, 0, 12, .k = 30, .levels = 1000000, .threads = 2});
 }
 
-static void surplus_copies_are_dropped(void **state)
+/* The tree that a case is given, which lasts as long as the job. */
+static const Tree *tree_for(SmoteJob *job, Case test, KnnAlgorithm algorithm)
 {
-    const Shape shapes[] = {ADJACENT_COPIES, SCATTERED_COPIES};
-    for (size_t i = 0; i < SMOTE_COUNT_OF(shapes); i++) {
-        SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
-        Trial trial = {0};
-        prepare(job, &(Case){shapes[i], 7000, 1, 6, .k = 2}, &trial);
-        Embedding embedding = embedding_fit(job, &trial.search, &portable_kernel, false);
-        Cloud cloud = embed_references(job, &embedding);
-        drop_surplus_copies(job, &trial.search, &cloud);
-        assert_in_range(cloud.count, 400, 750);
-        smote_job_free(job);
-    }
+    Trial trial = {0};
+    prepare(job, &test, &trial);
+    return knn_index_build(job, &trial.search, algorithm)->tree;
+}
+
+static void copies_stay_out_of_the_tree(void **state)
+{
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+    const Tree *tree = tree_for(job, (Case){ADJACENT_COPIES, 7000, 1, 6, .k = 1}, KNN_TREE);
+    assert_int_equal(tree->partition.cloud.count, 100);
+    tree = tree_for(job, (Case){SCATTERED_COPIES, 7000, 1, 6, .k = 1}, KNN_TREE);
+    assert_in_range(tree->partition.cloud.count, 703, 720);
+    smote_job_free(job);
 }
 
 static void only_clouds_with_hubs_go_in_shells(void **state)
 {
-    const Shape shapes[] = {ADJACENT_COPIES, FAR_CLUSTERS, LATTICE};
-    for (size_t i = 0; i < SMOTE_COUNT_OF(shapes); i++) {
-        Case test = {shapes[i], 2100, 480, 72, .k = 3};
-        SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
-        Trial trial = {0};
-        prepare(job, &test, &trial);
-        Embedding embedding = embedding_fit(job, &trial.search, &portable_kernel, false);
-        Cloud cloud = embed_references(job, &embedding);
-        assert_int_equal(order_in_shells(job, &trial.search, &cloud), shapes[i] == LATTICE);
-        smote_job_free(job);
-    }
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+    assert_non_null(
+        tree_for(job, (Case){FAR_CLUSTERS, 2100, 480, 72, .k = 1}, KNN_TREE)->partition.axes);
+    assert_null(tree_for(job, (Case){LATTICE, 2100, 480, 72, .k = 1}, KNN_TREE)->partition.axes);
+    smote_job_free(job);
     check((Case){LATTICE, 2100, 480, 72, .k = 3, .threads = 2});
 }
 
 static void only_correlated_columns_are_rotated(void **state)
 {
     SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
-    Trial trial = {0};
-    prepare(job, &(Case){CORRELATED, 1000, 1, 20, .k = 1}, &trial);
-    assert_non_null(embedding_fit(job, &trial.search, &portable_kernel, true).rotation);
-    prepare(job, &(Case){LATTICE, 1000, 1, 20, .k = 1}, &trial);
-    assert_null(embedding_fit(job, &trial.search, &portable_kernel, true).rotation);
+    assert_non_null(tree_for(job, (Case){CORRELATED, 1000, 1, 20, .k = 1}, KNN_ROTATED_TREE)
+                        ->embedding->rotation);
+    assert_null(
+        tree_for(job, (Case){LATTICE, 1000, 1, 20, .k = 1}, KNN_ROTATED_TREE)->embedding->rotation);
     smote_job_free(job);
 }
 
@@ -488,7 +509,7 @@ static bool cancel_in_phase(SmoteJob *job, const SmoteProgress *progress)
     return strstr(progress->phase, trial->phase_to_cancel) && trial->polls++ > 0;
 }
 
-static void check_cancel(Method method, const char *phase)
+static void check_cancel(KnnAlgorithm method, const char *phase)
 {
     Trial trial = {.method = method, .phase_to_cancel = phase};
     SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 2, .poll = cancel_in_phase}, &trial);
@@ -502,9 +523,9 @@ static void check_cancel(Method method, const char *phase)
 
 static void a_cancel_stops_every_phase(void **state)
 {
-    check_cancel(METHOD_TREE, "indexing");
-    check_cancel(METHOD_TREE, "searching");
-    check_cancel(METHOD_PLAIN, "searching");
+    check_cancel(KNN_TREE, "indexing");
+    check_cancel(KNN_TREE, "searching");
+    check_cancel(KNN_BRUTE_FORCE, "searching");
 }
 
 static void an_unknown_kernel_is_refused(void **state)
@@ -538,7 +559,9 @@ int main(void)
         cmocka_unit_test(an_unknown_kernel_is_refused),
         cmocka_unit_test(distance_matches_a_worked_example),
         cmocka_unit_test(every_shape_of_data),
-        cmocka_unit_test(kin_spare_work_but_are_ranked_exactly),
+        cmocka_unit_test(shortlists_are_ranked_exactly),
+        cmocka_unit_test(excluded_references_are_never_found),
+        cmocka_unit_test(one_index_serves_many_searches),
         cmocka_unit_test(every_width),
         cmocka_unit_test(the_screen_adapts),
         cmocka_unit_test(the_screen_holds_in_its_worst_cases),
@@ -548,7 +571,7 @@ int main(void)
         cmocka_unit_test(categories_with_and_without_numbers),
         cmocka_unit_test(random_mixtures),
         cmocka_unit_test(several_threads_and_waves),
-        cmocka_unit_test(surplus_copies_are_dropped),
+        cmocka_unit_test(copies_stay_out_of_the_tree),
         cmocka_unit_test(only_clouds_with_hubs_go_in_shells),
         cmocka_unit_test(only_correlated_columns_are_rotated),
         cmocka_unit_test(a_cancel_stops_every_phase),

@@ -1,8 +1,8 @@
 #include "samplers/growth.h"
 
+#include "samplers/apportion.h"
 #include "samplers/offspring.h"
 #include "support/random.h"
-#include "support/sort.h"
 
 /* Each class has a stream of random numbers for each of these. */
 enum {
@@ -11,94 +11,87 @@ enum {
     STREAM_GAPS
 };
 
-static size_t list_growths(Growths *growths, const size_t *targets, Scope scope, int64_t seed)
+static void list_growths(Growths *growths, const size_t *targets, Scope scope,
+                         const SamplerOptions *options)
 {
     const Sample *sample = growths->sample;
     const Table *table = sample->table;
     double rows_made = 0;
     for (size_t i = 0; i < table->class_count; i++) {
-        size_t size = sample->class_sizes[i];
-        if (targets[i] <= size)
+        size_t wanted = targets[i] - SMOTE_MIN(targets[i], sample->class_sizes[i]);
+        bool too_small = scope != SCOPE_COPIES && class_is_too_small(sample, targets, i);
+        if (!too_small || options->small_classes == SMALL_CLASSES_COPY)
+            rows_made += (double)wanted;
+        if (wanted == 0 || too_small)
             continue;
-        if (size == 1 && scope != SCOPE_COPIES)
-            smote_fail(table->job, SMOTE_BAD_DATA,
-                       "class %s has only one row, and interpolation needs two" SMOTE_REMEDY
-                       "Copy it with random_oversample, leave it out with filter, or name only "
-                       "the other classes in counts.",
-                       table_quote_class(table, (ClassId)i));
         growths->grown[i] = true;
-        *growths->end++ = (Growth){.class_id = (ClassId)i,
-                                   .wanted = targets[i] - size,
-                                   .stream = random_draw((uint64_t)seed, table->classes[i].hash)};
-        rows_made += (double)(targets[i] - size);
+        *growths->end++ =
+            (Growth){.class_id = (ClassId)i,
+                     .wanted = wanted,
+                     .stream = random_draw((uint64_t)options->seed, table->classes[i].hash)};
     }
     targets_check_rows_made(table->job, rows_made);
-    return (size_t)(growths->end - growths->first);
+}
+
+static void load_members(Growths *growths, Scope scope, int scale)
+{
+    Frame *frame = frame_load(growths->sample, scope == SCOPE_WHOLE_TABLE ? NULL : growths->grown);
+    Points all = frame_points(frame);
+    const Points *members = frame_points_by_class(frame, growths->grown);
+    Metric metric = {0};
+    if (scope == SCOPE_WHOLE_TABLE)
+        metric = space_learn(frame, &all, scale).metric;
+    for (Growth *growth = growths->first; growth < growths->end; growth++) {
+        growth->members = growth->bases = members[growth->class_id];
+        if (scope == SCOPE_OWN_CLASS)
+            metric = space_learn(frame, &growth->members, scale).metric;
+        growth->metric = metric;
+    }
+    growths->frame = frame;
 }
 
 Growths growths_begin(Sample *sample, const size_t *targets, Scope scope,
                       const SamplerOptions *options)
 {
     const Table *table = sample->table;
+    if (scope != SCOPE_COPIES && options->small_classes == SMALL_CLASSES_ERROR)
+        small_classes_refuse(sample, targets);
     Growths growths = {.sample = sample,
                        .grown = SMOTE_NEW(table->job, bool, table->class_count),
                        .first = SMOTE_NEW(table->job, Growth, table->class_count)};
     growths.end = growths.first;
-    if (list_growths(&growths, targets, scope, options->seed) == 0)
-        return growths;
-
-    Frame *frame = frame_load(sample, scope == SCOPE_WHOLE_TABLE ? NULL : growths.grown);
-    Points all = frame_points(frame);
-    const Points *members = frame_points_by_class(frame, growths.grown);
-    Metric metric = {0};
-    if (scope == SCOPE_WHOLE_TABLE)
-        metric = space_learn(frame, &all, options->scale).metric;
-    for (Growth *growth = growths.first; growth < growths.end; growth++) {
-        growth->members = growth->bases = members[growth->class_id];
-        if (scope == SCOPE_OWN_CLASS)
-            metric = space_learn(frame, &growth->members, options->scale).metric;
-        growth->metric = metric;
-    }
-    growths.frame = frame;
+    list_growths(&growths, targets, scope, options);
+    if (growths.end > growths.first)
+        load_members(&growths, scope, options->scale);
+    /* Only now, so that the frame holds none of the copies. */
+    if (scope != SCOPE_COPIES && options->small_classes == SMALL_CLASSES_COPY)
+        small_classes_copy(sample, targets);
     return growths;
 }
 
-/* Fills `quotas`, one for each member. Equal remainders are settled by lot. */
-static void apportion(SmoteJob *job, const Growth *growth, const uint16_t *weights, uint64_t total,
-                      uint32_t *quotas)
+/* Each member's weight, or NULL if they have none above 0. */
+static uint32_t *weights_of_members(SmoteJob *job, const Points *members, const uint16_t *weights)
 {
-    SmoteMark mark = smote_mark(job);
-    size_t count = growth->members.count, left = growth->wanted;
-    uint32_t *claimants = SMOTE_NEW(job, uint32_t, count);
-    uint64_t *shortfalls = SMOTE_NEW(job, uint64_t, count);
-    for (size_t i = 0; i < count; i++)
-        claimants[i] = (uint32_t)i;
-    random_shuffle(job, random_draw(growth->stream, STREAM_QUOTAS), claimants, count, count);
-
-    for (size_t i = 0; i < count; i++) {
-        smote_check_step(job, i);
-        uint32_t member = claimants[i];
-        uint64_t share = growth->wanted * (weights ? weights[growth->members.rows[member]] : 1);
-        quotas[member] = (uint32_t)(share / total);
-        shortfalls[i] = total - share % total;
-        left -= quotas[member];
-    }
-    sort_by_key(job, shortfalls, claimants, count);
-    for (size_t i = 0; i < left; i++)
-        quotas[claimants[i]]++;
-    smote_release(job, mark);
+    size_t first = 0;
+    while (weights && first < members->count && weights[members->rows[first]] == 0)
+        first++;
+    if (!weights || first == members->count)
+        return NULL;
+    uint32_t *own = SMOTE_NEW(job, uint32_t, members->count);
+    for (size_t i = first; i < members->count; i++)
+        own[i] = weights[members->rows[i]];
+    return own;
 }
 
 bool growth_choose_bases(const Growths *growths, Growth *growth, const uint16_t *weights)
 {
     SmoteJob *job = growths->sample->table->job;
     const Points *members = &growth->members;
-    uint64_t total = 0;
-    for (size_t i = 0; weights && i < members->count; i++)
-        total += weights[members->rows[i]];
-
-    uint32_t *quotas = SMOTE_NEW(job, uint32_t, members->count);
-    apportion(job, growth, total ? weights : NULL, total ? total : members->count, quotas);
+    uint32_t *own_weights = weights_of_members(job, members, weights);
+    bool weighted = own_weights != NULL;
+    uint32_t *quotas = apportion(job, growth->wanted, own_weights, members->count,
+                                 random_draw(growth->stream, STREAM_QUOTAS));
+    smote_free(job, own_weights);
 
     uint32_t *bases = SMOTE_NEW(job, uint32_t, members->count), made = 0;
     size_t count = 0;
@@ -114,7 +107,7 @@ bool growth_choose_bases(const Growths *growths, Growth *growth, const uint16_t 
     }
     growth->bases = (Points){members->numbers, members->codes, bases, count};
     growth->quota_ends = quotas;
-    return total > 0;
+    return weighted;
 }
 
 typedef struct PartnerSearch {

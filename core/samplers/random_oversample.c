@@ -17,7 +17,7 @@ static void random_oversample(Sample *sample, const Options *options)
 const SmoteFunction RANDOM_OVERSAMPLE_FUNCTION = {
     .name = "random_oversample",
     .summary = "Grows the small classes with copies of their rows",
-    PARAMETERS(SOURCE_AND_LABEL, RATIO, RANDOM_SEED, EMIT, COUNTS, ROLES_AND_FILTER),
+    PARAMETERS(SOURCE_AND_LABEL, RATIO, RANDOM_SEED, EMIT, COUNTS, ROLES_AND_FILTER, PARTITION_BY),
     OVERSAMPLER(random_oversample),
     .needs_only_grown_classes = true,
 };

@@ -22,6 +22,6 @@ static void random_undersample(Sample *sample, const Options *options)
 const SmoteFunction RANDOM_UNDERSAMPLE_FUNCTION = {
     .name = "random_undersample",
     .summary = "Keeps a uniform sample of the large classes",
-    PARAMETERS(SOURCE_AND_LABEL, RATIO, RANDOM_SEED, EMIT, COUNTS, ROLES_AND_FILTER),
+    PARAMETERS(SOURCE_AND_LABEL, RATIO, RANDOM_SEED, EMIT, COUNTS, ROLES_AND_FILTER, PARTITION_BY),
     SAMPLER(random_undersample),
 };

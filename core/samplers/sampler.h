@@ -4,6 +4,7 @@
 
 #include "features/space.h"
 #include "read/read.h"
+#include "samplers/small_classes.h"
 
 enum {
     EMIT_ALL,
@@ -17,7 +18,7 @@ typedef struct SamplerOptions {
     ReadOptions read;
     Balance balance;
     int64_t seed;
-    int emit, scale;
+    int emit, scale, small_classes;
 } SamplerOptions;
 
 static inline const SamplerOptions *sampler_options(const Options *options)
@@ -36,7 +37,11 @@ static inline const SamplerOptions *sampler_options(const Options *options)
 #define SCALE TAKES_SCALE(common.scale)
 #define ROLES_AND_FILTER TAKES_ROLES_AND_FILTER(common.read)
 #define PARTITION_BY PARAMETER_IN(common, partition_by, TEXT)
-#define INTERPOLATION_OPTIONS RATIO, RANDOM_SEED, EMIT, COUNTS, SCALE, ROLES_AND_FILTER
+#define SMALL_CLASSES \
+    PARAMETER_IN(common, small_classes, CHOICE, .default_text = "error", \
+                 CHOICES("error", "copy", "skip"))
+#define INTERPOLATION_OPTIONS \
+    RATIO, RANDOM_SEED, EMIT, COUNTS, SCALE, ROLES_AND_FILTER, PARTITION_BY, SMALL_CLASSES
 
 extern const SmoteField SAMPLER_FIELDS[];
 

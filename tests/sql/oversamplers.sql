@@ -104,3 +104,31 @@ SELECT count(*), min(copies), max(copies), max(keys), max(gaps) FROM (
     FROM random_oversample('t', 'label')
     WHERE synthetic AND CAST(data ->> 'x' AS int) = CAST(base AS int) GROUP BY base) AS bases;
 --> 15 | 2 | 3 | 0 | 0
+
+CREATE TABLE lone AS SELECT id, x, label FROM t;
+INSERT INTO lone VALUES (7, 7, 'c'), (2000, 2000, 'd'), (3000, 3000, 'e');
+
+-- test: one error lists every class that is too small
+SELECT * FROM smote('lone', 'label');
+--! 22000 classes "c", "d" and "e" have only one row each[\s\S]*small_classes
+SELECT * FROM adasyn('lone', 'label', counts => '{"b": 20, "c": 1, "d": 2}');
+--! class "d" has only one row
+
+-- test: small_classes copies such a class, or leaves it
+SELECT label, count(*), count(DISTINCT data ->> 'x'), count(gap)
+FROM smote('lone', 'label', small_classes => 'copy') WHERE label > 'b' GROUP BY 1 ORDER BY 1;
+--> c | 50 | 1 | 0
+--> d | 50 | 1 | 0
+--> e | 50 | 1 | 0
+SELECT label, count(*) FROM adasyn('lone', 'label', small_classes => 'skip') GROUP BY 1 ORDER BY 1;
+--> a | 50
+--> b | 50
+--> c | 1
+--> d | 1
+--> e | 1
+
+-- test: a small class is copied when no other grows
+SELECT label, base FROM borderline_smote('lone', 'label', counts => '{"d": 3}',
+                                         small_classes => 'copy', emit => 'synthetic');
+--> d | 2000
+--> d | 2000

@@ -1,5 +1,4 @@
-/* Going without a shortcut that did not pay. One futile trial may be a freak; a run of them is not.
- */
+/* Exponential backoff from a shortcut that keeps failing to save time. */
 #ifndef SMOTE_KNN_BACKOFF_H
 #define SMOTE_KNN_BACKOFF_H
 
@@ -10,7 +9,7 @@ typedef struct Backoff {
     size_t next_rest;
 } Backoff;
 
-/* In a run of futile trials, the first earns no rest, and each other twice the last plus `step`. */
+/* One futile trial may be chance, and earns no rest. Each further one doubles it, plus `step`. */
 static inline void backoff_judge(Backoff *backoff, bool futile, size_t step, size_t most)
 {
     backoff->rest = futile ? backoff->next_rest : 0;

@@ -44,7 +44,7 @@ static uint64_t hash_point(const Embedding *embedding, const float *point, size_
                       : hash;
 }
 
-const uint32_t *chain_copies(SmoteJob *job, const Embedding *embedding, Cloud *cloud)
+const uint32_t *chain_copies(SmoteJob *job, const Embedding *embedding, PointCloud *cloud)
 {
     size_t slots = SMOTE_MIN(cloud->count, MOST_SLOTS), width = cloud->width, kept = 0;
     LatestPoint *table = SMOTE_NEW(job, LatestPoint, slots);

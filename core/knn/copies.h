@@ -12,7 +12,7 @@
  * Takes copies out of a cloud that is in order of position. Returns `next_copy`, or NULL if it
  * found none.
  */
-const uint32_t *chain_copies(SmoteJob *job, const Embedding *embedding, Cloud *cloud);
+const uint32_t *chain_copies(SmoteJob *job, const Embedding *embedding, PointCloud *cloud);
 
 /* The chains without the references that a search excludes. Accepts NULL. */
 const uint32_t *skip_excluded_copies(SmoteJob *job, const Search *search,

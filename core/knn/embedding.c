@@ -167,21 +167,21 @@ float embedding_norm(const Embedding *embedding, const float *point)
     return (float)(sqrtf(sum4(sums)) * (1 + 2 * (embedding->error + embedding->rounding)));
 }
 
-Cloud cloud_new(SmoteJob *job, const Embedding *embedding, size_t capacity)
+PointCloud cloud_new(SmoteJob *job, const Embedding *embedding, size_t capacity)
 {
     capacity = (capacity + BLOCK - 1) / BLOCK * BLOCK;
-    return (Cloud){.coordinates = SMOTE_NEW(job, float, capacity * embedding->width),
-                   .positions = SMOTE_NEW(job, uint32_t, capacity),
-                   .width = embedding->width};
+    return (PointCloud){.coordinates = SMOTE_NEW(job, float, capacity * embedding->width),
+                        .positions = SMOTE_NEW(job, uint32_t, capacity),
+                        .width = embedding->width};
 }
 
-typedef struct Filling {
+typedef struct EmbeddingWork {
     const Embedding *embedding;
     const Points *points;
     size_t points_per_task;
-    const Cloud *cloud;
+    const PointCloud *cloud;
     float *unrotated; /* a block for each worker */
-} Filling;
+} EmbeddingWork;
 
 static void rotate_block(const Embedding *embedding, const float *block, float *result)
 {
@@ -195,22 +195,22 @@ static void rotate_block(const Embedding *embedding, const float *block, float *
     }
 }
 
-static void fill_part(void *context, size_t task, int worker)
+static void embed_part(void *context, size_t task, int worker)
 {
-    const Filling *filling = context;
-    const Embedding *embedding = filling->embedding;
-    const Cloud *cloud = filling->cloud;
-    const uint32_t *rows = filling->points->rows, *positions = cloud->positions;
-    size_t width = cloud->width, start = task * filling->points_per_task;
-    size_t end = SMOTE_MIN(start + filling->points_per_task, cloud->count);
+    const EmbeddingWork *work = context;
+    const Embedding *embedding = work->embedding;
+    const PointCloud *cloud = work->cloud;
+    const uint32_t *rows = work->points->rows, *positions = cloud->positions;
+    size_t width = cloud->width, start = task * work->points_per_task;
+    size_t end = SMOTE_MIN(start + work->points_per_task, cloud->count);
     for (; start < end; start += BLOCK) {
         float *result = cloud->coordinates + start * width;
         float *block =
-            embedding->rotation ? filling->unrotated + (size_t)worker * BLOCK * width : result;
+            embedding->rotation ? work->unrotated + (size_t)worker * BLOCK * width : result;
         for (size_t i = start; i < SMOTE_MIN(start + BLOCK, end); i++) {
             if (i + LOOK_AHEAD < end)
-                prefetch_row(embedding->metric, filling->points, rows[positions[i + LOOK_AHEAD]]);
-            embed_row(embedding, filling->points, rows[positions[i]], block + (i - start) * width);
+                prefetch_row(embedding->metric, work->points, rows[positions[i + LOOK_AHEAD]]);
+            embed_row(embedding, work->points, rows[positions[i]], block + (i - start) * width);
         }
         if (embedding->rotation)
             rotate_block(embedding, block, result);
@@ -218,7 +218,7 @@ static void fill_part(void *context, size_t task, int worker)
 }
 
 void embed(SmoteJob *job, const Embedding *embedding, const Points *points, Subset subset,
-           size_t first, size_t count, Cloud *cloud)
+           size_t first, size_t count, PointCloud *cloud)
 {
     cloud->count = count;
     for (size_t i = 0; i < count; i++) {
@@ -227,12 +227,12 @@ void embed(SmoteJob *job, const Embedding *embedding, const Points *points, Subs
     }
     size_t width = embedding->width;
     int workers = smote_workers(job, (double)(count * width) * 2);
-    Filling filling = {.embedding = embedding,
-                       .points = points,
-                       .points_per_task = (COORDINATES_PER_TASK / width / BLOCK + 1) * BLOCK,
-                       .cloud = cloud};
+    EmbeddingWork work = {.embedding = embedding,
+                          .points = points,
+                          .points_per_task = (COORDINATES_PER_TASK / width / BLOCK + 1) * BLOCK,
+                          .cloud = cloud};
     if (embedding->rotation)
-        filling.unrotated = smote_alloc(job, (size_t)workers * BLOCK * width, sizeof(float));
-    smote_parallel(job, workers, (count - 1) / filling.points_per_task + 1, fill_part, &filling);
-    smote_free(job, filling.unrotated);
+        work.unrotated = smote_alloc(job, (size_t)workers * BLOCK * width, sizeof(float));
+    smote_parallel(job, workers, (count - 1) / work.points_per_task + 1, embed_part, &work);
+    smote_free(job, work.unrotated);
 }

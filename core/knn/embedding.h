@@ -10,14 +10,14 @@
 #include "knn/subset.h"
 
 /* Embedded points, in any order. */
-typedef struct Cloud {
+typedef struct PointCloud {
     float *coordinates;
     uint32_t *positions;
     size_t count, width;
-} Cloud;
+} PointCloud;
 
 /* One of `size` points that are evenly spaced through the cloud. */
-static inline const float *cloud_sample(const Cloud *cloud, size_t index, size_t size)
+static inline const float *cloud_sample(const PointCloud *cloud, size_t index, size_t size)
 {
     return cloud->coordinates + index * cloud->count / size * cloud->width;
 }
@@ -47,10 +47,10 @@ double median(double *values, size_t count);
 void embedding_fit(SmoteJob *job, Embedding *embedding, Subset references, bool may_rotate);
 
 /* Has room for `capacity` points, rounded up to whole blocks. */
-Cloud cloud_new(SmoteJob *job, const Embedding *embedding, size_t capacity);
+PointCloud cloud_new(SmoteJob *job, const Embedding *embedding, size_t capacity);
 /* Fills the cloud with `count` of a subset of `points`, from its `first` on. */
 void embed(SmoteJob *job, const Embedding *embedding, const Points *points, Subset subset,
-           size_t first, size_t count, Cloud *cloud);
+           size_t first, size_t count, PointCloud *cloud);
 
 /* At least the norm that an embedded point would have without rounding. */
 float embedding_norm(const Embedding *embedding, const float *point);
@@ -60,20 +60,20 @@ float embedding_norm(const Embedding *embedding, const float *point);
  * that has this norm. In a search for the farthest it is embedded at least minus this distance
  * away.
  */
-static inline float embedding_reach(const Embedding *embedding, double threshold, float norm)
+static inline float embedding_radius(const Embedding *embedding, double threshold, float norm)
 {
     const Metric *metric = embedding->metric;
     double stretch = embedding->error + embedding->rounding;
     double slack = 2 * embedding->error * norm + 0x1p-50;
     if (!embedding->farthest) {
-        double reach = sqrt(threshold + 0x1p-1000) * embedding->scale * (1 + stretch) + slack;
-        return reach < 0x1p60 ? (float)reach : INFINITY;
+        double radius = sqrt(threshold + 0x1p-1000) * embedding->scale * (1 + stretch) + slack;
+        return radius < 0x1p60 ? (float)radius : INFINITY;
     }
     double numbers = SMOTE_MIN(threshold, DBL_MAX) * (1 - stretch) - 0x1p-1000 -
                      (double)metric->categories * metric->mismatch;
-    double reach = numbers > 0 ? sqrt(numbers) * embedding->scale : 0;
-    reach = SMOTE_MIN(reach, MOST_COORDINATE - norm) * (1 - stretch) - slack;
-    return reach > 0 ? (float)-reach : 0;
+    double radius = numbers > 0 ? sqrt(numbers) * embedding->scale : 0;
+    radius = SMOTE_MIN(radius, MOST_COORDINATE - norm) * (1 - stretch) - slack;
+    return radius > 0 ? (float)-radius : 0;
 }
 
 #endif

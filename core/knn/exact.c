@@ -63,7 +63,7 @@ Ranking *rankings_new(SmoteJob *job, const Search *search, const uint32_t *next_
 {
     size_t room = ranking_room(search);
     Ranking *rankings = SMOTE_NEW(job, Ranking, count);
-    Ranked *entries = SMOTE_NEW(job, Ranked, (count + 1) * room);
+    NeighborKey *entries = SMOTE_NEW(job, NeighborKey, (count + 1) * room);
     Ranker *ranker = SMOTE_NEW(job, Ranker, 1);
     *ranker = (Ranker){search, next_copy, entries, SMOTE_NEW(job, Neighbor, search->k)};
     for (size_t i = 0; i < count; i++) {
@@ -85,7 +85,7 @@ void ranking_start(Ranking *ranking, size_t query_position)
     const Search *search = ranking->ranker->search;
     ranking->query = (uint32_t)query_position;
     ranking->query_row = search->queries.rows[query_position];
-    ranking->cutoff = ranked(search->farthest ? 0 : INFINITY, NO_POSITION, search->farthest);
+    ranking->cutoff = neighbor_key(search->farthest ? 0 : INFINITY, NO_POSITION, search->farthest);
     ranking->count = ranking->all_ahead = 0;
     ranking->settled = false;
     if (!search->shortlist)
@@ -93,7 +93,7 @@ void ranking_start(Ranking *ranking, size_t query_position)
     Neighbor *shortlist = ranking->ranker->neighbors;
     ranking->count = (uint32_t)search->shortlist(search->context, query_position, shortlist);
     for (size_t i = 0; i < ranking->count; i++) {
-        ranking->entries[i] = ranked(shortlist[i].distance, shortlist[i].position, false);
+        ranking->entries[i] = neighbor_key(shortlist[i].distance, shortlist[i].position, false);
         ranking->ahead[i] = 0;
     }
     cut_off_at_shortlist(ranking);
@@ -101,7 +101,7 @@ void ranking_start(Ranking *ranking, size_t query_position)
 
 /* Counts a reference that beats the shortlist's last entry, and may so push it out of the best k.
  */
-static void count_against_shortlist(Ranking *ranking, Ranked entry, size_t k)
+static void count_against_shortlist(Ranking *ranking, NeighborKey entry, size_t k)
 {
     size_t low = 0, high = ranking->count - 1;
     while (low < high) {
@@ -123,13 +123,13 @@ static void count_against_shortlist(Ranking *ranking, Ranked entry, size_t k)
 
 static void trim(Ranking *ranking, size_t k)
 {
-    ranked_order(ranking->entries, ranking->count, k - 1, k, ranking->ranker->spare);
+    partial_sort(ranking->entries, ranking->count, k - 1, k, ranking->ranker->spare);
     ranking->cutoff = ranking->entries[k - 1];
     ranking->count = (uint32_t)k;
     ranking->settled = true;
 }
 
-static inline void admit(const Search *search, Ranking *ranking, Ranked entry)
+static inline void admit(const Search *search, Ranking *ranking, NeighborKey entry)
 {
     if (search->shortlist) {
         count_against_shortlist(ranking, entry, search->k);
@@ -154,7 +154,7 @@ void ranking_offer(Ranking *ranking, const uint32_t *positions, size_t count)
         double distance =
             row_distance(&metric, &queries, query_row, &references, references.rows[position]);
         do {
-            Ranked entry = ranked(distance, position, search->farthest);
+            NeighborKey entry = neighbor_key(distance, position, search->farthest);
             if (entry >= ranking->cutoff)
                 break;
             if (!(shared && references.rows[position] == query_row) &&
@@ -172,7 +172,7 @@ void ranking_offer(Ranking *ranking, const uint32_t *positions, size_t count)
 
 double ranking_threshold(const Ranking *ranking)
 {
-    return ranking->cutoff > 0 ? ranked_distance(ranking->cutoff, ranking->ranker->search->farthest)
+    return ranking->cutoff > 0 ? key_distance(ranking->cutoff, ranking->ranker->search->farthest)
                                : -1;
 }
 
@@ -181,9 +181,9 @@ void ranking_finish(Ranking *ranking)
     const Search *search = ranking->ranker->search;
     Neighbor *neighbors = ranking->ranker->neighbors;
     size_t found = SMOTE_MIN(ranking->count, search->k);
-    ranked_order(ranking->entries, ranking->count, 0, found, ranking->ranker->spare);
+    partial_sort(ranking->entries, ranking->count, 0, found, ranking->ranker->spare);
     for (size_t i = 0; i < found; i++)
-        neighbors[i] = (Neighbor){ranked_distance(ranking->entries[i], search->farthest),
-                                  ranked_position(ranking->entries[i])};
+        neighbors[i] = (Neighbor){key_distance(ranking->entries[i], search->farthest),
+                                  key_position(ranking->entries[i])};
     search->visit(search->context, ranking->query, neighbors, found);
 }

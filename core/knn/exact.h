@@ -3,7 +3,7 @@
 #define SMOTE_KNN_EXACT_H
 
 #include "knn/knn.h"
-#include "knn/ranked.h"
+#include "knn/neighbor_key.h"
 #include "knn/subset.h"
 
 /* Rough nanoseconds for one distance. */
@@ -36,7 +36,7 @@ __attribute__((always_inline)) static inline void prefetch_row(const Metric *met
 typedef struct Ranker {
     const Search *search;
     const uint32_t *next_copy; /* see copies.h; may be NULL */
-    Ranked *spare;
+    NeighborKey *spare;
     Neighbor *neighbors;
 } Ranker;
 
@@ -48,9 +48,9 @@ typedef struct Ranker {
  * are only counted.
  */
 typedef struct Ranking {
-    Ranked cutoff; /* that a new entry must beat; at NO_POSITION until there are k */
+    NeighborKey cutoff; /* that a new entry must beat; at NO_POSITION until there are k */
     const Ranker *ranker;
-    Ranked *entries;
+    NeighborKey *entries;
     uint32_t *ahead; /* for each entry of a shortlist, the references between it and the last */
     uint32_t count, all_ahead;
     uint32_t query, query_row;

@@ -17,7 +17,7 @@ struct KnnIndex {
     Points references;
     bool farthest;
     Subset indexed;
-    const Tree *tree; /* NULL for brute force */
+    const KdTree *tree; /* NULL for brute force */
 };
 
 /*
@@ -28,7 +28,7 @@ const KnnIndex *knn_index_build(SmoteJob *job, const Search *search, KnnAlgorith
 
 /* These need a query, a reference and k above 0, and leave their memory to the caller. */
 void search_by_brute_force(SmoteJob *job, const Search *search, Subset references);
-void search_tree(SmoteJob *job, const Search *search, const Tree *tree, Subset queries);
+void search_tree(SmoteJob *job, const Search *search, const KdTree *tree, Subset queries);
 
 /* Offers all of `references` to each of `count` rankings. */
 void rank_by_brute_force(const Search *search, Subset references, Ranking *rankings, size_t count,

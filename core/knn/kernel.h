@@ -1,4 +1,4 @@
-/* The loops that gain from an instruction set. They only nominate; exact.c decides. */
+/* The loops that gain from an instruction set. They only find candidates; exact.c decides. */
 #ifndef SMOTE_KNN_KERNEL_H
 #define SMOTE_KNN_KERNEL_H
 
@@ -11,12 +11,12 @@ enum {
     PANEL = 16,          /* columns of a rotation that are stored together */
     ROTATED_AT_ONCE = 4, /* points */
     BOX_OVERRUN = 3,
-    PROBE_OVERRUN = 2,
+    SCREEN_OVERRUN = 2,
 };
 
 /* Two quantised coordinates, which most instruction sets multiply and add in one step. */
-typedef int32_t __attribute__((may_alias)) Pair;
-typedef int16_t __attribute__((may_alias)) Quantum;
+typedef int32_t __attribute__((may_alias)) QuantisedPair;
+typedef int16_t __attribute__((may_alias)) Quantised;
 
 /* A stage is a run of coordinates, after which a block that is already too far is dropped. */
 static inline size_t stage_end(size_t start, size_t width)
@@ -26,78 +26,79 @@ static inline size_t stage_end(size_t start, size_t width)
 }
 
 /* What a group of queries has reached at the end of one stage. */
-typedef struct Checkpoint {
+typedef struct StageLimits {
     float norms[GROUP];    /* squared, of the quantised coordinates so far */
     int32_t limits[GROUP]; /* a higher score rules a reference out */
-} Checkpoint;
+} StageLimits;
 
 typedef int32_t BlockScores[GROUP][BLOCK];
 
 /* Queries, quantised on the grid of one leaf. */
-typedef struct Group {
+typedef struct QueryGroup {
     size_t width, count;
-    Quantum *coordinates;
-    Checkpoint *checkpoints;
+    Quantised *coordinates;
+    StageLimits *stages;
     /* A distant query takes steps of 2^shift cells, so that it too fits in 16 bits. */
     int32_t shifts[GROUP];
     float steps[GROUP];
-} Group;
+} QueryGroup;
 
 /* One stage of one block. A score is (norm >> shift) + the products, + the earlier stages. */
-typedef struct Stage {
-    const Pair *norms; /* BLOCK of them, then BLOCK of each pair of coordinates */
+typedef struct BlockStage {
+    const QuantisedPair *norms; /* BLOCK of them, then BLOCK of each pair of coordinates */
     size_t start, end;
     const int32_t *limits;
     BlockScores *scores;
-} Stage;
+} BlockStage;
 
 /* A block as the screen sees it. A score is the norm + the products, wrapped to 16 bits. */
-typedef struct Bytes {
-    const Quantum *norms; /* BLOCK of them */
-    const Quantum *pairs; /* BLOCK of each pair of signed bytes */
+typedef struct ByteBlock {
+    const Quantised *norms; /* BLOCK of them */
+    const Quantised *pairs; /* BLOCK of each pair of signed bytes */
     size_t pair_count;
     const char *upcoming; /* the next block, to be fetched meanwhile */
     size_t upcoming_size;
-} Bytes;
+} ByteBlock;
 
 /* A query as the screen sees it. Each value is stored twice, as 32 bits broadcast fastest. */
-typedef struct Probe {
+typedef struct ByteQuery {
     const uint32_t *pairs; /* of bytes */
     uint32_t limit;
     uint32_t number; /* the caller's */
-} Probe;
+} ByteQuery;
 
 /* Queries as floats. A box holds `width` centres and then as many half-widths. */
-typedef struct Batch {
+typedef struct QueryBatch {
     const float *coordinates;
-    float *reaches; /* see embedding_reach() */
+    float *radii; /* see embedding_radius() */
     size_t width;
     size_t boxed_width; /* the leading coordinates that are compared with boxes */
     bool farthest;
-} Batch;
+} QueryBatch;
 
 typedef struct Kernel {
     const char *name;
     bool (*runnable)(void);
-    bool unsigned_probes; /* x86 multiplies only unsigned bytes by signed ones */
+    bool unsigned_queries; /* x86 multiplies only unsigned bytes by signed ones */
 
     /* Copies to `kept`, which may be `probes`, those with a score within their limit, and counts
-     * them. It may read PROBE_OVERRUN probes more. */
-    size_t (*screen)(const Bytes *bytes, const Probe *probes, size_t count, Probe *kept);
+     * them. It may read SCREEN_OVERRUN probes more. */
+    size_t (*screen)(const ByteBlock *bytes, const ByteQuery *probes, size_t count,
+                     ByteQuery *kept);
     /* Of the queries whose bits are in `live`, returns those with a score within their limit,
      * and stores their scores. */
-    uint32_t (*sift)(const Stage *stage, const Group *group, uint32_t live);
+    uint32_t (*score_stage)(const BlockStage *stage, const QueryGroup *group, uint32_t live);
     /* A bit for each score that is within the limit. */
     uint64_t (*within)(const int32_t scores[BLOCK], int32_t limit);
 
-    /* Copies to `kept` the queries that reach the box, and counts them. Both lists need room for
-     * BOX_OVERRUN more, and that room must hold queries' numbers or zeros. */
-    size_t (*reach_box)(const Batch *batch, const float *box, const uint16_t *queries, size_t count,
-                        uint16_t *kept);
-    void (*quantise)(const Batch *batch, const uint16_t *queries, const float *centre, float scale,
-                     Group *group);
+    /* Copies to `kept` the queries whose radius reaches the box, and counts them. Both lists need
+     * room for BOX_OVERRUN more, and that room must hold queries' numbers or zeros. */
+    size_t (*test_box)(const QueryBatch *batch, const float *box, const uint16_t *queries,
+                       size_t count, uint16_t *kept);
+    void (*quantise)(const QueryBatch *batch, const uint16_t *queries, const float *centre,
+                     float scale, QueryGroup *group);
     /* A limit that admits `wanted` of a query's scores, and not many more. */
-    int32_t (*cut)(BlockScores *scores, size_t blocks, size_t query, size_t wanted);
+    int32_t (*limit_admitting)(BlockScores *scores, size_t blocks, size_t query, size_t wanted);
     /* Multiplies points by one panel of a rotation. `count` is a multiple of ROTATED_AT_ONCE. */
     void (*rotate)(const float *points, size_t count, size_t width, const float *panel,
                    float (*rotated)[PANEL]);

@@ -4,7 +4,7 @@
 #include <immintrin.h>
 
 #define TARGET __attribute__((target("avx2")))
-#define PROBES 3
+#define SCREENED_AT_ONCE 3
 #include "knn/kernel_loops.h"
 
 enum {
@@ -18,16 +18,16 @@ static bool runnable(void)
     return __builtin_cpu_supports("avx2");
 }
 
-INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
+INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
 {
     const __m256i *block = (const __m256i *)bytes->pairs;
-    __m256i sums[PROBES][SHORT_VECTORS];
+    __m256i sums[SCREENED_AT_ONCE][SHORT_VECTORS];
     UNROLLED
     for (int i = 0; i < SHORT_VECTORS; i++)
         sums[0][i] = sums[1][i] = sums[2][i] = ((const __m256i *)bytes->norms)[i];
     for (size_t pair = 0; pair < bytes->pair_count; pair++, block += SHORT_VECTORS) {
         UNROLLED
-        for (int probe = 0; probe < PROBES; probe++) {
+        for (int probe = 0; probe < SCREENED_AT_ONCE; probe++) {
             __m256i both = _mm256_set1_epi32((int)probes[probe].pairs[pair]);
             UNROLLED
             for (int i = 0; i < SHORT_VECTORS; i++)
@@ -38,7 +38,7 @@ INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
 
     unsigned bits = 0;
     UNROLLED
-    for (int probe = 0; probe < PROBES; probe++) {
+    for (int probe = 0; probe < SCREENED_AT_ONCE; probe++) {
         __m256i least = _mm256_min_epi16(_mm256_min_epi16(sums[probe][0], sums[probe][1]),
                                          _mm256_min_epi16(sums[probe][2], sums[probe][3]));
         __m256i over = _mm256_cmpgt_epi16(least, _mm256_set1_epi32((int)probes[probe].limit));
@@ -47,7 +47,7 @@ INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
     return bits;
 }
 
-INLINE bool score(const Stage *stage, const Group *group, int query)
+INLINE bool score(const BlockStage *stage, const QueryGroup *group, int query)
 {
     const __m256i *block = (const __m256i *)stage->norms;
     __m256i *scores = (__m256i *)(*stage->scores)[query], sums[VECTORS];
@@ -60,7 +60,7 @@ INLINE bool score(const Stage *stage, const Group *group, int query)
             sums[i] = _mm256_add_epi32(sums[i], scores[i]);
     }
 
-    const Pair *pair = query_pairs(group, query, stage);
+    const QuantisedPair *pair = query_pairs(group, query, stage);
     for (size_t left = stage->end - stage->start; left; left -= 2) {
         __m256i both = _mm256_set1_epi32(*pair++);
         block += VECTORS;
@@ -93,5 +93,5 @@ TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
     return ~over;
 }
 
-const Kernel avx2_kernel = {.name = "avx2", .unsigned_probes = true, KERNEL_FUNCTIONS};
+const Kernel avx2_kernel = {.name = "avx2", .unsigned_queries = true, KERNEL_FUNCTIONS};
 #endif

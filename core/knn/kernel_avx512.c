@@ -12,7 +12,7 @@
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512vl,avx512vnni")))
 #define CPU_HAS(feature) __builtin_cpu_supports(feature)
 #endif
-#define PROBES 2
+#define SCREENED_AT_ONCE 2
 #include "knn/kernel_loops.h"
 
 enum {
@@ -24,7 +24,7 @@ static bool runnable(void)
     return CPU_HAS("avx512bw") && CPU_HAS("avx512vl") && CPU_HAS("avx512vnni");
 }
 
-INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
+INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
 {
     const __m512i *norms = (const __m512i *)bytes->norms, *block = (const __m512i *)bytes->pairs;
     __m512i lows[2] = {norms[0], norms[0]}, highs[2] = {norms[1], norms[1]};
@@ -47,7 +47,7 @@ INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
     return bits;
 }
 
-INLINE bool score(const Stage *stage, const Group *group, int query)
+INLINE bool score(const BlockStage *stage, const QueryGroup *group, int query)
 {
     const __m512i *block = (const __m512i *)stage->norms;
     __m512i *scores = (__m512i *)(*stage->scores)[query];
@@ -59,7 +59,7 @@ INLINE bool score(const Stage *stage, const Group *group, int query)
         odd_sums[i] = stage->start ? scores[i] : _mm512_setzero_si512();
     }
 
-    const Pair *pair = query_pairs(group, query, stage);
+    const QuantisedPair *pair = query_pairs(group, query, stage);
     block += VECTORS;
     for (size_t left = stage->end - stage->start; left; left -= 4) {
         __m512i even = _mm512_set1_epi32(*pair++), odd = _mm512_set1_epi32(*pair++);
@@ -96,5 +96,5 @@ TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
     return bits;
 }
 
-const Kernel avx512_kernel = {.name = "avx512", .unsigned_probes = true, KERNEL_FUNCTIONS};
+const Kernel avx512_kernel = {.name = "avx512", .unsigned_queries = true, KERNEL_FUNCTIONS};
 #endif

@@ -1,6 +1,6 @@
 /*
- * The loops that every kernel shares. A kernel's file defines TARGET and PROBES, and includes this,
- * so that the compiler builds them for its instruction set.
+ * The loops that every kernel shares. A kernel's file defines TARGET and SCREENED_AT_ONCE, and
+ * includes this, so that the compiler builds them for its instruction set.
  */
 #ifndef SMOTE_KNN_KERNEL_LOOPS_H
 #define SMOTE_KNN_KERNEL_LOOPS_H
@@ -13,8 +13,9 @@
 #define INLINE TARGET __attribute__((always_inline)) static inline
 #define UNROLLED _Pragma("GCC unroll 16")
 #define KERNEL_FUNCTIONS \
-    .runnable = runnable, .screen = screen, .sift = sift, .within = within, \
-    .reach_box = reach_box, .quantise = quantise, .cut = cut, .rotate = rotate
+    .runnable = runnable, .screen = screen, .score_stage = score_stage, .within = within, \
+    .test_box = test_box, .quantise = quantise, .limit_admitting = limit_admitting, \
+    .rotate = rotate
 
 /* Macros, because passing a Float8 depends on the instruction set. */
 #define ABSOLUTE8(values) ((Float8)((Int8)(values)&INT32_MAX))
@@ -23,29 +24,31 @@
      __builtin_shufflevector(values, values, 4, 5, 6, 7))
 
 enum {
-    PILES = 16
+    BUCKETS = 16
 };
 
 /* Just under INT16_MAX squared. */
 static const float MOST_QUERY_NORM = 1e9F;
 
-INLINE const Pair *query_pairs(const Group *group, int query, const Stage *stage)
+INLINE const QuantisedPair *query_pairs(const QueryGroup *group, int query, const BlockStage *stage)
 {
-    return (const Pair *)(group->coordinates + (size_t)query * group->width + stage->start);
+    return (const QuantisedPair *)(group->coordinates + (size_t)query * group->width +
+                                   stage->start);
 }
 
 /* The kernel's own: a bit for each probe that has a score within its limit. It takes as many
  * as its registers hold. */
-INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES]);
+INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE]);
 
-TARGET static size_t screen(const Bytes *bytes, const Probe *probes, size_t count, Probe *kept)
+TARGET static size_t screen(const ByteBlock *bytes, const ByteQuery *probes, size_t count,
+                            ByteQuery *kept)
 {
-    const Bytes block = *bytes;
+    const ByteBlock block = *bytes;
     size_t passed = 0;
-    for (size_t i = 0; i < count; i += PROBES) {
-        if (i / PROBES * 64 < block.upcoming_size)
-            __builtin_prefetch(block.upcoming + i / PROBES * 64);
-        for (unsigned bits = screen_probes(&block, probes + i); bits; bits &= bits - 1) {
+    for (size_t i = 0; i < count; i += SCREENED_AT_ONCE) {
+        if (i / SCREENED_AT_ONCE * 64 < block.upcoming_size)
+            __builtin_prefetch(block.upcoming + i / SCREENED_AT_ONCE * 64);
+        for (unsigned bits = screen_queries(&block, probes + i); bits; bits &= bits - 1) {
             size_t probe = i + (size_t)__builtin_ctz(bits);
             if (probe < count)
                 kept[passed++] = probes[probe];
@@ -55,14 +58,14 @@ TARGET static size_t screen(const Bytes *bytes, const Probe *probes, size_t coun
 }
 
 /* The kernel's own: whether a score is within the query's limit. If so, it stores the scores. */
-INLINE bool score(const Stage *stage, const Group *group, int query);
+INLINE bool score(const BlockStage *stage, const QueryGroup *group, int query);
 
-TARGET static uint32_t sift(const Stage *stage, const Group *group, uint32_t live)
+TARGET static uint32_t score_stage(const BlockStage *stage, const QueryGroup *group, uint32_t live)
 {
     uint32_t survivors = 0;
     /* A wide leaf outgrows the cache, so each query fetches its share of the next stage. */
     size_t pairs = (stage->end - stage->start) / 2, lines = pairs < 64 ? 0 : 8;
-    const Pair *upcoming = stage->norms + BLOCK * (1 + pairs);
+    const QuantisedPair *upcoming = stage->norms + BLOCK * (1 + pairs);
     for (; live; live &= live - 1) {
         for (size_t i = 0; i < lines; i++, upcoming += 16)
             __builtin_prefetch(upcoming, 0, 2);
@@ -102,49 +105,49 @@ INLINE Float4 box_distances(const float *const points[4], const float *centres, 
     return pair_sums4(pair_sums4(sums[0], sums[1]), pair_sums4(sums[2], sums[3]));
 }
 
-INLINE size_t reach_box_within(Batch batch, const float *box, const uint16_t *queries, size_t count,
-                               uint16_t *kept, size_t width)
+INLINE size_t test_box_of_width(QueryBatch batch, const float *box, const uint16_t *queries,
+                                size_t count, uint16_t *kept, size_t width)
 {
     float side = batch.farthest ? 1 : -1;
-    size_t reached = 0;
+    size_t kept_count = 0;
     for (size_t first = 0; first < count; first += 4) {
         const float *points[4];
-        Float4 reaches;
+        Float4 radii;
         UNROLLED
         for (int j = 0; j < 4; j++) {
             points[j] = batch.coordinates + queries[first + j] * batch.width;
-            reaches[j] = batch.reaches[queries[first + j]];
+            radii[j] = batch.radii[queries[first + j]];
         }
-        Int4 reaching = -side * box_distances(points, box, box + batch.width, width, side) <=
-                        4 * reaches * absolute4(reaches);
-        reaching &= (Int4){0, 1, 2, 3} < (int32_t)(count - first);
+        Int4 touching = -side * box_distances(points, box, box + batch.width, width, side) <=
+                        4 * radii * absolute4(radii);
+        touching &= (Int4){0, 1, 2, 3} < (int32_t)(count - first);
         UNROLLED
         for (int j = 0; j < 4; j++) {
-            kept[reached] = queries[first + j];
-            reached += reaching[j] & 1;
+            kept[kept_count] = queries[first + j];
+            kept_count += touching[j] & 1;
         }
     }
-    return reached;
+    return kept_count;
 }
 
-TARGET static size_t reach_box(const Batch *batch, const float *box, const uint16_t *queries,
-                               size_t count, uint16_t *kept)
+TARGET static size_t test_box(const QueryBatch *batch, const float *box, const uint16_t *queries,
+                              size_t count, uint16_t *kept)
 {
     if (batch->width == 4)
-        return reach_box_within(*batch, box, queries, count, kept, 4);
-    return reach_box_within(*batch, box, queries, count, kept, batch->boxed_width);
+        return test_box_of_width(*batch, box, queries, count, kept, 4);
+    return test_box_of_width(*batch, box, queries, count, kept, batch->boxed_width);
 }
 
 /* Returns the squared norm. The coordinates are garbage if it is over MOST_QUERY_NORM. */
-INLINE float quantise_query(const float *point, const float *centre, float scale, Group *group,
+INLINE float quantise_query(const float *point, const float *centre, float scale, QueryGroup *group,
                             size_t query)
 {
     size_t width = group->width;
-    Quantum *quanta = group->coordinates + query * width;
-    Checkpoint *checkpoint = group->checkpoints;
+    Quantised *quanta = group->coordinates + query * width;
+    StageLimits *bounds = group->stages;
     Float8 wide = {0};
     float norm = 0;
-    for (size_t i = 0; i < width; checkpoint++) {
+    for (size_t i = 0; i < width; bounds++) {
         size_t end = stage_end(i, width);
         for (; i + 8 <= end; i += 8) {
             Float8 cells = (*(const Float8 *)(point + i) - *(const Float8 *)(centre + i)) * scale;
@@ -160,13 +163,13 @@ INLINE float quantise_query(const float *point, const float *centre, float scale
             sums += (cells - ROUNDER) * (cells - ROUNDER);
             i = end;
         }
-        checkpoint->norms[query] = norm = sum4(sums);
+        bounds->norms[query] = norm = sum4(sums);
     }
     return norm;
 }
 
-TARGET static void quantise(const Batch *batch, const uint16_t *queries, const float *centre,
-                            float scale, Group *group)
+TARGET static void quantise(const QueryBatch *batch, const uint16_t *queries, const float *centre,
+                            float scale, QueryGroup *group)
 {
     for (size_t i = 0; i < group->count; i++) {
         const float *point = batch->coordinates + queries[i] * batch->width;
@@ -182,31 +185,31 @@ TARGET static void quantise(const Batch *batch, const uint16_t *queries, const f
     }
 }
 
-/* Deals the scores into piles, and returns the `wanted`th lowest of the piles' minima. */
-INLINE int32_t cut_by_piles(BlockScores *scores, size_t blocks, size_t query, int32_t wanted)
+/* Deals the scores into buckets, and returns the `wanted`th lowest of their minima. */
+INLINE int32_t limit_by_minima(BlockScores *scores, size_t blocks, size_t query, int32_t wanted)
 {
-    int32_t minima[PILES], lower[PILES], limit = INT32_MIN;
-    for (size_t lane = 0; lane < PILES; lane++) {
+    int32_t minima[BUCKETS], lower[BUCKETS], limit = INT32_MIN;
+    for (size_t lane = 0; lane < BUCKETS; lane++) {
         minima[lane] = INT32_MAX;
         lower[lane] = 0;
     }
     for (size_t block = 0; block < blocks; block++)
-        for (size_t first = 0; first < BLOCK; first += PILES)
-            for (size_t lane = 0; lane < PILES; lane++)
+        for (size_t first = 0; first < BLOCK; first += BUCKETS)
+            for (size_t lane = 0; lane < BUCKETS; lane++)
                 minima[lane] = SMOTE_MIN(minima[lane], scores[block][query][first + lane]);
-    for (size_t other = 0; other < PILES; other++)
-        for (size_t lane = 0; lane < PILES; lane++)
+    for (size_t other = 0; other < BUCKETS; other++)
+        for (size_t lane = 0; lane < BUCKETS; lane++)
             lower[lane] += minima[other] < minima[lane];
-    for (size_t lane = 0; lane < PILES; lane++)
+    for (size_t lane = 0; lane < BUCKETS; lane++)
         minima[lane] = lower[lane] < wanted ? minima[lane] : INT32_MIN;
-    for (size_t lane = 0; lane < PILES; lane++)
+    for (size_t lane = 0; lane < BUCKETS; lane++)
         limit = SMOTE_MAX(limit, minima[lane]);
     return limit;
 }
 
-INLINE int32_t cut_by_halving(BlockScores *scores, size_t blocks, size_t query, int32_t wanted)
+INLINE int32_t limit_by_bisection(BlockScores *scores, size_t blocks, size_t query, int32_t wanted)
 {
-    int64_t low = cut_by_piles(scores, blocks, query, 1), high = INT32_MAX - 1;
+    int64_t low = limit_by_minima(scores, blocks, query, 1), high = INT32_MAX - 1;
     while (low < high) {
         int32_t middle = (int32_t)((low + high) >> 1), admitted = 0;
         for (size_t block = 0; block < blocks; block++)
@@ -222,10 +225,11 @@ INLINE int32_t cut_by_halving(BlockScores *scores, size_t blocks, size_t query, 
     return (int32_t)high;
 }
 
-TARGET static int32_t cut(BlockScores *scores, size_t blocks, size_t query, size_t wanted)
+TARGET static int32_t limit_admitting(BlockScores *scores, size_t blocks, size_t query,
+                                      size_t wanted)
 {
-    return wanted <= PILES * 3 / 4 ? cut_by_piles(scores, blocks, query, (int32_t)wanted)
-                                   : cut_by_halving(scores, blocks, query, (int32_t)wanted);
+    return wanted <= BUCKETS * 3 / 4 ? limit_by_minima(scores, blocks, query, (int32_t)wanted)
+                                     : limit_by_bisection(scores, blocks, query, (int32_t)wanted);
 }
 
 TARGET static void rotate(const float *points, size_t count, size_t width, const float *panel,

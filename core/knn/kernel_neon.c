@@ -4,7 +4,7 @@
 #include <arm_neon.h>
 
 #define TARGET
-#define PROBES 2
+#define SCREENED_AT_ONCE 2
 #include "knn/kernel_loops.h"
 
 enum {
@@ -17,7 +17,7 @@ static bool runnable(void)
     return true;
 }
 
-INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
+INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
 {
     const int8_t *block = (const int8_t *)bytes->pairs;
     int16x8_t sums[2][SHORT_VECTORS];
@@ -52,9 +52,9 @@ INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
     return bits;
 }
 
-INLINE bool score(const Stage *stage, const Group *group, int query)
+INLINE bool score(const BlockStage *stage, const QueryGroup *group, int query)
 {
-    const Pair *block = stage->norms;
+    const QuantisedPair *block = stage->norms;
     int32x4_t *scores = (int32x4_t *)(*stage->scores)[query], sums[VECTORS];
     UNROLLED
     for (int i = 0; i < VECTORS; i++) {
@@ -63,13 +63,13 @@ INLINE bool score(const Stage *stage, const Group *group, int query)
             sums[i] = vaddq_s32(sums[i], scores[i]);
     }
 
-    const Quantum *pair = (const Quantum *)query_pairs(group, query, stage);
+    const Quantised *pair = (const Quantised *)query_pairs(group, query, stage);
     for (size_t left = stage->end - stage->start; left; left -= 2, pair += 2) {
         int16x8_t first = vdupq_n_s16(pair[0]), second = vdupq_n_s16(pair[1]);
         block += BLOCK;
         UNROLLED
         for (int i = 0; i < VECTORS; i += 2) {
-            int16x8x2_t parts = vld2q_s16((const Quantum *)(block + 4 * i));
+            int16x8x2_t parts = vld2q_s16((const Quantised *)(block + 4 * i));
             sums[i] = vmlal_s16(sums[i], vget_low_s16(parts.val[0]), vget_low_s16(first));
             sums[i] = vmlal_s16(sums[i], vget_low_s16(parts.val[1]), vget_low_s16(second));
             sums[i + 1] = vmlal_high_s16(sums[i + 1], parts.val[0], first);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #define TARGET
-#define PROBES 1
+#define SCREENED_AT_ONCE 1
 #include "knn/kernel_loops.h"
 
 static bool runnable(void)
@@ -15,13 +15,13 @@ INLINE int16_t low_byte(int16_t pair)
     return (int16_t)((int16_t)(uint16_t)((uint16_t)pair << 8) >> 8);
 }
 
-INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
+INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
 {
     uint16_t sums[BLOCK];
     memcpy(sums, bytes->norms, sizeof sums);
     for (size_t pair = 0; pair < bytes->pair_count; pair++) {
-        const Quantum *cells = bytes->pairs + pair * BLOCK;
-        Quantum own = (Quantum)probes->pairs[pair];
+        const Quantised *cells = bytes->pairs + pair * BLOCK;
+        Quantised own = (Quantised)probes->pairs[pair];
         /* Taking pairs apart by shifts lets the compiler keep to 16-bit lanes. */
         for (size_t i = 0; i < BLOCK; i++)
             sums[i] += (own >> 8) * (cells[i] >> 8) + low_byte(own) * low_byte(cells[i]);
@@ -32,7 +32,7 @@ INLINE unsigned screen_probes(const Bytes *bytes, const Probe probes[PROBES])
     return least <= (int16_t)probes->limit;
 }
 
-INLINE bool score(const Stage *stage, const Group *group, int query)
+INLINE bool score(const BlockStage *stage, const QueryGroup *group, int query)
 {
     int32_t *scores = (*stage->scores)[query], sums[BLOCK], least = INT32_MAX;
     if (!stage->start)
@@ -40,11 +40,11 @@ INLINE bool score(const Stage *stage, const Group *group, int query)
     for (size_t i = 0; i < BLOCK; i++)
         sums[i] = (stage->norms[i] >> group->shifts[query]) + scores[i];
 
-    const Pair *block = stage->norms;
-    const Quantum *pair = (const Quantum *)query_pairs(group, query, stage);
+    const QuantisedPair *block = stage->norms;
+    const Quantised *pair = (const Quantised *)query_pairs(group, query, stage);
     for (size_t left = stage->end - stage->start; left; left -= 2, pair += 2) {
         block += BLOCK;
-        const Quantum *quanta = (const Quantum *)block;
+        const Quantised *quanta = (const Quantised *)block;
         for (size_t i = 0; i < BLOCK; i++)
             sums[i] += pair[0] * quanta[2 * i] + pair[1] * quanta[2 * i + 1];
     }

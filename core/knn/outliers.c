@@ -15,7 +15,7 @@ static bool is_far(const float *point, size_t width)
     return far[0] | far[1] | far[2] | far[3];
 }
 
-Outliers set_aside_outliers(SmoteJob *job, Cloud *cloud)
+Outliers set_aside_outliers(SmoteJob *job, PointCloud *cloud)
 {
     Outliers outliers = {0};
     size_t places[MOST_OUTLIERS], count = 0, width = cloud->width;

@@ -1,5 +1,4 @@
-/* One huge point would make its leaf's grid too coarse for the rest, so it stays out of the tree.
- */
+/* One huge point would make its leaf's grid too coarse for the others, so it is not indexed. */
 #ifndef SMOTE_KNN_OUTLIERS_H
 #define SMOTE_KNN_OUTLIERS_H
 
@@ -15,6 +14,6 @@ typedef struct Outliers {
 } Outliers;
 
 /* Takes them out of the cloud, unless there are too many. */
-Outliers set_aside_outliers(SmoteJob *job, Cloud *cloud);
+Outliers set_aside_outliers(SmoteJob *job, PointCloud *cloud);
 
 #endif

@@ -7,54 +7,54 @@
 
 /* Beyond any score. */
 static const float MOST_LIMIT = 0x1.8p30F;
-static const int32_t ALREADY_NOMINATED = INT32_MAX;
+static const int32_t ALREADY_QUEUED = INT32_MAX;
 
 /* A group of queries at a leaf. */
-typedef struct Visit {
+typedef struct LeafVisit {
     const uint16_t *queries;
-    const uint8_t *marks;     /* for each query, a bit for each block that passed the screen */
-    uint8_t survivors[GROUP]; /* likewise, for each block that may hold a neighbour */
-    const Pair *pairs;        /* the leaf's blocks */
+    const uint8_t *marks;       /* for each query, a bit for each block that passed the screen */
+    uint8_t survivors[GROUP];   /* likewise, for each block that may hold a neighbour */
+    const QuantisedPair *pairs; /* the leaf's blocks */
     size_t leaf, start, count, blocks;
     float scale;
-} Visit;
+} LeafVisit;
 
-Scanner *scanner_new(SmoteJob *job, const Search *search, const Tree *tree,
-                     const uint32_t *next_copy, size_t most_queries, int worker)
+LeafScanner *scanner_new(SmoteJob *job, const Search *search, const KdTree *tree,
+                         const uint32_t *next_copy, size_t most_queries, int worker)
 {
     size_t width = tree->embedding->width;
-    Scanner *scanner = SMOTE_NEW(job, Scanner, 1);
+    LeafScanner *scanner = SMOTE_NEW(job, LeafScanner, 1);
     scanner->search = search;
     scanner->tree = tree;
     scanner->pace = (Pace){.job = job, .worker = worker};
-    scanner->batch = (Batch){.reaches = SMOTE_NEW(job, float, most_queries),
-                             .width = width,
-                             .boxed_width = tree->boxed_width,
-                             .farthest = search->farthest};
+    scanner->batch = (QueryBatch){.radii = SMOTE_NEW(job, float, most_queries),
+                                  .width = width,
+                                  .boxed_width = tree->boxed_width,
+                                  .farthest = search->farthest};
     scanner->norms = SMOTE_NEW(job, float, most_queries);
     scanner->rankings = rankings_new(job, search, next_copy, most_queries);
     scanner->screener = screener_new(job, &tree->screen, tree->embedding->kernel, most_queries);
     scanner->screened = SMOTE_NEW(job, uint16_t, most_queries);
     scanner->marks = SMOTE_NEW(job, uint8_t, most_queries);
-    scanner->group = (Group){.width = width,
-                             .coordinates = SMOTE_NEW(job, Quantum, GROUP * width),
-                             .checkpoints = SMOTE_NEW(job, Checkpoint, tree->stages)};
+    scanner->group = (QueryGroup){.width = width,
+                                  .coordinates = SMOTE_NEW(job, Quantised, GROUP * width),
+                                  .stages = SMOTE_NEW(job, StageLimits, tree->stages)};
     for (size_t i = 0; i < GROUP; i++)
         scanner->group.steps[i] = 1;
     scanner->scores = SMOTE_NEW(job, BlockScores, tree->leaf_blocks);
     return scanner;
 }
 
-static void update_reach(Scanner *scanner, size_t query)
+static void update_radius(LeafScanner *scanner, size_t query)
 {
     const Embedding *embedding = scanner->tree->embedding;
     double threshold = ranking_threshold(&scanner->rankings[query]);
     /* No box is within a negative reach. */
-    scanner->batch.reaches[query] =
-        threshold < 0 ? -1 : embedding_reach(embedding, threshold, scanner->norms[query]);
+    scanner->batch.radii[query] =
+        threshold < 0 ? -1 : embedding_radius(embedding, threshold, scanner->norms[query]);
 }
 
-void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t count)
+void scanner_start(LeafScanner *scanner, const PointCloud *queries, size_t first, size_t count)
 {
     const Embedding *embedding = scanner->tree->embedding;
     const Search *search = scanner->search;
@@ -67,47 +67,47 @@ void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t 
         prefetch_row(search->metric, &search->queries, scanner->rankings[i].query_row);
         scanner->norms[i] =
             embedding_norm(embedding, scanner->batch.coordinates + i * queries->width);
-        update_reach(scanner, i);
+        update_radius(scanner, i);
     }
 }
 
-void scanner_finish(Scanner *scanner, size_t count)
+void scanner_finish(LeafScanner *scanner, size_t count)
 {
     const Search *search = scanner->search;
     for (size_t i = 0; i < count && !pace_stopping(&scanner->pace, ranking_work(search)); i++)
         ranking_finish(&scanner->rankings[i]);
 }
 
-static void offer_nominees(Scanner *scanner)
+static void offer_candidates(LeafScanner *scanner)
 {
     const Search *search = scanner->search;
-    Nominees *nominees = &scanner->nominees;
-    const uint32_t *positions = nominees->positions;
-    size_t count = nominees->count, run_count = nominees->run_count;
-    nominees->count = nominees->run_count = 0;
+    CandidateQueue *candidates = &scanner->candidates;
+    const uint32_t *positions = candidates->positions;
+    size_t count = candidates->count, run_count = candidates->run_count;
+    candidates->count = candidates->run_count = 0;
     scanner->offers += count;
     /* Long runs mean that the queries share a leaf's rows, which are then in the cache. */
     for (size_t i = 0; i < count && count < 16 * run_count; i++)
         prefetch_row(search->metric, &search->references, search->references.rows[positions[i]]);
-    for (size_t run = 0; run < run_count; positions += nominees->runs[run++].count) {
-        size_t query = nominees->runs[run].query, length = nominees->runs[run].count;
+    for (size_t run = 0; run < run_count; positions += candidates->runs[run++].count) {
+        size_t query = candidates->runs[run].query, length = candidates->runs[run].count;
         if (pace_stopping(&scanner->pace, length * distance_work(search->metric)))
             return;
         ranking_offer(&scanner->rankings[query], positions, length);
-        update_reach(scanner, query);
+        update_radius(scanner, query);
     }
 }
 
-/* Nominates the references in the marked blocks whose scores for a query are within the limit. */
-static void nominate(Scanner *scanner, const Visit *visit, size_t member, unsigned blocks,
-                     int32_t limit)
+/* Queues the references in the marked blocks whose scores for a query are within the limit. */
+static void queue_candidates(LeafScanner *scanner, const LeafVisit *visit, size_t member,
+                             unsigned blocks, int32_t limit)
 {
     const Embedding *embedding = scanner->tree->embedding;
-    const uint32_t *positions = scanner->tree->partition.cloud.positions + visit->start;
-    Nominees *nominees = &scanner->nominees;
-    if (nominees->count + visit->count > MOST_NOMINEES)
-        offer_nominees(scanner);
-    size_t count = nominees->count;
+    const uint32_t *positions = scanner->tree->order.cloud.positions + visit->start;
+    CandidateQueue *candidates = &scanner->candidates;
+    if (candidates->count + visit->count > MOST_CANDIDATES)
+        offer_candidates(scanner);
+    size_t count = candidates->count;
     for (; blocks; blocks &= blocks - 1) {
         size_t block = (size_t)__builtin_ctz(blocks), used = visit->count - block * BLOCK;
         int32_t *scores = scanner->scores[block][member];
@@ -116,62 +116,62 @@ static void nominate(Scanner *scanner, const Visit *visit, size_t member, unsign
             lanes &= (UINT64_C(1) << used) - 1;
         for (; lanes; lanes &= lanes - 1) {
             size_t lane = (size_t)__builtin_ctzll(lanes);
-            uint32_t position = nominees->positions[count++] = positions[block * BLOCK + lane];
+            uint32_t position = candidates->positions[count++] = positions[block * BLOCK + lane];
             __builtin_prefetch(scanner->search->references.rows + position);
-            scores[lane] = ALREADY_NOMINATED;
+            scores[lane] = ALREADY_QUEUED;
         }
     }
-    nominees->runs[nominees->run_count] =
-        (Run){visit->queries[member], (uint16_t)(count - nominees->count)};
-    nominees->run_count += count > nominees->count;
-    nominees->count = count;
+    candidates->runs[candidates->run_count] =
+        (CandidateRun){visit->queries[member], (uint16_t)(count - candidates->count)};
+    candidates->run_count += count > candidates->count;
+    candidates->count = count;
 }
 
-/* Turns each query's reach into the highest score that a reference within it could have. */
-static void set_limits(Scanner *scanner, const Visit *visit)
+/* Turns each query's radius into the highest score that a reference within it could have. */
+static void set_limits(LeafScanner *scanner, const LeafVisit *visit)
 {
     const Embedding *embedding = scanner->tree->embedding;
-    const Group *group = &scanner->group;
+    const QueryGroup *group = &scanner->group;
     size_t stages = scanner->tree->stages;
     float norm_weight = (float)(embedding->rounding + (scanner->batch.farthest ? 1 : -1));
     float grid_error = 1.02F * sqrtf((float)group->width);
     const Float4 most = {MOST_LIMIT, MOST_LIMIT, MOST_LIMIT, MOST_LIMIT};
     for (size_t i = 0; i < group->count; i += 4) {
-        Float4 reaches, steps = *(const Float4 *)(group->steps + i);
+        Float4 radii, steps = *(const Float4 *)(group->steps + i);
 #pragma GCC unroll 4
         for (size_t lane = 0; lane < 4; lane++)
-            reaches[lane] =
-                scanner->batch.reaches[visit->queries[SMOTE_MIN(i + lane, group->count - 1)]];
-        reaches = reaches * (visit->scale / steps) + grid_error;
+            radii[lane] =
+                scanner->batch.radii[visit->queries[SMOTE_MIN(i + lane, group->count - 1)]];
+        radii = radii * (visit->scale / steps) + grid_error;
         for (size_t stage = 0; stage < stages; stage++) {
-            Checkpoint *checkpoint = &group->checkpoints[stage];
-            Float4 norms = *(const Float4 *)(checkpoint->norms + i);
-            Float4 limits = (reaches * absolute4(reaches) + norm_weight * norms) * steps / 2 + 1;
+            StageLimits *bounds = &group->stages[stage];
+            Float4 norms = *(const Float4 *)(bounds->norms + i);
+            Float4 limits = (radii * absolute4(radii) + norm_weight * norms) * steps / 2 + 1;
             /* Part of a distance cannot show that the whole is too short. */
             if (scanner->batch.farthest && stage + 1 < stages)
                 limits = most;
             limits = greatest4(least4(limits, most), -most);
-            *(Int4 *)(checkpoint->limits + i) = __builtin_convertvector(limits, Int4);
+            *(Int4 *)(bounds->limits + i) = __builtin_convertvector(limits, Int4);
         }
     }
 }
 
-static void sift_blocks(Scanner *scanner, Visit *visit)
+static void score_blocks(LeafScanner *scanner, LeafVisit *visit)
 {
-    const Tree *tree = scanner->tree;
-    const Group *group = &scanner->group;
+    const KdTree *tree = scanner->tree;
+    const QueryGroup *group = &scanner->group;
     memset(visit->survivors, 0, sizeof visit->survivors);
     for (size_t block = 0; block < visit->blocks; block++) {
         uint32_t live = 0;
         for (size_t i = 0; i < group->count; i++)
             live |= (visit->marks[i] >> block & 1U) << i;
-        Stage stage = {.norms = visit->pairs + block * tree->block_size,
-                       .scores = &scanner->scores[block]};
+        BlockStage stage = {.norms = visit->pairs + block * tree->block_size,
+                            .scores = &scanner->scores[block]};
         for (size_t i = 0; i < tree->stages && live; i++) {
             stage.start = stage.end;
             stage.end = stage_end(stage.start, group->width);
-            stage.limits = group->checkpoints[i].limits;
-            live = tree->embedding->kernel->sift(&stage, group, live);
+            stage.limits = group->stages[i].limits;
+            live = tree->embedding->kernel->score_stage(&stage, group, live);
             stage.norms += stage_size(stage.start, stage.end);
         }
         for (; live; live &= live - 1) {
@@ -182,7 +182,7 @@ static void sift_blocks(Scanner *scanner, Visit *visit)
 }
 
 /* A new ranking admits too much, so it is offered the best scores first. */
-static void fill_rankings(Scanner *scanner, const Visit *visit)
+static void fill_rankings(LeafScanner *scanner, const LeafVisit *visit)
 {
     const Embedding *embedding = scanner->tree->embedding;
     size_t wanted = scanner->search->k + 1; /* one may be the query itself */
@@ -191,23 +191,25 @@ static void fill_rankings(Scanner *scanner, const Visit *visit)
     for (size_t i = 0; i < scanner->group.count && wanted < visit->count; i++) {
         if (visit->survivors[i] != all || scanner->rankings[visit->queries[i]].settled)
             continue;
-        nominate(scanner, visit, i, all,
-                 embedding->kernel->cut(scanner->scores, visit->blocks, i, wanted));
+        queue_candidates(
+            scanner, visit, i, all,
+            embedding->kernel->limit_admitting(scanner->scores, visit->blocks, i, wanted));
         filled = true;
     }
     if (filled) {
-        offer_nominees(scanner);
+        offer_candidates(scanner);
         set_limits(scanner, visit);
     }
 }
 
 /* Lists the queries for which a block passes the screen, and counts them. */
-static size_t screen_leaf(Scanner *scanner, const Visit *visit, const uint16_t *queries,
+static size_t screen_leaf(LeafScanner *scanner, const LeafVisit *visit, const uint16_t *queries,
                           size_t count)
 {
-    const Tree *tree = scanner->tree;
+    const KdTree *tree = scanner->tree;
     ScreenedBlocks blocks = {(const char *)(visit->pairs + tree->stages_size), visit->blocks,
-                             tree->block_size * sizeof(Pair), &tree->roundings[visit->leaf]};
+                             tree->block_size * sizeof(QuantisedPair),
+                             &tree->roundings[visit->leaf]};
     uint16_t *screened = scanner->screened;
     uint8_t *marks = scanner->marks;
     screen_blocks(&scanner->screener, &scanner->batch, blocks, queries, count, marks);
@@ -221,17 +223,17 @@ static size_t screen_leaf(Scanner *scanner, const Visit *visit, const uint16_t *
     return kept;
 }
 
-void scan_leaf(Scanner *scanner, size_t leaf, const uint16_t *queries, size_t count)
+void scan_leaf(LeafScanner *scanner, size_t leaf, const uint16_t *queries, size_t count)
 {
-    const Tree *tree = scanner->tree;
-    Group *group = &scanner->group;
-    const float *centre = tree_box(tree, tree->partition.leaves + leaf);
-    const int32_t *limits = group->checkpoints[tree->stages - 1].limits;
-    Visit visit = {
-        .leaf = leaf, .start = leaf_start(&tree->partition, leaf), .scale = tree->scales[leaf]};
-    visit.count = leaf_start(&tree->partition, leaf + 1) - visit.start;
+    const KdTree *tree = scanner->tree;
+    QueryGroup *group = &scanner->group;
+    const float *centre = tree_box(tree, tree->order.leaves + leaf);
+    const int32_t *limits = group->stages[tree->stages - 1].limits;
+    LeafVisit visit = {
+        .leaf = leaf, .start = leaf_start(&tree->order, leaf), .scale = tree->scales[leaf]};
+    visit.count = leaf_start(&tree->order, leaf + 1) - visit.start;
     visit.blocks = (visit.count + BLOCK - 1) / BLOCK;
-    visit.pairs = (const Pair *)tree->partition.cloud.coordinates + visit.start * group->width;
+    visit.pairs = (const QuantisedPair *)tree->order.cloud.coordinates + visit.start * group->width;
 
     count = screen_leaf(scanner, &visit, queries, count);
     for (size_t first = 0; first < count; first += GROUP) {
@@ -243,11 +245,11 @@ void scan_leaf(Scanner *scanner, size_t leaf, const uint16_t *queries, size_t co
         tree->embedding->kernel->quantise(&scanner->batch, visit.queries, centre, visit.scale,
                                           group);
         set_limits(scanner, &visit);
-        sift_blocks(scanner, &visit);
+        score_blocks(scanner, &visit);
         fill_rankings(scanner, &visit);
         for (size_t i = 0; i < group->count; i++)
             if (visit.survivors[i])
-                nominate(scanner, &visit, i, visit.survivors[i], limits[i]);
+                queue_candidates(scanner, &visit, i, visit.survivors[i], limits[i]);
     }
-    offer_nominees(scanner);
+    offer_candidates(scanner);
 }

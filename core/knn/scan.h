@@ -1,4 +1,4 @@
-/* Scores a leaf in 16-bit integers, and offers the references that may rank to the rankings. */
+/* Scores a leaf in 16-bit integers, and offers the candidates to the rankings. */
 #ifndef SMOTE_KNN_SCAN_H
 #define SMOTE_KNN_SCAN_H
 
@@ -7,27 +7,27 @@
 #include "support/pace.h"
 
 enum {
-    MOST_NOMINEES = 2 * MOST_BLOCKS * BLOCK
+    MOST_CANDIDATES = 2 * MOST_BLOCKS * BLOCK
 };
 
-typedef struct Run {
+typedef struct CandidateRun {
     uint16_t query, count;
-} Run;
+} CandidateRun;
 
 /* References that wait to be offered, so that their rows are fetched from memory together. */
-typedef struct Nominees {
-    uint32_t positions[MOST_NOMINEES];
-    Run runs[MOST_NOMINEES];
+typedef struct CandidateQueue {
+    uint32_t positions[MOST_CANDIDATES];
+    CandidateRun runs[MOST_CANDIDATES];
     size_t count, run_count;
-} Nominees;
+} CandidateQueue;
 
 /* One worker's state. Queries are numbered from 0 within its batch. */
-typedef struct Scanner {
+typedef struct LeafScanner {
     const Search *search;
-    const Tree *tree;
+    const KdTree *tree;
     Pace pace;
 
-    Batch batch;
+    QueryBatch batch;
     float *norms;
     Ranking *rankings;
 
@@ -35,18 +35,18 @@ typedef struct Scanner {
     uint16_t *screened;
     uint8_t *marks;
 
-    Group group;
+    QueryGroup group;
     BlockScores *scores;
-    Nominees nominees;
+    CandidateQueue candidates;
     size_t offers; /* made for this batch */
-} Scanner;
+} LeafScanner;
 
-Scanner *scanner_new(SmoteJob *job, const Search *search, const Tree *tree,
-                     const uint32_t *next_copy, size_t most_queries, int worker);
+LeafScanner *scanner_new(SmoteJob *job, const Search *search, const KdTree *tree,
+                         const uint32_t *next_copy, size_t most_queries, int worker);
 /* Takes `count` queries from the cloud as its batch. */
-void scanner_start(Scanner *scanner, const Cloud *queries, size_t first, size_t count);
-void scan_leaf(Scanner *scanner, size_t leaf, const uint16_t *queries, size_t count);
+void scanner_start(LeafScanner *scanner, const PointCloud *queries, size_t first, size_t count);
+void scan_leaf(LeafScanner *scanner, size_t leaf, const uint16_t *queries, size_t count);
 /* Reports the batch's neighbours, unless the job was cancelled. */
-void scanner_finish(Scanner *scanner, size_t count);
+void scanner_finish(LeafScanner *scanner, size_t count);
 
 #endif

@@ -25,7 +25,7 @@ static const double TYPICAL_NORM = 165, TYPICAL_EXTENT = 58;
 /* Of the squared norm. A span with less adds more error than distance. */
 static const double LEAST_SHARE = 0.04;
 
-static size_t width_worth_screening(const Cloud *references)
+static size_t width_worth_screening(const PointCloud *references)
 {
     static const float ORIGIN[MOST_WIDTH];
     size_t width = SMOTE_MIN(references->width, MOST_WIDTH);
@@ -42,7 +42,7 @@ static size_t width_worth_screening(const Cloud *references)
     return width;
 }
 
-Screen screen_fit(const Embedding *embedding, const Cloud *references)
+Screen screen_fit(const Embedding *embedding, const PointCloud *references)
 {
     if (embedding->farthest || references->width < LEAST_WIDTH ||
         references->count < LEAST_REFERENCES)
@@ -59,7 +59,7 @@ Screen screen_fit(const Embedding *embedding, const Cloud *references)
         cells[i] = SMOTE_MAX(sqrt(norm) / TYPICAL_NORM, extent / TYPICAL_EXTENT);
     }
     return (Screen){width, (width + SPAN - 1) / SPAN, (float)(1 / median(cells, SCALE_SAMPLE)),
-                    embedding->kernel->unsigned_probes ? SCREEN_MOST_CELL : 0};
+                    embedding->kernel->unsigned_queries ? SCREEN_MOST_CELL : 0};
 }
 
 size_t screen_block_size(const Screen *screen)
@@ -80,9 +80,9 @@ static Float4 clamped_cells(const Screen *screen, const float *coordinates)
 
 /* The norms take back out what the offset of a query's cells adds to its products. */
 void screen_pack_point(const Screen *screen, const float *point, size_t lane, void *block,
-                       Rounding *rounding)
+                       RoundingErrors *rounding)
 {
-    Quantum *norms = (Quantum *)block + lane, *pairs = norms + screen->spans * BLOCK;
+    Quantised *norms = (Quantised *)block + lane, *pairs = norms + screen->spans * BLOCK;
     Float4 sums = {0}, errors = {0};
     for (size_t span = 0, i = 0; span < screen->spans; span++) {
         for (; i < prefix_width(screen, span + 1); i += 4, pairs += 2 * BLOCK) {
@@ -102,21 +102,21 @@ void screen_pack_point(const Screen *screen, const float *point, size_t lane, vo
 Screener screener_new(SmoteJob *job, const Screen *screen, const Kernel *kernel,
                       size_t most_queries)
 {
-    size_t probes = screen->width ? most_queries + PROBE_OVERRUN : 0;
+    size_t probes = screen->width ? most_queries + SCREEN_OVERRUN : 0;
     return (Screener){.screen = screen,
                       .kernel = kernel,
                       .spans = screen->spans,
                       .pairs = SMOTE_NEW(job, uint32_t, most_queries * screen->width / 2),
-                      .prefixes = SMOTE_NEW(job, Prefix, most_queries * screen->spans),
-                      .probes = SMOTE_NEW(job, Probe, probes),
-                      .kept = SMOTE_NEW(job, Probe, probes)};
+                      .prefixes = SMOTE_NEW(job, QueryPrefix, most_queries * screen->spans),
+                      .probes = SMOTE_NEW(job, ByteQuery, probes),
+                      .kept = SMOTE_NEW(job, ByteQuery, probes)};
 }
 
-void screener_start(Screener *screener, const Batch *batch, size_t count)
+void screener_start(Screener *screener, const QueryBatch *batch, size_t count)
 {
     const Screen *screen = screener->screen;
     uint8_t *bytes = (uint8_t *)screener->pairs;
-    Prefix *prefix = screener->prefixes;
+    QueryPrefix *prefix = screener->prefixes;
     for (size_t query = 0; query < count; query++) {
         Float4 norms = {0}, errors = {0};
         for (size_t span = 0, i = 0; span < screen->spans; span++) {
@@ -128,20 +128,19 @@ void screener_start(Screener *screener, const Batch *batch, size_t count)
                 for (int j = 0; j < 8; j++)
                     bytes[j] = (uint8_t)(int)(cells[j / 4 * 2 + j % 2] + screen->offset);
             }
-            *prefix++ = (Prefix){sum4(norms), sqrtf(sum4(errors)) + 0.01F * sqrtf((float)i)};
+            *prefix++ = (QueryPrefix){sum4(norms), sqrtf(sum4(errors)) + 0.01F * sqrtf((float)i)};
         }
     }
 }
 
 /* Scores wrap around in 16 bits. That is harmless for high ones, but none may be too low. */
-static uint32_t limit_of(const Screener *screener, const Batch *batch, const Rounding *rounding,
-                         size_t query, size_t spans)
+static uint32_t limit_of(const Screener *screener, const QueryBatch *batch,
+                         const RoundingErrors *rounding, size_t query, size_t spans)
 {
     const Screen *screen = screener->screen;
-    Prefix prefix = screener->prefixes[query * screen->spans + spans - 1];
-    float reach =
-        batch->reaches[query] * screen->scale + prefix.error + rounding->errors[spans - 1];
-    float limit = (reach * reach - prefix.norm) / 2 + 1;
+    QueryPrefix prefix = screener->prefixes[query * screen->spans + spans - 1];
+    float radius = batch->radii[query] * screen->scale + prefix.error + rounding->errors[spans - 1];
+    float limit = (radius * radius - prefix.norm) / 2 + 1;
     limit = prefix.norm < 2 * INT16_MAX ? SMOTE_MIN(limit, INT16_MAX) : INT16_MAX;
     return (uint16_t)(int)limit * 0x10001U;
 }
@@ -151,7 +150,7 @@ static uint32_t limit_of(const Screener *screener, const Batch *batch, const Rou
 static void adapt(Screener *screener)
 {
     double all = (double)screener->screen->spans, look = all / (double)screener->screened;
-    double looks = look * (double)screener->passed_glance;
+    double looks = look * (double)screener->passed_prefix;
     double needless = looks - look * (double)screener->passed, spans = (double)screener->spans;
     if (spans < all && (needless > 1.5 || spans + looks > all)) {
         screener->spans++;
@@ -164,26 +163,26 @@ static void adapt(Screener *screener)
     /* A scan of shells starts badly, so only a run of futile trials earns a long rest. */
     bool futile = screener->passed > screener->useful + screener->screened / 2;
     backoff_judge(&screener->backoff, futile, TRIAL, MOST_REST);
-    screener->screened = screener->passed_glance = screener->passed = screener->useful = 0;
+    screener->screened = screener->passed_prefix = screener->passed = screener->useful = 0;
 }
 
 /* Leaves in `screener->kept` the probes that pass the first `spans` of a block, and counts them. */
-static size_t look_at(Screener *screener, const char *block, const char *upcoming, size_t spans,
-                      Probe *probes, size_t count)
+static size_t screen_prefix(Screener *screener, const char *block, const char *upcoming,
+                            size_t spans, ByteQuery *probes, size_t count)
 {
     const Screen *screen = screener->screen;
-    const Quantum *norms = (const Quantum *)block;
-    Bytes bytes = {.norms = norms + (spans - 1) * BLOCK,
-                   .pairs = norms + screen->spans * BLOCK,
-                   .pair_count = prefix_width(screen, spans) / 2,
-                   .upcoming = upcoming,
-                   .upcoming_size = upcoming ? screen_block_size(screen) : 0};
-    for (size_t i = 0; i < PROBE_OVERRUN; i++)
+    const Quantised *norms = (const Quantised *)block;
+    ByteBlock bytes = {.norms = norms + (spans - 1) * BLOCK,
+                       .pairs = norms + screen->spans * BLOCK,
+                       .pair_count = prefix_width(screen, spans) / 2,
+                       .upcoming = upcoming,
+                       .upcoming_size = upcoming ? screen_block_size(screen) : 0};
+    for (size_t i = 0; i < SCREEN_OVERRUN; i++)
         probes[count + i] = probes[0];
     return screener->kernel->screen(&bytes, probes, count, screener->kept);
 }
 
-void screen_blocks(Screener *screener, const Batch *batch, ScreenedBlocks blocks,
+void screen_blocks(Screener *screener, const QueryBatch *batch, ScreenedBlocks blocks,
                    const uint16_t *queries, size_t count, uint8_t *marks)
 {
     const Screen *screen = screener->screen;
@@ -198,20 +197,20 @@ void screen_blocks(Screener *screener, const Batch *batch, ScreenedBlocks blocks
     memset(marks, 0, count);
     for (uint32_t i = 0; i < count; i++)
         screener->probes[i] =
-            (Probe){screener->pairs + queries[i] * screen->width / 2,
-                    limit_of(screener, batch, blocks.rounding, queries[i], screener->spans), i};
-    Probe *kept = screener->kept;
+            (ByteQuery){screener->pairs + queries[i] * screen->width / 2,
+                        limit_of(screener, batch, blocks.rounding, queries[i], screener->spans), i};
+    ByteQuery *kept = screener->kept;
     for (size_t i = 0; i < blocks.count; i++) {
         const char *block = blocks.first + i * blocks.stride;
         const char *upcoming = i + 1 < blocks.count ? block + blocks.stride : NULL;
         size_t passed =
-            look_at(screener, block, upcoming, screener->spans, screener->probes, count);
-        screener->passed_glance += passed;
+            screen_prefix(screener, block, upcoming, screener->spans, screener->probes, count);
+        screener->passed_prefix += passed;
         if (screener->spans < screen->spans) {
             for (size_t j = 0; j < passed; j++)
                 kept[j].limit = limit_of(screener, batch, blocks.rounding, queries[kept[j].number],
                                          screen->spans);
-            passed = look_at(screener, block, NULL, screen->spans, kept, passed);
+            passed = screen_prefix(screener, block, NULL, screen->spans, kept, passed);
         }
         screener->passed += passed;
         for (size_t j = 0; j < passed; j++)

@@ -22,50 +22,50 @@ typedef struct Screen {
 } Screen;
 
 /* For each prefix, the farthest in cells that rounding moved any of some references. */
-typedef struct Rounding {
+typedef struct RoundingErrors {
     float errors[SCREEN_MOST_SPANS];
-} Rounding;
+} RoundingErrors;
 
 /* What a query's limit needs to know about one prefix. */
-typedef struct Prefix {
+typedef struct QueryPrefix {
     float norm, error;
-} Prefix;
+} QueryPrefix;
 
 /*
- * One worker's state. It glances at as few coordinates as still rule out most blocks, and looks at
- * all of them only in the blocks that are left.
+ * One worker's state. It scores as short a prefix of the coordinates as still rules out most
+ * blocks, and all of them only in the blocks that are left.
  */
 typedef struct Screener {
     const Screen *screen;
     const Kernel *kernel;
-    size_t spans;    /* in a glance */
-    size_t settling; /* trials before a glance that was widened may narrow again */
+    size_t spans;    /* in that prefix */
+    size_t settling; /* trials before a prefix that grew may shrink again */
     /* Counts of blocks. The caller adds to `useful` those that its finer scores also passed. */
-    size_t screened, passed_glance, passed, useful;
+    size_t screened, passed_prefix, passed, useful;
     Backoff backoff;
     uint32_t *pairs;
-    Prefix *prefixes;
-    Probe *probes, *kept;
+    QueryPrefix *prefixes;
+    ByteQuery *probes, *kept;
 } Screener;
 
-Screen screen_fit(const Embedding *embedding, const Cloud *references);
+Screen screen_fit(const Embedding *embedding, const PointCloud *references);
 /* In bytes. A block holds the norms of each prefix, and then each pair of coordinates. */
 size_t screen_block_size(const Screen *screen);
 void screen_pack_point(const Screen *screen, const float *point, size_t lane, void *block,
-                       Rounding *rounding);
+                       RoundingErrors *rounding);
 
 Screener screener_new(SmoteJob *job, const Screen *screen, const Kernel *kernel,
                       size_t most_queries);
-void screener_start(Screener *screener, const Batch *batch, size_t count);
+void screener_start(Screener *screener, const QueryBatch *batch, size_t count);
 
 typedef struct ScreenedBlocks {
     const char *first;
     size_t count, stride;
-    const Rounding *rounding;
+    const RoundingErrors *rounding;
 } ScreenedBlocks;
 
-/* Gives each query a bit for each block that may hold a reference within its reach. */
-void screen_blocks(Screener *screener, const Batch *batch, ScreenedBlocks blocks,
+/* Gives each query a bit for each block that may hold a reference within its radius. */
+void screen_blocks(Screener *screener, const QueryBatch *batch, ScreenedBlocks blocks,
                    const uint16_t *queries, size_t count, uint8_t *marks);
 
 #endif

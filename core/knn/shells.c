@@ -8,24 +8,24 @@
 
 enum {
     SAMPLE = 512,
-    PROBES = 48,
+    TRIAL_QUERIES = 48,
     /* With less, boxes do better, or the sample would cost more than it could save. */
     LEAST_WIDTH = 32,
     LEAST_REFERENCES = 4 * SAMPLE,
-    LEAST_QUERIES = 10 * PROBES,
+    LEAST_QUERIES = 10 * TRIAL_QUERIES,
 };
 
 /* Of the points that lie inside a typical neighbour. Without hubs it is a half. */
 static const double MOST_INNER_SHARE = 0.25;
 
-static size_t nearest_in_sample(const Cloud *cloud, size_t probe)
+static size_t nearest_in_sample(const PointCloud *cloud, size_t query)
 {
     size_t nearest = 0;
     float least = INFINITY;
     for (size_t i = 0; i < SAMPLE; i++) {
-        float distance = squared_distance(cloud_sample(cloud, probe, SAMPLE),
+        float distance = squared_distance(cloud_sample(cloud, query, SAMPLE),
                                           cloud_sample(cloud, i, SAMPLE), cloud->width);
-        if (i != probe && distance < least) {
+        if (i != query && distance < least) {
             least = distance;
             nearest = i;
         }
@@ -33,23 +33,23 @@ static size_t nearest_in_sample(const Cloud *cloud, size_t probe)
     return nearest;
 }
 
-static bool has_hubs(SmoteJob *job, const Cloud *cloud, const float *centre)
+static bool has_hubs(SmoteJob *job, const PointCloud *cloud, const float *centre)
 {
     float radii[SAMPLE];
     for (size_t i = 0; i < SAMPLE; i++)
         radii[i] = squared_distance(cloud_sample(cloud, i, SAMPLE), centre, cloud->width);
     size_t inside = 0;
-    for (size_t probe = 0; probe < PROBES; probe++) {
+    for (size_t query = 0; query < TRIAL_QUERIES; query++) {
         smote_check(job);
-        float radius = radii[nearest_in_sample(cloud, probe * SAMPLE / PROBES)];
+        float radius = radii[nearest_in_sample(cloud, query * SAMPLE / TRIAL_QUERIES)];
         for (size_t i = 0; i < SAMPLE; i++)
             inside += radii[i] <= radius;
     }
-    return (double)inside < MOST_INNER_SHARE * PROBES * SAMPLE;
+    return (double)inside < MOST_INNER_SHARE * TRIAL_QUERIES * SAMPLE;
 }
 
 /* Brings point `sources[i]` to place i, a cycle at a time. Spoils `sources`. */
-static void rearrange(SmoteJob *job, const Cloud *cloud, uint32_t *sources)
+static void rearrange(SmoteJob *job, const PointCloud *cloud, uint32_t *sources)
 {
     size_t width = cloud->width, bytes = width * sizeof(float), moved = 0;
     float *held = smote_alloc(job, 1, bytes);
@@ -70,7 +70,7 @@ static void rearrange(SmoteJob *job, const Cloud *cloud, uint32_t *sources)
     }
 }
 
-static void order_by_radius(SmoteJob *job, const Cloud *cloud, const float *centre)
+static void order_by_radius(SmoteJob *job, const PointCloud *cloud, const float *centre)
 {
     uint64_t *radii = SMOTE_NEW(job, uint64_t, cloud->count);
     uint32_t *sources = SMOTE_NEW(job, uint32_t, cloud->count);
@@ -84,7 +84,7 @@ static void order_by_radius(SmoteJob *job, const Cloud *cloud, const float *cent
     rearrange(job, cloud, sources);
 }
 
-bool order_in_shells(SmoteJob *job, const Cloud *references, size_t queries)
+bool order_in_shells(SmoteJob *job, const PointCloud *references, size_t queries)
 {
     if (references->width < LEAST_WIDTH || references->count < LEAST_REFERENCES ||
         queries < LEAST_QUERIES)

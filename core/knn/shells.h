@@ -9,6 +9,6 @@
 #include "knn/embedding.h"
 
 /* If a sample shows hubs, orders the references from the centre outwards and returns true. */
-bool order_in_shells(SmoteJob *job, const Cloud *references, size_t queries);
+bool order_in_shells(SmoteJob *job, const PointCloud *references, size_t queries);
 
 #endif

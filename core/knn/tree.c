@@ -14,12 +14,12 @@ enum {
     PADDING_NORM = 1 << 29,
 };
 
-typedef struct Packing {
+typedef struct LeafPacking {
     SmoteJob *job;
-    const Tree *tree;
+    const KdTree *tree;
     size_t leaves_per_task;
-    Pair *blocks; /* one for each worker */
-} Packing;
+    QuantisedPair *blocks; /* one for each worker */
+} LeafPacking;
 
 /* The margin covers the rounding of a point's distance from the centre. */
 static void set_extent(float *box, size_t width, size_t axis, double low, double high)
@@ -45,7 +45,7 @@ static void measure_box(const float *points, size_t count, size_t width, float *
         set_extent(box, width, axis, box[axis], box[width + axis]);
 }
 
-static void merge_boxes(const Tree *tree, size_t node)
+static void merge_boxes(const KdTree *tree, size_t node)
 {
     size_t width = tree->embedding->width;
     const float *a = tree_box(tree, 2 * node), *b = tree_box(tree, 2 * node + 1);
@@ -68,20 +68,20 @@ static float grid_scale(const float *points, size_t count, size_t width, const f
 
 /* Writes one lane of a block, with the signs that make the best score the lowest. */
 static void pack_point(const Embedding *embedding, const float *point, const float *centre,
-                       float scale, Pair *lane)
+                       float scale, QuantisedPair *lane)
 {
     bool farthest = embedding->farthest;
     scale = farthest ? scale : -scale;
     for (size_t i = 0, width = embedding->width; i < width;) {
-        Pair *norm = lane;
+        QuantisedPair *norm = lane;
         Int4 squares = {0};
         lane += BLOCK;
         for (size_t end = stage_end(i, width); i < end; i += 4, lane += (size_t)2 * BLOCK) {
             Float4 cells = (*(const Float4 *)(point + i) - *(const Float4 *)(centre + i)) * scale;
             Int4 rounded = __builtin_convertvector(cells + ROUNDER - ROUNDER, Int4);
             Short4 quanta = __builtin_convertvector(rounded, Short4);
-            lane[0] = ((const Pair *)&quanta)[0];
-            lane[BLOCK] = ((const Pair *)&quanta)[1];
+            lane[0] = ((const QuantisedPair *)&quanta)[0];
+            lane[BLOCK] = ((const QuantisedPair *)&quanta)[1];
             squares += rounded * rounded;
         }
         int32_t sum = squares[0] + squares[1] + squares[2] + squares[3];
@@ -89,18 +89,18 @@ static void pack_point(const Embedding *embedding, const float *point, const flo
     }
 }
 
-static void pack_leaf(const Packing *packing, size_t leaf, Pair *block, Pace *pace)
+static void pack_leaf(const LeafPacking *packing, size_t leaf, QuantisedPair *block, Pace *pace)
 {
-    const Tree *tree = packing->tree;
-    const Partition *partition = &tree->partition;
-    size_t width = partition->cloud.width, start = leaf_start(partition, leaf);
-    size_t count = leaf_start(partition, leaf + 1) - start;
-    float *points = partition->cloud.coordinates + start * width;
-    float *box = tree_box(tree, partition->leaves + leaf);
+    const KdTree *tree = packing->tree;
+    const KdOrder *order = &tree->order;
+    size_t width = order->cloud.width, start = leaf_start(order, leaf);
+    size_t count = leaf_start(order, leaf + 1) - start;
+    float *points = order->cloud.coordinates + start * width;
+    float *box = tree_box(tree, order->leaves + leaf);
     measure_box(points, count, width, box);
     float scale = tree->scales[leaf] = grid_scale(points, count, width, box);
 
-    Pair *packed = (Pair *)points;
+    QuantisedPair *packed = (QuantisedPair *)points;
     for (size_t first = 0; first < count && !pace_stopping(pace, BLOCK * width); first += BLOCK) {
         for (size_t lane = 0; lane < BLOCK; lane++) {
             bool used = first + lane < count;
@@ -118,25 +118,25 @@ static void pack_leaf(const Packing *packing, size_t leaf, Pair *block, Pace *pa
 
 static void pack_leaves(void *context, size_t task, int worker)
 {
-    const Packing *packing = context;
+    const LeafPacking *packing = context;
     Pace pace = {.job = packing->job, .worker = worker};
     size_t first = task * packing->leaves_per_task;
-    size_t end = SMOTE_MIN(first + packing->leaves_per_task, packing->tree->partition.leaves);
+    size_t end = SMOTE_MIN(first + packing->leaves_per_task, packing->tree->order.leaves);
     for (size_t leaf = first; leaf < end; leaf++)
         pack_leaf(packing, leaf, packing->blocks + (size_t)worker * packing->tree->block_size,
                   &pace);
 }
 
-static void pack(SmoteJob *job, Tree *tree)
+static void pack(SmoteJob *job, KdTree *tree)
 {
-    size_t width = tree->embedding->width, leaves = tree->partition.leaves;
-    Packing packing = {.job = job, .tree = tree};
+    size_t width = tree->embedding->width, leaves = tree->order.leaves;
+    LeafPacking packing = {.job = job, .tree = tree};
     packing.leaves_per_task = COORDINATES_PER_TASK / (tree->leaf_blocks * BLOCK * width) + 1;
     for (size_t start = 0; start < width; start = stage_end(start, width), tree->stages++)
         tree->stages_size += stage_size(start, stage_end(start, width));
-    tree->block_size = tree->stages_size + screen_block_size(&tree->screen) / sizeof(Pair);
-    int workers = smote_workers(job, (double)(tree->partition.cloud.count * width) * 2);
-    packing.blocks = SMOTE_NEW(job, Pair, (size_t)workers * tree->block_size);
+    tree->block_size = tree->stages_size + screen_block_size(&tree->screen) / sizeof(QuantisedPair);
+    int workers = smote_workers(job, (double)(tree->order.cloud.count * width) * 2);
+    packing.blocks = SMOTE_NEW(job, QuantisedPair, (size_t)workers * tree->block_size);
     smote_parallel(job, workers, (leaves - 1) / packing.leaves_per_task + 1, pack_leaves, &packing);
     smote_free(job, packing.blocks);
 }
@@ -150,22 +150,22 @@ static size_t most_blocks_in_leaf(size_t width)
 }
 
 /* Along an axis that no node splits, a box hardly ever keeps a query out. */
-static size_t width_worth_boxing(const Tree *tree)
+static size_t width_worth_boxing(const KdTree *tree)
 {
     size_t width = tree->embedding->width, last = 0;
     if (tree->embedding->farthest)
         return width;
-    for (size_t node = 1; tree->partition.axes && node < tree->partition.leaves; node++)
-        last = SMOTE_MAX(last, tree->partition.axes[node]);
+    for (size_t node = 1; tree->order.axes && node < tree->order.leaves; node++)
+        last = SMOTE_MAX(last, tree->order.axes[node]);
     return SMOTE_MIN(width, (last / 16 + 1) * 16);
 }
 
-const Tree *tree_build(SmoteJob *job, const Embedding *embedding, Subset references,
-                       size_t expected_queries)
+const KdTree *tree_build(SmoteJob *job, const Embedding *embedding, Subset references,
+                         size_t expected_queries)
 {
-    Tree *tree = SMOTE_NEW(job, Tree, 1);
+    KdTree *tree = SMOTE_NEW(job, KdTree, 1);
     tree->embedding = memcpy(SMOTE_NEW(job, Embedding, 1), embedding, sizeof *embedding);
-    Cloud cloud = cloud_new(job, embedding, references.count);
+    PointCloud cloud = cloud_new(job, embedding, references.count);
     embed(job, embedding, embedding->references, references, 0, references.count, &cloud);
     tree->next_copy = chain_copies(job, embedding, &cloud);
     tree->outliers = set_aside_outliers(job, &cloud);
@@ -173,14 +173,14 @@ const Tree *tree_build(SmoteJob *job, const Embedding *embedding, Subset referen
 
     size_t most_blocks = most_blocks_in_leaf(cloud.width);
     tree->leaf_blocks = SMOTE_MIN(most_blocks, (cloud.count - 1) / BLOCK + 1);
-    tree->partition = !embedding->farthest && order_in_shells(job, &cloud, expected_queries)
-                          ? partition_as_ordered(cloud, BLOCK, most_blocks)
-                          : partition_cloud(job, cloud, BLOCK, most_blocks);
-    size_t leaves = tree->partition.leaves;
+    tree->order = !embedding->farthest && order_in_shells(job, &cloud, expected_queries)
+                      ? kd_order_as_given(cloud, BLOCK, most_blocks)
+                      : kd_order(job, cloud, BLOCK, most_blocks);
+    size_t leaves = tree->order.leaves;
     tree->boxed_width = width_worth_boxing(tree);
     tree->boxes = SMOTE_NEW(job, float, 2 * leaves * 2 * cloud.width);
     tree->scales = SMOTE_NEW(job, float, leaves);
-    tree->roundings = SMOTE_NEW(job, Rounding, leaves);
+    tree->roundings = SMOTE_NEW(job, RoundingErrors, leaves);
     pack(job, tree);
     for (size_t node = leaves - 1; node > 0; node--) {
         smote_check(job);

@@ -2,14 +2,14 @@
 #ifndef SMOTE_KNN_TREE_H
 #define SMOTE_KNN_TREE_H
 
+#include "knn/kd_order.h"
 #include "knn/outliers.h"
-#include "knn/partition.h"
 #include "knn/screen.h"
 
-typedef struct Tree {
+typedef struct KdTree {
     const Embedding *embedding;
     /* A leaf's blocks overwrite its floats. Each holds its stages, and then the screen's bytes. */
-    Partition partition;
+    KdOrder order;
     const uint32_t *next_copy;
     Outliers outliers;
     size_t boxed_width;
@@ -18,14 +18,14 @@ typedef struct Tree {
     size_t stages, leaf_blocks;     /* the most that any leaf has */
     float *boxes;                   /* of every node; a leaf's grid is centred on its box */
     float *scales;                  /* each leaf's cells per unit of distance */
-    Rounding *roundings;            /* of each leaf, in the screen */
-} Tree;
+    RoundingErrors *roundings;      /* of each leaf, in the screen */
+} KdTree;
 
 /* Keeps a copy of `embedding`. */
-const Tree *tree_build(SmoteJob *job, const Embedding *embedding, Subset references,
-                       size_t expected_queries);
+const KdTree *tree_build(SmoteJob *job, const Embedding *embedding, Subset references,
+                         size_t expected_queries);
 
-static inline float *tree_box(const Tree *tree, size_t node)
+static inline float *tree_box(const KdTree *tree, size_t node)
 {
     return tree->boxes + node * 2 * tree->embedding->width;
 }

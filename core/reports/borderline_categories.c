@@ -36,7 +36,7 @@ static SmoteResult *borderline_categories(SmoteJob *job, const Options *options)
     Space space = space_learn(frame, &everyone, options->scale);
     size_t m = (size_t)options->m;
     const uint16_t *others =
-        count_other_class_neighbors(&(Census){frame, &space.metric, listed, .m = m});
+        count_other_class_neighbors(&(BorderSearch){frame, &space.metric, listed, .m = m});
     frame_free_features(frame);
 
     SmoteResult *report = report_new(job, FIELDS);

@@ -29,9 +29,9 @@ static void adasyn(Sample *sample, const Options *options)
         return;
     for (Growth *growth = growths.first; growth < growths.end; growth++)
         growth_choose_partners(&growths, growth, &growth->members, k);
-    const uint16_t *hardness =
-        count_other_class_neighbors(&(Census){growths.frame, &growths.first->metric, growths.grown,
-                                              k, .kin = growths_partners(&growths)});
+    const uint16_t *hardness = count_other_class_neighbors(
+        &(BorderSearch){growths.frame, &growths.first->metric, growths.grown, k,
+                        .own_class = growths_partners(&growths)});
     for (Growth *growth = growths.first; growth < growths.end; growth++) {
         if (!growth_choose_bases(&growths, growth, hardness))
             smote_notice(table->job,

@@ -1,44 +1,44 @@
 #include "samplers/border.h"
 
-typedef struct Tally {
-    Census census;
+typedef struct BorderCount {
+    BorderSearch search;
     Points queries;
     uint16_t *counts;
     uint32_t *members;   /* each query's place in its class */
     uint32_t *positions; /* each point's place in the frame's order */
-} Tally;
+} BorderCount;
 
-static Nearest nearest_of(const Tally *tally, const Nearest *classes, size_t query)
+static NeighborLists list_of(const BorderCount *border, const NeighborLists *classes, size_t query)
 {
-    Nearest all = classes[tally->census.frame->classes[tally->queries.rows[query]]];
-    return (Nearest){all.points + tally->members[query] * all.count, all.count};
+    NeighborLists all = classes[border->search.frame->classes[border->queries.rows[query]]];
+    return (NeighborLists){all.points + border->members[query] * all.count, all.count};
 }
 
 static void count_others(void *context, size_t query, const Neighbor *neighbors, size_t count)
 {
-    const Tally *tally = context;
-    const Frame *frame = tally->census.frame;
-    uint32_t point = tally->queries.rows[query];
-    uint16_t others = (uint16_t)(SMOTE_MIN(tally->census.m, frame->count - 1) - count);
+    const BorderCount *border = context;
+    const Frame *frame = border->search.frame;
+    uint32_t point = border->queries.rows[query];
+    uint16_t others = (uint16_t)(SMOTE_MIN(border->search.m, frame->count - 1) - count);
     for (size_t i = 0; i < count; i++)
         others += frame->ordered_classes[neighbors[i].position] != frame->classes[point];
-    tally->counts[point] = others;
-    if (!tally->census.found)
+    border->counts[point] = others;
+    if (!border->search.found)
         return;
-    Nearest found = nearest_of(tally, tally->census.found, query);
+    NeighborLists found = list_of(border, border->search.found, query);
     for (size_t i = 0; i < found.count; i++)
         found.points[i] = frame->order[neighbors[i].position];
 }
 
 static size_t list_own_class(void *context, size_t query, Neighbor *shortlist)
 {
-    const Tally *tally = context;
-    Points everyone = frame_points(tally->census.frame);
-    Nearest own = nearest_of(tally, tally->census.kin, query);
+    const BorderCount *border = context;
+    Points everyone = frame_points(border->search.frame);
+    NeighborLists own = list_of(border, border->search.own_class, query);
     for (size_t i = 0; i < own.count; i++) {
-        uint32_t position = tally->positions[own.points[i]];
+        uint32_t position = border->positions[own.points[i]];
         shortlist[i] = (Neighbor){
-            knn_distance(tally->census.metric, &tally->queries, query, &everyone, position),
+            knn_distance(border->search.metric, &border->queries, query, &everyone, position),
             position};
     }
     return own.count;
@@ -57,45 +57,45 @@ static uint32_t *places_in_class(const Frame *frame, const Points *points)
 }
 
 /* Returns the references to exclude: if one class is wanted, its shortlists stand in for it. */
-static const bool *prepare_shortlists(Tally *tally)
+static const bool *prepare_shortlists(BorderCount *border)
 {
-    const Frame *frame = tally->census.frame;
+    const Frame *frame = border->search.frame;
     SmoteJob *job = frame->sample->table->job;
-    tally->positions = SMOTE_NEW(job, uint32_t, frame->count);
+    border->positions = SMOTE_NEW(job, uint32_t, frame->count);
     for (uint32_t position = 0; position < frame->count; position++) {
         smote_check_step(job, position);
-        if (tally->census.wanted[frame->ordered_classes[position]])
-            tally->positions[frame->order[position]] = position;
+        if (border->search.wanted[frame->ordered_classes[position]])
+            border->positions[frame->order[position]] = position;
     }
-    size_t last = tally->queries.count - 1;
-    if (tally->members[last] != last)
+    size_t last = border->queries.count - 1;
+    if (border->members[last] != last)
         return NULL;
     bool *excluded = SMOTE_NEW(job, bool, frame->count);
     for (size_t position = 0; position < frame->count; position++)
-        excluded[position] = tally->census.wanted[frame->ordered_classes[position]];
+        excluded[position] = border->search.wanted[frame->ordered_classes[position]];
     return excluded;
 }
 
-uint16_t *count_other_class_neighbors(const Census *census)
+uint16_t *count_other_class_neighbors(const BorderSearch *search)
 {
-    const Frame *frame = census->frame;
+    const Frame *frame = search->frame;
     SmoteJob *job = frame->sample->table->job;
-    Tally tally = {*census, .counts = SMOTE_NEW(job, uint16_t, frame->count)};
+    BorderCount border = {*search, .counts = SMOTE_NEW(job, uint16_t, frame->count)};
     SmoteMark mark = smote_mark(job);
-    tally.queries = frame_points_of(frame, census->wanted);
-    if (census->kin || census->found)
-        tally.members = places_in_class(frame, &tally.queries);
-    const bool *excluded = census->kin ? prepare_shortlists(&tally) : NULL;
-    knn_search(job, &(Search){.metric = census->metric,
+    border.queries = frame_points_of(frame, search->wanted);
+    if (search->own_class || search->found)
+        border.members = places_in_class(frame, &border.queries);
+    const bool *excluded = search->own_class ? prepare_shortlists(&border) : NULL;
+    knn_search(job, &(Search){.metric = search->metric,
                               .references = frame_points(frame),
-                              .queries = tally.queries,
-                              .k = census->m,
+                              .queries = border.queries,
+                              .k = search->m,
                               .excluded = excluded,
-                              .shortlist = census->kin ? list_own_class : NULL,
+                              .shortlist = search->own_class ? list_own_class : NULL,
                               .visit = count_others,
-                              .context = &tally});
+                              .context = &border});
     smote_release(job, mark);
-    return tally.counts;
+    return border.counts;
 }
 
 Border border_of(const Frame *frame, size_t other_class_neighbors, size_t m)

@@ -1,30 +1,31 @@
-/* How deep among other classes a row lies. */
+/* Which rows lie on the border between classes, judged by their neighbours' classes. */
 #ifndef SMOTE_BORDER_H
 #define SMOTE_BORDER_H
 
 #include "features/frame.h"
 
-/* For each point of a class, in order, its `count` nearest. */
-typedef struct Nearest {
+/* For each point of a class, in the frame's order, its `count` nearest points. */
+typedef struct NeighborLists {
     uint32_t *points;
     size_t count;
-} Nearest;
+} NeighborLists;
+typedef NeighborLists Nearest;
 
-typedef struct Census {
+typedef struct BorderSearch {
     const Frame *frame;
     const Metric *metric;
     const bool *wanted; /* for each class */
     size_t m;
-    /* These are optional, and have an entry for each class. */
-    const Nearest *kin;   /* in the class, m or all that there are; they make it quicker */
-    const Nearest *found; /* or instead, to be filled in: up to m, in the whole frame */
-} Census;
+    /* At most one of these is given. Each has an entry for every class. */
+    const NeighborLists *own_class; /* the m nearest within the class, which speed the search */
+    const NeighborLists *found;     /* to be filled with up to m nearest in the whole frame */
+} BorderSearch;
 
 /*
  * For each point of the wanted classes: how many of its m nearest, in the whole frame, are of
  * another class. The result has a place for every point.
  */
-uint16_t *count_other_class_neighbors(const Census *census);
+uint16_t *count_other_class_neighbors(const BorderSearch *search);
 
 typedef enum Border {
     BORDER_SAFE,

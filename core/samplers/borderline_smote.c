@@ -22,8 +22,8 @@ static void borderline_smote(Sample *sample, const Options *options)
     for (Growth *growth = growths.first; one_search && growth < growths.end; growth++)
         growth_make_room_for_partners(&growths, growth, frame->count, k);
     uint16_t *in_danger = count_other_class_neighbors(
-        &(Census){frame, &growths.first->metric, growths.grown, m,
-                  .found = one_search ? growths_partners(&growths) : NULL});
+        &(BorderSearch){frame, &growths.first->metric, growths.grown, m,
+                        .found = one_search ? growths_partners(&growths) : NULL});
     for (size_t point = 0; point < frame->count; point++)
         in_danger[point] = border_of(frame, in_danger[point], m) == BORDER_DANGER;
 

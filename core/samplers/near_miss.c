@@ -10,17 +10,17 @@ struct Options {
 };
 
 enum {
-    SHORTLISTED_PER_ROW = 3
+    LISTED_PER_ROW = 3
 };
 
 /* Rows are ranked by their summed distances to the smallest class. */
-typedef struct Selection {
+typedef struct NearMiss {
     Sample *sample;
     const Frame *frame;
     const Metric *metric;
     const Options *options;
     Points minority;
-} Selection;
+} NearMiss;
 
 static void sum_distances(void *sums, size_t member, const Neighbor *neighbors, size_t count)
 {
@@ -31,18 +31,18 @@ static void sum_distances(void *sums, size_t member, const Neighbor *neighbors, 
 }
 
 /* Drops all of `members` but the `kept` with the lowest sums, or with the highest. */
-static void keep_best(const Selection *selection, Points members, size_t kept, bool highest)
+static void keep_best(const NearMiss *near, Points members, size_t kept, bool highest)
 {
-    SmoteJob *job = selection->sample->table->job;
+    SmoteJob *job = near->sample->table->job;
     if (kept >= members.count)
         return;
     uint64_t *ranks = SMOTE_NEW(job, uint64_t, members.count);
     if (kept > 0)
-        knn_search(job, &(Search){.metric = selection->metric,
-                                  .references = selection->minority,
+        knn_search(job, &(Search){.metric = near->metric,
+                                  .references = near->minority,
                                   .queries = members,
-                                  .k = (size_t)selection->options->k,
-                                  .farthest = selection->options->version == 2,
+                                  .k = (size_t)near->options->k,
+                                  .farthest = near->options->version == 2,
                                   .visit = sum_distances,
                                   .context = ranks});
     uint32_t *points = SMOTE_NEW(job, uint32_t, members.count);
@@ -53,27 +53,28 @@ static void keep_best(const Selection *selection, Points members, size_t kept, b
     sort_by_key(job, ranks, points, members.count);
     for (size_t place = kept; place < members.count; place++) {
         smote_check_step(job, place);
-        sample_drop(selection->sample, frame_row(selection->frame, points[place]));
+        sample_drop(near->sample, frame_row(near->frame, points[place]));
     }
 }
 
-static void shortlist(void *listed, size_t row, const Neighbor *neighbors, size_t count)
+static void mark_listed(void *listed, size_t row, const Neighbor *neighbors, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         atomic_store_explicit((atomic_bool *)listed + neighbors[i].position, true,
                               memory_order_relaxed);
 }
 
-/* Version 3 keeps the farthest of the shortlisted rows; if they are too few, the nearest others. */
-static void keep_by_shortlist(const Selection *selection, Points members, size_t kept)
+/* Version 3 keeps the farthest of the rows that are among some minority row's three nearest. If
+ * those are too few, it adds the nearest of the others. */
+static void keep_in_two_steps(const NearMiss *near, Points members, size_t kept)
 {
-    SmoteJob *job = selection->sample->table->job;
+    SmoteJob *job = near->sample->table->job;
     atomic_bool *listed = SMOTE_NEW(job, atomic_bool, members.count);
-    knn_search(job, &(Search){.metric = selection->metric,
+    knn_search(job, &(Search){.metric = near->metric,
                               .references = members,
-                              .queries = selection->minority,
-                              .k = SHORTLISTED_PER_ROW,
-                              .visit = shortlist,
+                              .queries = near->minority,
+                              .k = LISTED_PER_ROW,
+                              .visit = mark_listed,
                               .context = listed});
     uint32_t *rows = SMOTE_NEW(job, uint32_t, members.count);
     size_t on_list = 0;
@@ -82,8 +83,8 @@ static void keep_by_shortlist(const Selection *selection, Points members, size_t
     for (size_t i = 0, next[2] = {on_list, 0}; i < members.count; i++)
         rows[next[listed[i]]++] = members.rows[i];
 
-    keep_best(selection, (Points){members.numbers, members.codes, rows, on_list}, kept, true);
-    keep_best(selection,
+    keep_best(near, (Points){members.numbers, members.codes, rows, on_list}, kept, true);
+    keep_best(near,
               (Points){members.numbers, members.codes, rows + on_list, members.count - on_list},
               kept - SMOTE_MIN(kept, on_list), false);
 }
@@ -105,11 +106,11 @@ static void near_miss(Sample *sample, const Options *options)
     for (size_t i = 0; i < table->class_count; i++) {
         if (targets[i] == classes[i].count)
             continue;
-        Selection selection = {sample, frame, &space.metric, options, classes[minority]};
+        NearMiss near = {sample, frame, &space.metric, options, classes[minority]};
         if (options->version == 3)
-            keep_by_shortlist(&selection, classes[i], targets[i]);
+            keep_in_two_steps(&near, classes[i], targets[i]);
         else
-            keep_best(&selection, classes[i], targets[i], false);
+            keep_best(&near, classes[i], targets[i], false);
     }
     smote_release(job, mark);
 }

@@ -357,21 +357,21 @@ static void the_screen_adapts(void **state)
 
 /* Screens a block of copies of one point, whose first `used` coordinates are `reference`. */
 static bool passes_screen(const Kernel *kernel, float query, float reference, size_t used,
-                          float reach)
+                          float radius)
 {
     SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
-    Screen screen = {16, 1, 1, kernel->unsigned_probes ? SCREEN_MOST_CELL : 0};
+    Screen screen = {16, 1, 1, kernel->unsigned_queries ? SCREEN_MOST_CELL : 0};
     float queries[16] = {0}, references[16] = {0};
     for (size_t i = 0; i < used; i++) {
         queries[i] = query;
         references[i] = reference;
     }
     char *block = SMOTE_NEW(job, char, screen_block_size(&screen));
-    Rounding rounding = {0};
+    RoundingErrors rounding = {0};
     for (size_t lane = 0; lane < BLOCK; lane++)
         screen_pack_point(&screen, references, lane, block, &rounding);
 
-    Batch batch = {.coordinates = queries, .reaches = &reach, .width = 16};
+    QueryBatch batch = {.coordinates = queries, .radii = &radius, .width = 16};
     Screener screener = screener_new(job, &screen, kernel, 1);
     uint8_t marks;
     screener_start(&screener, &batch, 1);
@@ -466,7 +466,7 @@ static void several_threads_and_waves(void **state)
 }
 
 /* The tree that a case is given, which lasts as long as the job. */
-static const Tree *tree_for(SmoteJob *job, Case test, KnnAlgorithm algorithm)
+static const KdTree *tree_for(SmoteJob *job, Case test, KnnAlgorithm algorithm)
 {
     Trial trial = {0};
     prepare(job, &test, &trial);
@@ -476,10 +476,10 @@ static const Tree *tree_for(SmoteJob *job, Case test, KnnAlgorithm algorithm)
 static void copies_stay_out_of_the_tree(void **state)
 {
     SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
-    const Tree *tree = tree_for(job, (Case){ADJACENT_COPIES, 7000, 1, 6, .k = 1}, KNN_TREE);
-    assert_int_equal(tree->partition.cloud.count, 100);
+    const KdTree *tree = tree_for(job, (Case){ADJACENT_COPIES, 7000, 1, 6, .k = 1}, KNN_TREE);
+    assert_int_equal(tree->order.cloud.count, 100);
     tree = tree_for(job, (Case){SCATTERED_COPIES, 7000, 1, 6, .k = 1}, KNN_TREE);
-    assert_in_range(tree->partition.cloud.count, 703, 720);
+    assert_in_range(tree->order.cloud.count, 703, 720);
     smote_job_free(job);
 }
 
@@ -487,8 +487,8 @@ static void only_clouds_with_hubs_go_in_shells(void **state)
 {
     SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
     assert_non_null(
-        tree_for(job, (Case){FAR_CLUSTERS, 2100, 480, 72, .k = 1}, KNN_TREE)->partition.axes);
-    assert_null(tree_for(job, (Case){LATTICE, 2100, 480, 72, .k = 1}, KNN_TREE)->partition.axes);
+        tree_for(job, (Case){FAR_CLUSTERS, 2100, 480, 72, .k = 1}, KNN_TREE)->order.axes);
+    assert_null(tree_for(job, (Case){LATTICE, 2100, 480, 72, .k = 1}, KNN_TREE)->order.axes);
     smote_job_free(job);
     check((Case){LATTICE, 2100, 480, 72, .k = 3, .threads = 2});
 }

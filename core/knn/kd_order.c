@@ -1,5 +1,5 @@
 /* Boxes are measured afterwards, so a poor split costs time but never an answer. */
-#include "knn/partition.h"
+#include "knn/kd_order.h"
 
 #include "support/memory.h"
 #include "support/pace.h"
@@ -13,31 +13,32 @@ enum {
     SUBTREES_PER_WORKER = 4,
 };
 
-typedef struct Range {
+typedef struct PointRange {
     size_t start, end;
-} Range;
+} PointRange;
 
 /* Points on the wrong side of a pivot, in the order in which they were met. */
-typedef struct Strays {
+typedef struct Misplaced {
     uint32_t places[RUN];
     size_t next, count;
-} Strays;
+} Misplaced;
 
-typedef struct Splitting {
+typedef struct NodeSplitting {
     SmoteJob *job;
-    const Partition *partition;
+    const KdOrder *order;
     int level;
     bool to_the_leaves;
-} Splitting;
+} NodeSplitting;
 
-static const float *sample_point(const Cloud *cloud, Range range, size_t index, size_t count)
+static const float *sample_point(const PointCloud *cloud, PointRange range, size_t index,
+                                 size_t count)
 {
     size_t place = range.start + (2 * index + 1) * (range.end - range.start) / (2 * count);
     return cloud->coordinates + place * cloud->width;
 }
 
 /* By mean absolute deviation, which heavy tails sway less than they do a variance. */
-static uint32_t widest_axis(const Cloud *cloud, Range range)
+static uint32_t widest_axis(const PointCloud *cloud, PointRange range)
 {
     const float *sample[AXIS_SAMPLE];
     for (size_t i = 0; i < AXIS_SAMPLE; i++)
@@ -60,7 +61,7 @@ static uint32_t widest_axis(const Cloud *cloud, Range range)
 }
 
 /* Estimates the value that belongs at `target`, erring inwards so that little is left to do. */
-static float choose_pivot(const Cloud *cloud, Range range, size_t axis, size_t target)
+static float choose_pivot(const PointCloud *cloud, PointRange range, size_t axis, size_t target)
 {
     size_t size = range.end - range.start, count = SMOTE_MIN(size / 32 + 3, MOST_PIVOT_SAMPLE);
     float values[MOST_PIVOT_SAMPLE] = {0};
@@ -77,7 +78,7 @@ static float choose_pivot(const Cloud *cloud, Range range, size_t axis, size_t t
     return values[margin + (target - range.start) * (count - 2 * margin) / size];
 }
 
-static inline void swap_points(Cloud cloud, size_t a, size_t b)
+static inline void swap_points(PointCloud cloud, size_t a, size_t b)
 {
     Float4 *first = (Float4 *)(cloud.coordinates + a * cloud.width);
     Float4 *second = (Float4 *)(cloud.coordinates + b * cloud.width);
@@ -93,13 +94,15 @@ static inline void swap_points(Cloud cloud, size_t a, size_t b)
 
 /*
  * Moves values under the pivot before the place returned, and those over it after; equal ones go
- * either way. Listing strays avoids branches (Edelkamp and Weiss, BlockQuicksort, 2016).
+ * either way. Listing the misplaced first avoids branches (Edelkamp and Weiss, BlockQuicksort,
+ * 2016).
  */
-static size_t divide(Cloud cloud, Range range, size_t axis, float pivot, Pace *pace)
+static size_t partition_by_pivot(PointCloud cloud, PointRange range, size_t axis, float pivot,
+                                 Pace *pace)
 {
     const float *values = cloud.coordinates + axis;
     size_t low = range.start, high = range.end;
-    Strays left = {0}, right = {0};
+    Misplaced left = {0}, right = {0};
     while (low < high && !pace_stopping(pace, RUN * cloud.width)) {
         size_t run = SMOTE_MIN(RUN, high - low), found = 0;
         if (left.next == left.count) {
@@ -127,19 +130,20 @@ static size_t divide(Cloud cloud, Range range, size_t axis, float pivot, Pace *p
     return low;
 }
 
-static void split(const Splitting *splitting, size_t node, int level, Pace *pace)
+static void split(const NodeSplitting *splitting, size_t node, int level, Pace *pace)
 {
-    const Partition *partition = splitting->partition;
-    const Cloud *cloud = &partition->cloud;
-    if (level == partition->depth || pace_stopping(pace, AXIS_SAMPLE * cloud->width))
+    const KdOrder *order = splitting->order;
+    const PointCloud *cloud = &order->cloud;
+    if (level == order->depth || pace_stopping(pace, AXIS_SAMPLE * cloud->width))
         return;
-    size_t leaves = partition->leaves >> level, first = node * leaves - partition->leaves;
-    Range range = {leaf_start(partition, first), leaf_start(partition, first + leaves)};
-    size_t middle = leaf_start(partition, first + leaves / 2);
-    size_t axis = partition->axes[node] = widest_axis(cloud, range);
+    size_t leaves = order->leaves >> level, first = node * leaves - order->leaves;
+    PointRange range = {leaf_start(order, first), leaf_start(order, first + leaves)};
+    size_t middle = leaf_start(order, first + leaves / 2);
+    size_t axis = order->axes[node] = widest_axis(cloud, range);
 
     for (int pass = 0; pass < MOST_PASSES && range.start < middle && middle < range.end; pass++) {
-        size_t place = divide(*cloud, range, axis, choose_pivot(cloud, range, axis, middle), pace);
+        size_t place =
+            partition_by_pivot(*cloud, range, axis, choose_pivot(cloud, range, axis, middle), pace);
         *(place < middle ? &range.start : &range.end) = place;
     }
     if (splitting->to_the_leaves) {
@@ -150,30 +154,30 @@ static void split(const Splitting *splitting, size_t node, int level, Pace *pace
 
 static void split_node(void *context, size_t task, int worker)
 {
-    const Splitting *splitting = context;
+    const NodeSplitting *splitting = context;
     Pace pace = {.job = splitting->job, .worker = worker};
     split(splitting, ((size_t)1 << splitting->level) + task, splitting->level, &pace);
 }
 
-Partition partition_as_ordered(Cloud cloud, size_t unit, size_t most_units)
+KdOrder kd_order_as_given(PointCloud cloud, size_t unit, size_t most_units)
 {
-    Partition partition = {.cloud = cloud, .unit = unit, .leaves = 1};
-    for (; partition.leaves * most_units * unit < cloud.count; partition.depth++)
-        partition.leaves *= 2;
-    return partition;
+    KdOrder order = {.cloud = cloud, .unit = unit, .leaves = 1};
+    for (; order.leaves * most_units * unit < cloud.count; order.depth++)
+        order.leaves *= 2;
+    return order;
 }
 
-Partition partition_cloud(SmoteJob *job, Cloud cloud, size_t unit, size_t most_units)
+KdOrder kd_order(SmoteJob *job, PointCloud cloud, size_t unit, size_t most_units)
 {
-    Partition partition = partition_as_ordered(cloud, unit, most_units);
-    partition.axes = SMOTE_NEW(job, uint32_t, partition.leaves);
+    KdOrder order = kd_order_as_given(cloud, unit, most_units);
+    order.axes = SMOTE_NEW(job, uint32_t, order.leaves);
 
-    int workers = smote_workers(job, (double)(cloud.count * cloud.width) * partition.depth / 2);
-    Splitting splitting = {.job = job, .partition = &partition};
-    for (; splitting.level < partition.depth && !splitting.to_the_leaves; splitting.level++) {
+    int workers = smote_workers(job, (double)(cloud.count * cloud.width) * order.depth / 2);
+    NodeSplitting splitting = {.job = job, .order = &order};
+    for (; splitting.level < order.depth && !splitting.to_the_leaves; splitting.level++) {
         size_t nodes = (size_t)1 << splitting.level;
         splitting.to_the_leaves = nodes >= (size_t)workers * SUBTREES_PER_WORKER;
         smote_parallel(job, workers, nodes, split_node, &splitting);
     }
-    return partition;
+    return order;
 }

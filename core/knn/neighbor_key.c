@@ -1,14 +1,14 @@
 /* A partial quicksort. No two entries are equal, as their positions differ. */
-#include "knn/ranked.h"
+#include "knn/neighbor_key.h"
 
 enum {
     FEW = 12
 };
 
-static void insertion_sort(Ranked *entries, size_t count)
+static void insertion_sort(NeighborKey *entries, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
-        Ranked entry = entries[i];
+        NeighborKey entry = entries[i];
         size_t place = i;
         for (; place > 0 && entry < entries[place - 1]; place--)
             entries[place] = entries[place - 1];
@@ -16,7 +16,7 @@ static void insertion_sort(Ranked *entries, size_t count)
     }
 }
 
-static size_t median_of_three(const Ranked *entries, size_t a, size_t b, size_t c)
+static size_t median_of_three(const NeighborKey *entries, size_t a, size_t b, size_t c)
 {
     bool a_before_b = entries[a] < entries[b];
     size_t outer = a_before_b == (entries[a] < entries[c]) ? c : a;
@@ -24,13 +24,13 @@ static size_t median_of_three(const Ranked *entries, size_t a, size_t b, size_t 
 }
 
 /* Returns the pivot's place. Writing each entry to both sides is quicker than guessing its side. */
-static size_t divide(Ranked *entries, size_t count, Ranked *worse)
+static size_t partition_by_pivot(NeighborKey *entries, size_t count, NeighborKey *worse)
 {
     size_t chosen = median_of_three(entries, count / 4, count / 2, count - 1), better = 0;
-    Ranked pivot = entries[chosen];
+    NeighborKey pivot = entries[chosen];
     entries[chosen] = entries[count - 1];
     for (size_t i = 0; i < count - 1; i++) {
-        Ranked entry = entries[i];
+        NeighborKey entry = entries[i];
         entries[better] = worse[i - better] = entry;
         better += entry < pivot;
     }
@@ -39,12 +39,12 @@ static size_t divide(Ranked *entries, size_t count, Ranked *worse)
     return better;
 }
 
-void ranked_order(Ranked *entries, size_t count, size_t first, size_t end, Ranked *spare)
+void partial_sort(NeighborKey *entries, size_t count, size_t first, size_t end, NeighborKey *spare)
 {
     while (count > FEW) {
-        size_t pivot = divide(entries, count, spare), past = pivot + 1;
+        size_t pivot = partition_by_pivot(entries, count, spare), past = pivot + 1;
         if (end > past)
-            ranked_order(entries + past, count - past, first > past ? first - past : 0, end - past,
+            partial_sort(entries + past, count - past, first > past ? first - past : 0, end - past,
                          spare);
         if (first >= pivot)
             return;

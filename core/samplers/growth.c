@@ -132,12 +132,12 @@ void growth_make_room_for_partners(const Growths *growths, Growth *growth, size_
     growth->partners = SMOTE_NEW(job, uint32_t, growth->bases.count * growth->partner_count);
 }
 
-const Nearest *growths_partners(const Growths *growths)
+const NeighborLists *growths_partners(const Growths *growths)
 {
     const Table *table = growths->sample->table;
-    Nearest *partners = SMOTE_NEW(table->job, Nearest, table->class_count);
+    NeighborLists *partners = SMOTE_NEW(table->job, NeighborLists, table->class_count);
     for (const Growth *growth = growths->first; growth < growths->end; growth++)
-        partners[growth->class_id] = (Nearest){growth->partners, growth->partner_count};
+        partners[growth->class_id] = (NeighborLists){growth->partners, growth->partner_count};
     return partners;
 }
 
@@ -179,12 +179,18 @@ static Parents *load_parents(const Growths *growths, uint32_t *parent_of_point)
 }
 
 /* Takes over the growth's partners, turning them from points into parents. */
-static Lineage lineage_of(const Frame *frame, const Growth *growth, const uint32_t *parent_of_point)
+static Lineage lineage_of(const Growths *growths, const Growth *growth,
+                          const uint32_t *parent_of_point)
 {
+    const Frame *frame = growths->frame;
     SmoteJob *job = frame->sample->table->job;
     uint32_t *bases = SMOTE_NEW(job, uint32_t, growth->bases.count);
-    for (size_t i = 0; i < growth->bases.count; i++)
+    bool *steps_away = growths->steps_away ? SMOTE_NEW(job, bool, growth->bases.count) : NULL;
+    for (size_t i = 0; i < growth->bases.count; i++) {
         bases[i] = parent_of_point[growth->bases.rows[i]];
+        if (steps_away)
+            steps_away[i] = growths->steps_away[growth->bases.rows[i]];
+    }
     for (size_t i = 0; i < growth->bases.count * growth->partner_count; i++) {
         smote_check_step(job, i);
         uint32_t point = growth->partners[i];
@@ -194,6 +200,8 @@ static Lineage lineage_of(const Frame *frame, const Growth *growth, const uint32
     return (Lineage){.bases = bases,
                      .quota_ends = growth->quota_ends,
                      .partners = growth->partners,
+                     .steps_away = steps_away,
+                     .out_step = growths->out_step,
                      .base_count = growth->bases.count,
                      .partner_count = growth->partner_count,
                      .partner_stream = random_draw(growth->stream, STREAM_PARTNERS),
@@ -211,7 +219,7 @@ void growths_finish(Growths *growths)
     const Parents *parents = load_parents(growths, parent_of_point);
     for (const Growth *growth = growths->first; growth < growths->end; growth++)
         offspring_add(growths->sample, growth->class_id, parents,
-                      lineage_of(frame, growth, parent_of_point));
+                      lineage_of(growths, growth, parent_of_point));
     smote_free(job, parent_of_point);
     smote_free(job, frame->order);
 }

@@ -32,8 +32,19 @@ typedef struct Growths {
     Frame *frame; /* NULL if no class is to grow */
     bool *grown;  /* for each class */
     Growth *first, *end;
+
+    /* Optional: the points that, as bases, step away from their partners, by up to `out_step`. */
+    const bool *steps_away;
+    double out_step;
 } Growths;
 
+/* The size that each class should end with, from the options ratio and counts. */
+static inline const size_t *growth_targets(const Sample *sample, const SamplerOptions *options)
+{
+    return targets_for_growth(sample->table, sample->class_sizes, &options->balance);
+}
+
+/* Also deals with the classes that are too small, as the option small_classes says. */
 Growths growths_begin(Sample *sample, const size_t *targets, Scope scope,
                       const SamplerOptions *options);
 
@@ -55,7 +66,7 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
 void growth_make_room_for_partners(const Growths *growths, Growth *growth, size_t candidates,
                                    size_t k);
 /* Of every class, while every member is a base. */
-const Nearest *growths_partners(const Growths *growths);
+const NeighborLists *growths_partners(const Growths *growths);
 
 /* Adds the rows to the sample. */
 void growths_finish(Growths *growths);

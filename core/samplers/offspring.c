@@ -68,6 +68,8 @@ static void make_row(const Batch *batch, size_t index, RowReader *reader)
 
     uint32_t partner = partner_of(lineage, index, base);
     double gap = random_unit(random_draw(lineage->gap_stream, index));
+    if (lineage->steps_away && lineage->steps_away[base])
+        gap = 0 - gap * lineage->out_step;
     interpolate_parents(reader, parents, lineage->bases[base], partner & ~FOREIGN_PARTNER,
                         partner & FOREIGN_PARTNER ? gap / 2 : gap);
 }

@@ -12,6 +12,8 @@ typedef struct Lineage {
     const uint32_t *bases;
     const uint32_t *quota_ends; /* base i makes the rows from quota_ends[i - 1] to quota_ends[i] */
     const uint32_t *partners;   /* partner_count for each base; with none, bases are copied */
+    const bool *steps_away;     /* for each base, or NULL: its gaps are from 0 down to -out_step */
+    double out_step;
     size_t base_count, partner_count;
     uint64_t partner_stream, gap_stream;
 } Lineage;

@@ -10,9 +10,8 @@ struct Options {
 
 void smote_grow(Sample *sample, const SamplerOptions *options, size_t k)
 {
-    const size_t *targets =
-        targets_for_growth(sample->table, sample->class_sizes, &options->balance);
-    Growths growths = growths_begin(sample, targets, SCOPE_OWN_CLASS, options);
+    Growths growths =
+        growths_begin(sample, growth_targets(sample, options), SCOPE_OWN_CLASS, options);
     for (Growth *growth = growths.first; growth < growths.end; growth++) {
         growth_choose_bases(&growths, growth, NULL);
         growth_choose_partners(&growths, growth, &growth->members, k);

@@ -1,26 +1,89 @@
 #include "sample/groups.h"
 
-/* Equal for values that the column finds equal. Two groups with one hash merely stay together. */
-static uint64_t group_hash(const Table *table, size_t column, SmoteValue value, bool loosely)
+#include "support/hash_index.h"
+
+/* One way to write a value, in a column that may find several ways equal, as under a collation. */
+typedef struct Variant {
+    SmoteValue value;
+    uint32_t first_equal;   /* the first variant that equals this one */
+    uint32_t next_in_chain; /* an earlier, unequal one with the same equality hash, plus 1; or 0 */
+    uint64_t least_hash;    /* among those that have this one as first_equal */
+} Variant;
+
+typedef struct Variants {
+    const Table *table;
+    size_t column;
+    Variant *items;
+    HashIndex by_hash, by_equality_hash;
+    uint32_t *chains; /* by the number of an equality hash: its latest variant plus 1 */
+    SmoteArena arena;
+} Variants;
+
+static void add_variant(Variants *variants, SmoteValue value, uint64_t hash)
 {
+    const Table *table = variants->table;
+    SmoteJob *job = table->job;
     SmoteSource *source = table->source;
-    SmoteValue meaning = table_meaning(table, column, value);
-    if (!loosely || !smote_has_bytes(meaning))
-        return meaning_hash(table->job, meaning);
-    return source->equality_hash ? source->equality_hash(source, column, value)
-                                 : value_folded_hash(meaning);
+    size_t known = variants->by_hash.count, column = variants->column;
+    uint32_t number = hash_index_add(job, &variants->by_hash, hash);
+    if (number < known)
+        return;
+    uint64_t equality_hash = source->equality_hash
+                                 ? source->equality_hash(source, column, value)
+                                 : value_folded_hash(table_meaning(table, column, value));
+    uint32_t chain = hash_index_add(job, &variants->by_equality_hash, equality_hash);
+    SMOTE_RESERVE(job, variants->chains, chain + 1);
+    Variant *items = SMOTE_RESERVE(job, variants->items, number + 1);
+    for (uint32_t link = variants->chains[chain]; link; link = items[link - 1].next_in_chain) {
+        smote_check_step(job, link);
+        if (source->equal(source, column, items[link - 1].value, value)) {
+            items[number].first_equal = link - 1;
+            items[link - 1].least_hash = SMOTE_MIN(items[link - 1].least_hash, hash);
+            return;
+        }
+    }
+    items[number] =
+        (Variant){value_keep(job, &variants->arena, value), number, variants->chains[chain], hash};
+    variants->chains[chain] = number + 1;
 }
 
 uint64_t *group_hashes(const Sample *sample, size_t column)
 {
     const Table *table = sample->table;
+    SmoteJob *job = table->job;
+    uint64_t *hashes = SMOTE_NEW(job, uint64_t, sample->row_count);
+    SmoteMark mark = smote_mark(job);
     bool loosely = table->source->compares_loosely(table->source, column);
-    uint64_t *hashes = SMOTE_NEW(table->job, uint64_t, sample->row_count);
+    Variants variants = {.table = table, .column = column};
     RowReader *reader = row_reader_new(sample);
     for (size_t row = 0; row < sample->row_count; row++) {
         SmoteValue value = row_read(reader, row)->values[column];
-        if (table_meaning(table, column, value).type != SMOTE_NULL)
-            hashes[row] = group_hash(table, column, value, loosely);
+        SmoteValue meaning = table_meaning(table, column, value);
+        if (meaning.type != SMOTE_NULL)
+            hashes[row] = meaning_hash(job, meaning);
+        if (loosely && smote_has_bytes(meaning))
+            add_variant(&variants, value, hashes[row]);
     }
+    for (size_t row = 0; variants.items && row < sample->row_count; row++) {
+        smote_check_step(job, row);
+        uint32_t number = hash_index_find(&variants.by_hash, hashes[row]);
+        if (number != HASH_ABSENT)
+            hashes[row] = variants.items[variants.items[number].first_equal].least_hash;
+    }
+    smote_release(job, mark);
     return hashes;
+}
+
+uint32_t *group_numbers(SmoteJob *job, const uint64_t *hashes, size_t count)
+{
+    uint32_t *numbers = SMOTE_NEW(job, uint32_t, count);
+    HashIndex groups = {0};
+    size_t lone_rows = 0; /* numbered from the top down */
+    for (size_t row = 0; row < count; row++) {
+        smote_check_step(job, row);
+        numbers[row] = hashes[row] ? hash_index_add(job, &groups, hashes[row])
+                                   : (uint32_t)(count - ++lone_rows);
+    }
+    hash_index_clear(job, &groups);
+    return numbers;
 }

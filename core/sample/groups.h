@@ -7,4 +7,10 @@
 /* A hash for each row, equal within a group and the same on both hosts; 0 for a missing value. */
 uint64_t *group_hashes(const Sample *sample, size_t column);
 
+/*
+ * Turns such hashes into a number below `count` for each row. A row with the hash 0 gets one of its
+ * own. The numbers follow the order of the rows, so only their equality may decide a result.
+ */
+uint32_t *group_numbers(SmoteJob *job, const uint64_t *hashes, size_t count);
+
 #endif

@@ -76,12 +76,12 @@ Trial trial_run(Frame *train, Frame *test, const TrialOptions *options)
     uint32_t *class_numbers = SMOTE_NEW(job, uint32_t, test->sample->table->class_count);
     size_t class_count = match_classes(table, test->sample->table, class_numbers);
 
-    Examples examples = {frame_inputs(train), classes_in_order(train, NULL), class_count};
+    Examples examples = {frame_inputs(train), classes_in_order(train, NULL), class_count, NULL};
     Inputs questions = frame_inputs(test);
     Space space = space_learn(train, &examples.inputs.points, SCALE_STANDARD);
     space_fill_missing(&space, test, &questions.points);
 
-    const double *scores = model_scores(job, (ModelKind)options->model, &examples, &questions,
+    const double *scores = model_scores(job, MODELS[options->model], &examples, &questions,
                                         (uint64_t)options->seed);
     frame_free_features(train);
     frame_free_features(test);

@@ -13,7 +13,7 @@ typedef struct TrialOptions {
 } TrialOptions;
 
 #define TAKES_MODEL(trial) \
-    PARAMETER_IN(trial, model, CHOICE, .default_text = "logistic", CHOICES("logistic", "forest"))
+    PARAMETER_IN(trial, model, CHOICE, .default_text = "logistic", CHOICES(MODEL_NAMES))
 #define TAKES_POSITIVE(trial) PARAMETER_IN(trial, positive, TEXT)
 
 /* In the order of Measure. */

@@ -119,13 +119,13 @@ static float standardise(const Standard *standard, double value)
     return standard->stretch > 0 ? (float)copysign(FARTHEST, deviations) : 0;
 }
 
-typedef struct Encoder {
+typedef struct DesignEncoder {
     const Design *design;
     const Inputs *inputs;
-} Encoder;
+} DesignEncoder;
 
 /* A level that training never saw adds nothing to a product. */
-static void encode_categories(const Encoder *encoder, size_t block, size_t row)
+static void encode_categories(const DesignEncoder *encoder, size_t block, size_t row)
 {
     const Encoding *encoding = encoder->design->encoding;
     const Inputs *inputs = encoder->inputs;
@@ -148,7 +148,7 @@ static void encode_categories(const Encoder *encoder, size_t block, size_t row)
 
 static void encode_block(void *context, size_t block, int worker)
 {
-    const Encoder *encoder = context;
+    const DesignEncoder *encoder = context;
     const Standard *standards = encoder->design->encoding->standards;
     float *values = block_values(encoder->design, block);
     for (size_t row = 0; row < design_block_size(encoder->design, block); row++) {
@@ -162,7 +162,7 @@ static void encode_block(void *context, size_t block, int worker)
 
 Design design_encode(SmoteJob *job, const Encoding *encoding, const Inputs *inputs)
 {
-    size_t rows = inputs->points.count, blocks = (rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
+    size_t rows = inputs->points.count, blocks = blocks_of(rows);
     Design design = {.encoding = encoding,
                      .rows = rows,
                      .blocks = blocks,
@@ -170,7 +170,7 @@ Design design_encode(SmoteJob *job, const Encoding *encoding, const Inputs *inpu
                      .hot_terms =
                          SMOTE_NEW(job, uint32_t, blocks * BLOCK_ROWS * encoding->wide_categories)};
     int workers = smote_workers(job, 2.0 * (double)(rows * (inputs->numbers + inputs->categories)));
-    smote_parallel(job, workers, blocks, encode_block, &(Encoder){&design, inputs});
+    smote_parallel(job, workers, blocks, encode_block, &(DesignEncoder){&design, inputs});
     return design;
 }
 

@@ -9,13 +9,7 @@
 #define SMOTE_DESIGN_H
 
 #include "models/levels.h"
-
-enum {
-    BLOCK_ROWS = 128
-};
-
-/* One value for each row of a block. */
-typedef double BlockColumn[BLOCK_ROWS];
+#include "models/softmax.h"
 
 /* What the training rows teach about the terms. The standardised ones come first. */
 typedef struct Encoding {

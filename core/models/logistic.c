@@ -7,6 +7,7 @@
 
 #include "models/design.h"
 #include "models/lbfgs.h"
+#include "support/gaussian.h"
 #include "support/memory.h"
 #include "support/threads.h"
 
@@ -15,117 +16,49 @@ enum {
     MAX_SLICES = 32,
     MIN_SLICE_BLOCKS = 8,
     /* A large table is first fitted on one block in so many, which leaves few steps to take. */
-    MIN_REHEARSAL_STRIDE = 4,
-    MAX_REHEARSAL_STRIDE = 16,
-    MIN_REHEARSAL_ROWS = 2000,
-    REHEARSAL_ROWS_PER_WEIGHT = 20
+    MIN_WARM_START_STRIDE = 4,
+    MAX_WARM_START_STRIDE = 16,
+    MIN_WARM_START_ROWS = 2000,
+    WARM_START_ROWS_PER_WEIGHT = 20
 };
 
 /* On the gradient of the mean loss. scikit-learn stops at 1e-4. */
 static const double TOLERANCE = 1e-5;
-static const double REHEARSAL_TOLERANCE = 1e-4;
+static const double WARM_START_TOLERANCE = 1e-4;
 
-typedef struct Fit {
+typedef struct LogisticFit {
     SmoteJob *job;
     const Design *design;
     const uint32_t *classes;
     size_t class_count;
-    size_t first_weighted; /* 1 if class 0 has no weights, else 0 */
-    size_t width, size;    /* weights for one class, the intercept last, and for all */
+    const double *class_weights; /* or NULL; they average 1 over the rows */
+    size_t first_weighted;       /* 1 if class 0 has no weights, else 0 */
+    size_t width, size;          /* weights for one class, the intercept last, and for all */
     const double *weights;
     size_t stride, slices;
     double *observed;     /* the sum of each term over the rows of each class */
     double *slice_sums;   /* for each slice a gradient, then the loss */
     BlockColumn *scratch; /* for each worker, one for each class */
-} Fit;
-
-/* For x in [-700, 0]. libm's exp() does not vectorise, and rounds differently on some CPUs. */
-static inline double portable_exp(double x)
-{
-    const double rounder = 0x1.8p52 + 1023; /* leaves a biased exponent in the lowest bits */
-    double rounded = x * M_LOG2E + rounder;
-    double r = x - (rounded - rounder) * M_LN2;
-    uint64_t bits;
-    memcpy(&bits, &rounded, sizeof bits);
-    bits <<= 52;
-    double power;
-    memcpy(&power, &bits, sizeof power);
-
-    /* A Padé approximant, good to 13 digits. */
-    double square = r * r;
-    double even = 30240 + square * (3360 + square * 30);
-    double odd = r * (15120 + square * (420 + square));
-    return power * (even + odd) / (even - odd);
-}
-
-/* For each row of a block, the logarithm of its summed exponentials is largest + log(total). */
-typedef struct Normaliser {
-    BlockColumn largest, total;
-} Normaliser;
-
-static void exponentiate(double *column)
-{
-    for (size_t row = 0; row < BLOCK_ROWS; row++)
-        column[row] = SMOTE_MAX(column[row], -700.0);
-    for (size_t row = 0; row < BLOCK_ROWS; row++)
-        column[row] = portable_exp(column[row]);
-}
-
-static void softmax(size_t class_count, BlockColumn *restrict columns, Normaliser *restrict norm)
-{
-    memcpy(norm->largest, columns[0], sizeof norm->largest);
-    for (size_t c = 1; c < class_count; c++)
-        for (size_t row = 0; row < BLOCK_ROWS; row++)
-            norm->largest[row] = SMOTE_MAX(columns[c][row], norm->largest[row]);
-    memset(norm->total, 0, sizeof norm->total);
-    for (size_t c = 0; c < class_count; c++) {
-        for (size_t row = 0; row < BLOCK_ROWS; row++)
-            columns[c][row] -= norm->largest[row];
-        exponentiate(columns[c]);
-        for (size_t row = 0; row < BLOCK_ROWS; row++)
-            norm->total[row] += columns[c][row];
-    }
-    for (size_t c = 0; c < class_count; c++)
-        for (size_t row = 0; row < BLOCK_ROWS; row++)
-            columns[c][row] /= norm->total[row];
-}
-
-/* The softmax of 0 and columns[1], for half the work. */
-static void sigmoid(BlockColumn *restrict columns, Normaliser *restrict norm)
-{
-    BlockColumn odds; /* of the less likely class */
-    for (size_t row = 0; row < BLOCK_ROWS; row++)
-        odds[row] = -fabs(columns[1][row]);
-    exponentiate(odds);
-    for (size_t row = 0; row < BLOCK_ROWS; row++) {
-        double logit = columns[1][row];
-        norm->largest[row] = (logit + fabs(logit)) / 2;
-        norm->total[row] = 1 + odds[row];
-        double likelier = 1 / norm->total[row], rarer = odds[row] * likelier;
-        double second = 0.5 + copysign(0.5, logit); /* 0 or 1; a branch would not vectorise */
-        columns[0][row] = second * rarer + (1 - second) * likelier;
-        columns[1][row] = second * likelier + (1 - second) * rarer;
-    }
-}
+} LogisticFit;
 
 /* Fills one of `columns` for each class. */
-static void find_probabilities(const Fit *fit, size_t block, BlockColumn *columns, Normaliser *norm)
+static void find_logits(const LogisticFit *fit, const Design *design, size_t block,
+                        BlockColumn *columns)
 {
     const double *weights = fit->weights;
     for (size_t c = fit->first_weighted; c < fit->class_count; c++, weights += fit->width)
-        design_multiply(fit->design, block, weights, weights[fit->width - 1], columns[c]);
-    if (fit->first_weighted)
-        sigmoid(columns, norm);
-    else
-        softmax(fit->class_count, columns, norm);
+        design_multiply(design, block, weights, weights[fit->width - 1], columns[c]);
 }
 
-/* Adds the block's terms and a 1, times its column, to each class's part of `sums`. */
-static void accumulate(const Fit *fit, size_t block, BlockColumn *columns, double *sums)
+/* Adds the block's terms and a 1, times its column and each row's weight, to each class's part of
+ * `sums`. */
+static void accumulate(const LogisticFit *fit, size_t block, BlockColumn *columns, double *sums)
 {
     size_t size = design_block_size(fit->design, block);
     for (size_t c = fit->first_weighted; c < fit->class_count; c++, sums += fit->width) {
         memset(columns[c] + size, 0, (BLOCK_ROWS - size) * sizeof(double));
+        for (size_t row = 0; fit->class_weights && row < size; row++)
+            columns[c][row] *= fit->class_weights[fit->classes[block * BLOCK_ROWS + row]];
         design_accumulate(fit->design, block, columns[c], sums);
         sums[fit->width - 1] += block_sum(columns[c]);
     }
@@ -143,18 +76,35 @@ static double sum_normalisers(Normaliser *norm, size_t size)
 #pragma GCC unroll 4
         for (size_t lane = 0; lane < 4; lane++)
             products[lane] *= norm->total[row + lane];
-    return block_sum(norm->largest) + log(products[0] * products[1]) +
-           log(products[2] * products[3]);
+    return block_sum(norm->largest) + portable_log(products[0] * products[1]) +
+           portable_log(products[2] * products[3]);
 }
 
-static size_t blocks_in_use(const Fit *fit)
+/* The same with class weights, so only the rows of one class can share a logarithm. */
+static double weigh_normalisers(const LogisticFit *fit, size_t block, const Normaliser *norm)
+{
+    double products[MODEL_MAX_CLASSES], sum = 0;
+    for (size_t c = 0; c < fit->class_count; c++)
+        products[c] = 1;
+    const uint32_t *classes = fit->classes + block * BLOCK_ROWS;
+    for (size_t row = 0; row < design_block_size(fit->design, block); row++) {
+        sum += fit->class_weights[classes[row]] * norm->largest[row];
+        products[classes[row]] *=
+            norm->total[row] / 2; /* shifts the loss by a constant, and stays in range */
+    }
+    for (size_t c = 0; c < fit->class_count; c++)
+        sum += fit->class_weights[c] * portable_log(products[c]);
+    return sum;
+}
+
+static size_t blocks_in_use(const LogisticFit *fit)
 {
     return fit->design->blocks / fit->stride;
 }
 
 static void sum_slice(void *context, size_t slice, int worker)
 {
-    const Fit *fit = context;
+    const LogisticFit *fit = context;
     double *sums = fit->slice_sums + slice * (fit->size + 1);
     BlockColumn *columns = fit->scratch + (size_t)worker * fit->class_count;
     memset(sums, 0, (fit->size + 1) * sizeof *sums);
@@ -163,14 +113,17 @@ static void sum_slice(void *context, size_t slice, int worker)
     for (size_t i = first; i < end && !smote_stopping(fit->job, worker); i++) {
         size_t block = i * fit->stride;
         Normaliser norm;
-        find_probabilities(fit, block, columns, &norm);
+        find_logits(fit, fit->design, block, columns);
+        softmax(fit->class_count, columns, &norm);
         accumulate(fit, block, columns, sums);
-        sums[fit->size] += sum_normalisers(&norm, design_block_size(fit->design, block));
+        sums[fit->size] += fit->class_weights
+                               ? weigh_normalisers(fit, block, &norm)
+                               : sum_normalisers(&norm, design_block_size(fit->design, block));
     }
 }
 
 /* The labels enter the loss only through these sums, so no later pass need read them. */
-static void sum_observed(const Fit *fit)
+static void sum_observed(const LogisticFit *fit)
 {
     memset(fit->observed, 0, fit->size * sizeof *fit->observed);
     for (size_t i = 0; i < blocks_in_use(fit); i++) {
@@ -183,7 +136,7 @@ static void sum_observed(const Fit *fit)
     }
 }
 
-static int deserved_workers(const Fit *fit)
+static int deserved_workers(const LogisticFit *fit)
 {
     const Encoding *encoding = fit->design->encoding;
     size_t row_cost = (encoding->standardised + encoding->wide_categories + 8) * fit->class_count;
@@ -192,7 +145,7 @@ static int deserved_workers(const Fit *fit)
 
 static double mean_loss(void *context, const double *weights, double *gradient)
 {
-    Fit *fit = context;
+    LogisticFit *fit = context;
     fit->weights = weights;
     smote_parallel(fit->job, deserved_workers(fit), fit->slices, sum_slice, fit);
 
@@ -216,7 +169,7 @@ static double mean_loss(void *context, const double *weights, double *gradient)
 }
 
 /* Without these, the weights of rare levels would take many steps to move. */
-static double *guess_curvatures(const Fit *fit)
+static double *guess_curvatures(const LogisticFit *fit)
 {
     const double typical_variance = 0.125; /* of a class's indicator, given the inputs */
     double *curvatures = SMOTE_NEW(fit->job, double, fit->size);
@@ -230,7 +183,7 @@ static double *guess_curvatures(const Fit *fit)
     return curvatures;
 }
 
-static void learn_weights(Fit *fit)
+static void learn_weights(LogisticFit *fit)
 {
     double *weights = SMOTE_NEW(fit->job, double, fit->size);
     Lbfgs *solver = lbfgs_new(fit->job, fit->size, guess_curvatures(fit));
@@ -239,11 +192,11 @@ static void learn_weights(Fit *fit)
 
     fit->observed = SMOTE_NEW(fit->job, double, fit->size);
 
-    size_t rehearsal_rows = SMOTE_MAX(MIN_REHEARSAL_ROWS, REHEARSAL_ROWS_PER_WEIGHT * fit->size);
-    fit->stride = SMOTE_MIN(fit->design->rows / rehearsal_rows, (size_t)MAX_REHEARSAL_STRIDE);
-    if (fit->stride >= MIN_REHEARSAL_STRIDE) {
+    size_t warm_start_rows = SMOTE_MAX(MIN_WARM_START_ROWS, WARM_START_ROWS_PER_WEIGHT * fit->size);
+    fit->stride = SMOTE_MIN(fit->design->rows / warm_start_rows, (size_t)MAX_WARM_START_STRIDE);
+    if (fit->stride >= MIN_WARM_START_STRIDE) {
         sum_observed(fit);
-        lbfgs_minimise(solver, mean_loss, fit, weights, REHEARSAL_TOLERANCE);
+        lbfgs_minimise(solver, mean_loss, fit, weights, WARM_START_TOLERANCE);
     }
     fit->stride = 1;
     sum_observed(fit);
@@ -251,34 +204,38 @@ static void learn_weights(Fit *fit)
     fit->weights = weights;
 }
 
-static void predict(const Fit *fit, double *scores)
+static void *fit_logistic(SmoteJob *job, const Examples *train, uint64_t seed)
 {
-    for (size_t block = 0; block < fit->design->blocks; block++) {
-        smote_check(fit->job);
-        Normaliser norm;
-        find_probabilities(fit, block, fit->scratch, &norm);
-        for (size_t row = 0; row < design_block_size(fit->design, block); row++)
-            for (size_t c = 0; c < fit->class_count; c++)
-                *scores++ = fit->scratch[c][row];
+    Encoding *encoding = SMOTE_NEW(job, Encoding, 1);
+    *encoding = encoding_learn(job, &train->inputs);
+    Design *design = SMOTE_NEW(job, Design, 1);
+    *design = design_encode(job, encoding, &train->inputs);
+    LogisticFit *fit = SMOTE_NEW(job, LogisticFit, 1);
+    *fit = (LogisticFit){.job = job,
+                         .design = design,
+                         .classes = train->classes,
+                         .class_count = train->class_count,
+                         .class_weights = train->class_weights,
+                         .first_weighted = train->class_count == 2,
+                         .width = encoding->terms + 1,
+                         .stride = 1};
+    fit->size = fit->width * (fit->class_count - fit->first_weighted);
+    fit->scratch = SMOTE_NEW(job, BlockColumn, (size_t)deserved_workers(fit) * fit->class_count);
+    learn_weights(fit);
+    return fit;
+}
+
+static void predict(SmoteJob *job, const void *fitted, const Inputs *test, double *scores)
+{
+    const LogisticFit *fit = fitted;
+    Design design = design_encode(job, fit->design->encoding, test);
+    for (size_t block = 0; block < design.blocks; block++) {
+        smote_check(job);
+        find_logits(fit, &design, block, fit->scratch);
+        block_scores(fit->class_count, fit->scratch, design_block_size(&design, block),
+                     scores + block * BLOCK_ROWS * fit->class_count);
     }
 }
 
-void logistic_scores(SmoteJob *job, const Examples *train, const Inputs *test, double *scores)
-{
-    smote_phase(job, "fitting a logistic regression", 0);
-    Encoding encoding = encoding_learn(job, &train->inputs);
-    Design design = design_encode(job, &encoding, &train->inputs);
-    Fit fit = {.job = job,
-               .design = &design,
-               .classes = train->classes,
-               .class_count = train->class_count,
-               .first_weighted = train->class_count == 2,
-               .width = encoding.terms + 1,
-               .stride = 1};
-    fit.size = fit.width * (fit.class_count - fit.first_weighted);
-    fit.scratch = SMOTE_NEW(job, BlockColumn, (size_t)deserved_workers(&fit) * fit.class_count);
-    learn_weights(&fit);
-
-    design = design_encode(job, &encoding, test);
-    predict(&fit, scores);
-}
+const Model LOGISTIC_MODEL = {
+    .title = "Logistic regression", .fit = fit_logistic, .predict = predict};

@@ -2,47 +2,92 @@
 
 #include "support/memory.h"
 
-/* Renumbers the classes that have examples, and lists their former numbers in `present`. */
-static Examples without_empty_classes(SmoteJob *job, const Examples *train, uint32_t *present)
-{
-    size_t count = train->inputs.points.count;
-    bool seen[MODEL_MAX_CLASSES] = {false};
-    for (size_t i = 0; i < count; i++)
-        seen[train->classes[i]] = true;
+const Model *const MODELS[] = {&LOGISTIC_MODEL, &FOREST_MODEL, &BOOSTING_MODEL};
 
-    uint32_t renumbered[MODEL_MAX_CLASSES] = {0};
-    uint32_t class_count = 0;
+/* A fit to the classes that have examples, renumbered from 0. */
+typedef struct DenseFit {
+    const Model *model;
+    Examples examples;
+    uint32_t former_numbers[MODEL_MAX_CLASSES];
+    void *fitted;
+} DenseFit;
+
+static void drop_empty_classes(SmoteJob *job, const Exercise *exercise, DenseFit *fit)
+{
+    const Examples *train = &exercise->train;
+    size_t count = train->inputs.points.count, sizes[MODEL_MAX_CLASSES] = {0};
+    for (size_t i = 0; i < count; i++)
+        sizes[train->classes[i]]++;
+
+    uint32_t renumbered[MODEL_MAX_CLASSES] = {0}, class_count = 0;
     for (uint32_t c = 0; c < train->class_count; c++) {
         renumbered[c] = class_count;
-        if (seen[c])
-            present[class_count++] = c;
+        if (sizes[c])
+            fit->former_numbers[class_count++] = c;
     }
     uint32_t *classes = SMOTE_NEW(job, uint32_t, count);
     for (size_t i = 0; i < count; i++)
         classes[i] = renumbered[train->classes[i]];
-    return (Examples){train->inputs, classes, class_count};
+    double *weights = exercise->balance_classes ? SMOTE_NEW(job, double, class_count) : NULL;
+    for (size_t c = 0; weights && c < class_count; c++)
+        weights[c] = (double)count / (double)(class_count * sizes[fit->former_numbers[c]]);
+    fit->examples = (Examples){train->inputs, classes, class_count, weights};
 }
 
-double *model_scores(SmoteJob *job, ModelKind kind, const Examples *train, const Inputs *test,
-                     uint64_t seed)
+static void train_one(void *context, size_t task, int worker)
 {
-    size_t count = test->points.count;
-    double *scores = SMOTE_NEW(job, double, count * train->class_count);
+    const DenseFit *fit = (const DenseFit *)context + task;
+    if (fit->fitted)
+        fit->model->train(fit->fitted, worker);
+}
+
+static void score_test_rows(SmoteJob *job, const DenseFit *fit, const Exercise *exercise)
+{
     SmoteMark mark = smote_mark(job);
-    uint32_t present[MODEL_MAX_CLASSES] = {0};
-    Examples dense = without_empty_classes(job, train, present);
-    double *dense_scores = SMOTE_NEW(job, double, count *dense.class_count);
-
-    if (kind == MODEL_FOREST)
-        forest_scores(job, &dense, test, seed, dense_scores);
-    else
-        logistic_scores(job, &dense, test, dense_scores);
-
+    size_t count = exercise->test.points.count, dense_count = fit->examples.class_count;
+    double *dense = SMOTE_NEW(job, double, count *dense_count);
+    if (fit->fitted)
+        fit->model->predict(job, fit->fitted, &exercise->test, dense);
     for (size_t i = 0; i < count; i++) {
         smote_check_step(job, i);
-        for (size_t c = 0; c < dense.class_count; c++)
-            scores[i * train->class_count + present[c]] = dense_scores[i * dense.class_count + c];
+        double *scores = exercise->scores + i * exercise->train.class_count;
+        for (size_t c = 0; c < dense_count; c++)
+            scores[fit->former_numbers[c]] = fit->fitted ? dense[i * dense_count + c] : 1;
     }
     smote_release(job, mark);
-    return scores;
+}
+
+void model_run(SmoteJob *job, const Model *model, Exercise *exercises, size_t count, uint64_t seed)
+{
+    for (Exercise *exercise = exercises; exercise < exercises + count; exercise++)
+        exercise->scores =
+            SMOTE_NEW(job, double, exercise->test.points.count * exercise->train.class_count);
+    SmoteMark mark = smote_mark(job);
+    DenseFit *fits = SMOTE_NEW(job, DenseFit, count);
+    smote_phase(job, "fitting a model", 0);
+    for (size_t i = 0; i < count; i++) {
+        fits[i].model = model;
+        drop_empty_classes(job, &exercises[i], &fits[i]);
+        if (fits[i].examples.class_count > 1)
+            fits[i].fitted = model->fit(job, &fits[i].examples, seed);
+    }
+    if (model->train)
+        smote_parallel(job, model_batch_size(job, model), count, train_one, fits);
+    for (size_t i = 0; i < count; i++)
+        score_test_rows(job, &fits[i], &exercises[i]);
+    smote_release(job, mark);
+}
+
+int model_batch_size(const SmoteJob *job, const Model *model)
+{
+    const double plenty_of_work = 1e12;
+    return model->train ? smote_workers(job, plenty_of_work) : 1;
+}
+
+double *model_scores(SmoteJob *job, const Model *model, const Examples *train, const Inputs *test,
+                     uint64_t seed)
+{
+    Exercise exercise = {.train = *train, .test = *test};
+    model_run(job, model, &exercise, 1, seed);
+    return exercise.scores;
 }

@@ -1,4 +1,4 @@
-/* Two classifiers, for judging a training table. No model outlives the call that scores with it. */
+/* Classifiers, for judging a training table. No model outlives the call that scores with it. */
 #ifndef SMOTE_MODEL_H
 #define SMOTE_MODEL_H
 
@@ -7,11 +7,6 @@
 enum {
     MODEL_MAX_CLASSES = 256
 };
-
-typedef enum ModelKind {
-    MODEL_LOGISTIC,
-    MODEL_FOREST
-} ModelKind;
 
 /* Rows of finite numbers and category codes. Results depend on their order, not on the codes. */
 typedef struct Inputs {
@@ -23,19 +18,45 @@ typedef struct Examples {
     Inputs inputs;
     const uint32_t *classes; /* by position */
     size_t class_count;
+    const double *class_weights; /* what a row of each class weighs; NULL for 1 */
 } Examples;
 
-/*
- * Learns from `train`, which is not empty, and returns a row of class probabilities for each of
- * `test`. A class without examples scores 0. No test row affects another's scores.
- */
-double *model_scores(SmoteJob *job, ModelKind kind, const Examples *train, const Inputs *test,
+typedef struct Model {
+    const char *title;
+    /* Needs two classes or more, and an example of each. The examples must outlast the result. */
+    void *(*fit)(SmoteJob *job, const Examples *train, uint64_t seed);
+    /* If not NULL, the rest of the fit. It runs as a task, so that several can run side by side. */
+    void (*train)(void *fitted, int worker);
+    /* Fills a row of class probabilities for each test row. No row affects another's. */
+    void (*predict)(SmoteJob *job, const void *fitted, const Inputs *test, double *scores);
+} Model;
+
+extern const Model LOGISTIC_MODEL, FOREST_MODEL, BOOSTING_MODEL;
+
+/* The choices of the option `model`, in the order of MODELS. */
+#define MODEL_NAMES "logistic", "forest", "boosting"
+extern const Model *const MODELS[];
+
+/* Rows to learn from, and rows to score. */
+typedef struct Exercise {
+    Examples train; /* not empty; its class weights are ignored */
+    Inputs test;
+    bool balance_classes; /* so that each class weighs the same in all */
+    double *scores;       /* the result: as from predict(), with 0 for a class without examples */
+} Exercise;
+
+/* Fits a model to each exercise, and scores its test rows. */
+void model_run(SmoteJob *job, const Model *model, Exercise *exercises, size_t count, uint64_t seed);
+/* How many exercises at once keep every thread busy. */
+int model_batch_size(const SmoteJob *job, const Model *model);
+/* The scores of a single exercise. */
+double *model_scores(SmoteJob *job, const Model *model, const Examples *train, const Inputs *test,
                      uint64_t seed);
 
-/* The models themselves need an example of each class. They fill in `scores`. */
-void logistic_scores(SmoteJob *job, const Examples *train, const Inputs *test, double *scores);
-void forest_scores(SmoteJob *job, const Examples *train, const Inputs *test, uint64_t seed,
-                   double *scores);
+static inline double example_weight(const Examples *examples, size_t position)
+{
+    return examples->class_weights ? examples->class_weights[examples->classes[position]] : 1;
+}
 
 static inline const double *inputs_numbers(const Inputs *inputs, size_t position)
 {

@@ -1,41 +1,40 @@
-/* The best split of a tree's node on one feature, by Gini impurity. */
+/* Histograms of a tree's node, and the best split that one of them offers. */
 #ifndef SMOTE_SPLIT_H
 #define SMOTE_SPLIT_H
 
-#include "models/bins.h"
+#include "models/tree.h"
 
-/* A row of a tree's bootstrap sample, or a test row, of which only the position counts. */
-typedef struct Member {
-    uint32_t position;
-    uint16_t class_number, weight;
-} Member;
-
-typedef struct Members {
-    Member *items;
+/*
+ * Sums over rows are `width` doubles: the weight, then each weighted target. A column's histogram
+ * has such sums for each of its BIN_COUNT bins.
+ */
+typedef struct SplitSearch {
+    const BinnedRows *inputs;
+    const TreeTargets *targets;
+    size_t width;
+    const uint32_t *rows; /* of the node */
     size_t count;
-} Members;
+    double *totals, *left; /* the node's sums, and space for those of one side */
+    double least_weight;   /* of a side */
 
-/* A number, or the indicator of one level of a category. */
-typedef struct Feature {
-    uint32_t column;
-    bool is_level;
-    uint8_t level;
-} Feature;
+    TreeSplit best;
+    /* The squared error is least where this, the sum of target² / weight over both sides, is most.
+     * Negative until there is a split. */
+    double score;
+} SplitSearch;
 
-/* Rows whose bin in `column` lies within [low, high] go left. */
-typedef struct Split {
-    double purity; /* higher is better; 0 for no split */
-    uint32_t column;
-    uint8_t low, high;
-} Split;
+/* Fills in `totals` from the rows. */
+void split_sum_rows(SplitSearch *search);
 
-typedef struct Splitter {
-    const uint8_t *bins;
-    size_t columns, class_count;
-    uint32_t *histogram;                /* BIN_COUNT × class_count, all zero between calls */
-    uint32_t totals[MODEL_MAX_CLASSES]; /* the node's weight in each class */
-} Splitter;
+/* Tries one column. `histogram` is scratch space, all zero before and after. */
+void split_try_column(SplitSearch *search, uint32_t column, double *histogram);
 
-Split split_find(const Splitter *splitter, Members node, Feature feature);
+/* For a single target: fills one histogram for each column, in one pass over the rows. */
+void split_fill_histograms(const SplitSearch *search, double *histograms, Pace *pace);
+/* Fills in `totals` from such histograms. */
+void split_sum_histogram(SplitSearch *search, const double *histograms);
+/* Tries every column. `bin_counts` bounds the bins that each uses. */
+void split_try_histograms(SplitSearch *search, const double *histograms,
+                          const uint16_t *bin_counts);
 
 #endif

@@ -1,6 +1,7 @@
 #include "reports/methods.h"
 
 #include "function/json_options.h"
+#include "samplers/apply.h"
 #include "samplers/catalog.h"
 
 #define EXAMPLE "[\"none\", \"smote\", {\"method\": \"adasyn\", \"k\": 3}]"
@@ -98,7 +99,7 @@ Methods methods_read(SmoteJob *job, const Comparison *call, int64_t seed)
 void method_apply(const Method *method, Sample *sample)
 {
     if (method->sampler)
-        method->sampler->resample(sample, method->options);
+        sampler_apply(method->sampler, sample, method->options);
 }
 
 typedef struct Resampling {

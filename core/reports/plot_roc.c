@@ -51,8 +51,7 @@ static SmoteResult *plot_roc(SmoteJob *job, const Options *options)
         smote_format(job,
                      "Each real row is scored by a model trained on the other %zu of %zu folds.",
                      folds.count - 1, folds.count)};
-    const char *title =
-        options->trial.model == MODEL_FOREST ? "Random forest" : "Logistic regression";
+    const char *title = MODELS[options->trial.model]->title;
     SmoteResult *report = report_new(job, FIELDS);
     REPORT_ADD(report, smote_string(curves_draw(job, title, curves, methods.count, notes,
                                                 SMOTE_COUNT_OF(notes))));

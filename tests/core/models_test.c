@@ -11,7 +11,7 @@
 #include "support/memory.h"
 #include "support/random.h"
 
-static const ModelKind KINDS[] = {MODEL_LOGISTIC, MODEL_FOREST};
+static const Model *const KINDS[] = {&LOGISTIC_MODEL, &FOREST_MODEL, &BOOSTING_MODEL};
 
 typedef struct Problem {
     SmoteJob *job;
@@ -46,14 +46,14 @@ static Problem make_problem(size_t train_rows, size_t test_rows, uint32_t class_
         problem.codes[2 * (size_t)i + 1] = (uint32_t)random_below(random_draw(4, i), 2);
     }
     Points points = {problem.numbers, problem.codes, rows, train_rows};
-    problem.train = (Examples){{points, 3, 2}, problem.classes, class_count};
+    problem.train = (Examples){{points, 3, 2}, problem.classes, class_count, NULL};
     points.rows += train_rows;
     points.count = test_rows;
     problem.test = (Inputs){points, 3, 2};
     return problem;
 }
 
-static double *scores_of(const Problem *problem, ModelKind kind)
+static double *scores_of(const Problem *problem, const Model *kind)
 {
     return model_scores(problem->job, kind, &problem->train, &problem->test, 0);
 }
@@ -69,7 +69,7 @@ static void assert_near(double value, double expected, double tolerance)
         fail_msg("%.17g is not within %g of %.17g", value, tolerance, expected);
 }
 
-static void both_models_learn_and_give_probabilities(void **state)
+static void all_models_learn_and_give_probabilities(void **state)
 {
     for (uint32_t class_count = 2; class_count <= 4; class_count++) {
         Problem problem = make_problem(600, 300, class_count);
@@ -94,7 +94,7 @@ static void logistic_regression_reaches_its_optimum(void **state)
     for (size_t s = 0; s < SMOTE_COUNT_OF(sizes); s++) {
         Problem problem = make_problem(sizes[s], 0, 3);
         problem.test = problem.train.inputs;
-        const double *scores = scores_of(&problem, MODEL_LOGISTIC);
+        const double *scores = scores_of(&problem, &LOGISTIC_MODEL);
         double excess = 0;
         for (size_t i = 0; i < sizes[s]; i++)
             excess += scores[3 * i] - (problem.classes[i] == 0);
@@ -110,7 +110,7 @@ static void logistic_regression_has_a_penalty_of_one(void **state)
     problem.train.inputs.numbers = 1;
     problem.train.inputs.categories = 0;
     problem.test = problem.train.inputs;
-    double p = scores_of(&problem, MODEL_LOGISTIC)[3];
+    double p = scores_of(&problem, &LOGISTIC_MODEL)[3];
     assert_near(log(p / (1 - p)), 2 * (1 - p), 1e-4);
     smote_job_free(problem.job);
 }
@@ -118,7 +118,7 @@ static void logistic_regression_has_a_penalty_of_one(void **state)
 static void threads_change_no_score(void **state)
 {
     for (size_t k = 0; k < SMOTE_COUNT_OF(KINDS); k++) {
-        Problem problem = make_problem(KINDS[k] == MODEL_FOREST ? 2000 : 120000, 200, 3);
+        Problem problem = make_problem(KINDS[k] == &LOGISTIC_MODEL ? 120000 : 2000, 200, 3);
         SmoteJob *job = job_with(4);
         assert_memory_equal(scores_of(&problem, KINDS[k]),
                             model_scores(job, KINDS[k], &problem.train, &problem.test, 0),
@@ -237,7 +237,7 @@ static void components_are_uncorrelated_and_hold_their_share(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(both_models_learn_and_give_probabilities),
+        cmocka_unit_test(all_models_learn_and_give_probabilities),
         cmocka_unit_test(logistic_regression_reaches_its_optimum),
         cmocka_unit_test(logistic_regression_has_a_penalty_of_one),
         cmocka_unit_test(threads_change_no_score),

@@ -107,6 +107,6 @@ SELECT * FROM smote_evaluate('many', 'many', 'label');
 
 -- test: wrong options list the right ones
 SELECT * FROM smote_evaluate('train', 'test', 'label', 'svm');
---! 22023 'logistic' or 'forest'
+--! 22023 'logistic', 'forest' or 'boosting'
 SELECT * FROM smote_evaluate('train', 'test', 'label', positive => 'fraud');
 --! 22023 The classes are "common", "rare"

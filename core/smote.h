@@ -6,7 +6,10 @@
 #define SMOTE_H
 
 #include "call/call.h"
+#include "host/constraints.h"
+#include "support/hash_index.h"
 #include "support/memory.h"
+#include "support/random.h"
 #include "support/text.h"
 #include "support/threads.h"
 

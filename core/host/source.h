@@ -38,11 +38,12 @@ typedef struct SmoteColumn {
 
     bool single_precision;
     bool has_scale;
-    int scale;         /* digits after the point */
-    size_t max_length; /* of text; 0 for any */
-    size_t enum_size;  /* the values that the type has; 0 if unknown */
-    int64_t step;      /* valid ticks are multiples of this; 0 for any */
-    double unit;       /* microseconds in a tick, or a coin's worth; 0 for 1 */
+    int scale;          /* digits after the point */
+    size_t max_length;  /* of text; 0 for any */
+    size_t enum_size;   /* the values that the type has; 0 if unknown */
+    int64_t step;       /* valid ticks are multiples of this; 0 for any */
+    double unit;        /* microseconds in a tick, or a coin's worth; 0 for 1 */
+    double least, most; /* the numbers that its type holds; both 0 if any */
 } SmoteColumn;
 
 typedef struct SmoteScan SmoteScan;
@@ -113,6 +114,7 @@ struct SmoteSource {
     uint64_t (*equality_hash)(SmoteSource *source, size_t column, SmoteValue value);
     /* Fails unless a synthetic row is valid in the columns' types. */
     void (*check_row)(SmoteSource *source, const SmoteValue *row);
+    const struct SmoteConstraints *constraints; /* see host/constraints.h */
     const SmoteNarrowing *narrowing;
     const SmoteArrays *arrays;
     const SmotePrinting *printing;

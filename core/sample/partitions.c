@@ -108,6 +108,8 @@ static Sample *partition_sample(const Sample *whole, const Partition *partition)
     }
     Sample *sample = sample_new(table);
     sample->source_rows = partition->rows;
+    sample->rules = whole->rules;
+    sample->needs_host = whole->needs_host;
     return sample;
 }
 

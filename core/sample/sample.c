@@ -76,6 +76,8 @@ RowReader *row_reader_new(const Sample *sample)
         .row.values = SMOTE_NEW(table->job, SmoteValue, table->column_count + 1),
         .numbers = SMOTE_NEW(table->job, SmoteValue, table->numbers),
         .spellings = smote_alloc(table->job, table->numbers, SPELLING_CAPACITY),
+        .offsets = SMOTE_NEW(table->job, double, table->numbers),
+        .inherited = SMOTE_NEW(table->job, bool, table->column_count),
     };
     return reader;
 }

@@ -40,6 +40,8 @@ typedef struct Sample {
     size_t batch_count;
     const uint32_t *source_rows; /* of a partition: each row's number in the whole table; or NULL */
 
+    const struct Rules *rules; /* that new rows keep, or NULL; see rules/rules.h */
+    bool needs_host;           /* to make its synthetic rows */
 } Sample;
 
 /* All of the table's rows. */
@@ -69,6 +71,8 @@ struct RowReader {
     size_t bookmark;
     SmoteValue *numbers;                  /* one for each of a row's numbers */
     char (*spellings)[SPELLING_CAPACITY]; /* likewise */
+    double *offsets;                      /* likewise */
+    bool *inherited; /* for each column: whether it must stay as the parent has it */
 };
 
 RowReader *row_reader_new(const Sample *sample);

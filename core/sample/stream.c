@@ -38,18 +38,20 @@ struct RowStream {
     Wave waves[2], *current, *upcoming;
 };
 
-static bool needs_host(const Table *table)
+static bool needs_host(const Sample *sample)
 {
+    const Table *table = sample->table;
     for (size_t i = 0; i < table->column_count; i++)
         if (table->columns[i].declared->packed && table->columns[i].width > 0)
             return true;
-    return false;
+    return sample->needs_host;
 }
 
 static bool deserves_waves(const RowStream *stream)
 {
     const Table *table = stream->plan.sample->table;
-    return !needs_host(table) && smote_memory_limit(table->job) >= LEAST_MEMORY_LIMIT &&
+    return !needs_host(stream->plan.sample) &&
+           smote_memory_limit(table->job) >= LEAST_MEMORY_LIMIT &&
            spool_reader_size(table->spool) < MOST_BLOCK_BYTES &&
            smote_workers(table->job, (double)(stream->plan.places * stream->row_work)) > 1;
 }
@@ -67,7 +69,7 @@ RowStream *stream_open(const StreamPlan *plan)
     stream->row_work = table->column_count * VALUE_WORK + plan->extra_work;
     bool alone = !deserves_waves(stream);
     stream->run_length =
-        needs_host(table) ? 1 : (alone ? LONE_RUN_WORK : RUN_WORK) / stream->row_work + 1;
+        needs_host(plan->sample) ? 1 : (alone ? LONE_RUN_WORK : RUN_WORK) / stream->row_work + 1;
     size_t run_bytes = stream->run_length * plan->output_size;
     if (alone) {
         stream->current->outputs = smote_alloc(job, 1, run_bytes);

@@ -70,6 +70,11 @@ typedef struct SmoteNarrowing {
     void (*count_values)(SmoteSource *source, size_t column, SmoteScan *scan);
     /* Whether two rows hold one value. May cost less than counting them all. */
     bool (*has_repeat)(SmoteSource *source, size_t column);
+    /* As count_values(), for NULL, '' and about one in `one_in` of the other values of a text
+     * column. They are chosen by a hash that ignores letter case and padding. */
+    void (*sample_values)(SmoteSource *source, size_t column, size_t one_in, SmoteScan *scan);
+    /* For a column of integers, gives rows of a least value, a greatest and a count of values. */
+    void (*measure_range)(SmoteSource *source, size_t column, SmoteScan *scan);
 } SmoteNarrowing;
 
 /* For a source with packed columns. */

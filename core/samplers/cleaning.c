@@ -1,38 +1,127 @@
 #include "samplers/cleaning.h"
 
+#include "support/random.h"
+
 Cleaning cleaning_begin(Sample *sample, int classes, int scale)
 {
     const Table *table = sample->table;
     require_several_classes(table, sample->class_sizes, false);
     table_require_features(table);
-    Cleaning cleaning = {.sample = sample, .mark = smote_mark(table->job)};
+    Cleaning cleaning = {.sample = sample,
+                         .job = table->job,
+                         .mark = smote_mark(table->job),
+                         .minority = smallest_class(table, sample->class_sizes)};
     cleaning.frame = frame_load(sample, NULL);
-    Points everyone = frame_points(cleaning.frame);
-    cleaning.metric = space_learn(cleaning.frame, &everyone, scale).metric;
-    cleaning.condemned = SMOTE_NEW(table->job, bool, everyone.count);
-
-    ClassId minority = smallest_class(table, sample->class_sizes);
+    cleaning.everyone = frame_points(cleaning.frame);
+    cleaning.classes = cleaning.frame->ordered_classes;
+    cleaning.metric = space_learn(cleaning.frame, &cleaning.everyone, scale).metric;
+    cleaning.removed = SMOTE_NEW(table->job, bool, cleaning.everyone.count);
     cleaning.cleaned = SMOTE_NEW(table->job, bool, table->class_count);
     for (size_t i = 0; i < table->class_count; i++)
-        cleaning.cleaned[i] = classes == CLASSES_ALL || i != minority;
+        cleaning.cleaned[i] = classes == CLASSES_NOT_MINORITY
+                                  ? i != cleaning.minority
+                                  : classes == CLASSES_ALL || sample->class_sizes[i] > 1;
     return cleaning;
 }
 
-void cleaning_finish(const Cleaning *cleaning, const char *method, const char *remedy)
+size_t *cleaning_class_sizes(const Cleaning *cleaning)
 {
-    Sample *sample = cleaning->sample;
-    const Table *table = sample->table;
-    const Frame *frame = cleaning->frame;
-    for (size_t point = 0; point < frame->count; point++) {
-        smote_check_step(table->job, point);
-        ClassId class_id = frame->classes[point];
-        if (!cleaning->condemned[point] || !cleaning->cleaned[class_id])
-            continue;
-        if (sample->class_sizes[class_id] == 1)
-            smote_fail(table->job, SMOTE_BAD_DATA,
+    size_t *sizes = SMOTE_NEW(cleaning->job, size_t, cleaning->sample->table->class_count);
+    for (size_t position = 0; position < cleaning->everyone.count; position++)
+        sizes[cleaning->classes[position]] += !cleaning->removed[position];
+    return sizes;
+}
+
+void cleaning_refuse_erasure(const Cleaning *cleaning, const char *method, const char *remedy)
+{
+    const Table *table = cleaning->sample->table;
+    const size_t *sizes = cleaning_class_sizes(cleaning);
+    for (size_t i = 0; i < table->class_count; i++)
+        if (sizes[i] == 0 && cleaning->sample->class_sizes[i] > 0)
+            smote_fail(cleaning->job, SMOTE_BAD_DATA,
                        "%s would remove every row of class %s" SMOTE_REMEDY "%s", method,
-                       table_quote_class(table, class_id), remedy);
-        sample_drop(sample, frame_row(frame, point));
+                       table_quote_class(table, (ClassId)i), remedy);
+}
+
+void cleaning_finish(const Cleaning *cleaning)
+{
+    for (size_t position = 0; position < cleaning->everyone.count; position++) {
+        smote_check_step(cleaning->job, position);
+        if (cleaning->removed[position])
+            sample_drop(cleaning->sample,
+                        frame_row(cleaning->frame, cleaning->everyone.rows[position]));
     }
-    smote_release(table->job, cleaning->mark);
+    smote_release(cleaning->job, cleaning->mark);
+}
+
+uint32_t *cleaning_shuffled(const Cleaning *cleaning, int64_t seed)
+{
+    size_t count = cleaning->everyone.count;
+    uint32_t *positions = SMOTE_NEW(cleaning->job, uint32_t, count);
+    for (uint32_t position = 0; position < count; position++)
+        positions[position] = position;
+    random_shuffle(cleaning->job, (uint64_t)seed, positions, count, count);
+    return positions;
+}
+
+const KnnIndex *cleaning_index(const Cleaning *cleaning, size_t passes)
+{
+    return knn_index_new(cleaning->job, &cleaning->metric, &cleaning->everyone,
+                         passes * cleaning->everyone.count);
+}
+
+Queries queries_new(const Cleaning *cleaning)
+{
+    Points points = cleaning->everyone;
+    uint32_t *rows = smote_alloc_unzeroed(cleaning->job, points.count, sizeof *rows);
+    uint32_t *positions = smote_alloc_unzeroed(cleaning->job, points.count, sizeof *positions);
+    return (Queries){{points.numbers, points.codes, rows, 0}, positions, rows};
+}
+
+static void keep_nearest(void *nearest, size_t query, const Neighbor *neighbors, size_t count)
+{
+    ((Neighbor *)nearest)[query] = count ? *neighbors : (Neighbor){.distance = INFINITY};
+}
+
+Neighbor *cleaning_nearest(const Cleaning *cleaning, const KnnIndex *index, const Queries *queries,
+                           const bool *excluded)
+{
+    Neighbor *nearest = SMOTE_NEW(cleaning->job, Neighbor, queries->points.count);
+    knn_index_search(cleaning->job, index,
+                     &(Search){.queries = queries->points,
+                               .k = 1,
+                               .excluded = excluded,
+                               .visit = keep_nearest,
+                               .context = nearest});
+    return nearest;
+}
+
+static size_t votes_for(ClassId class_id, const ClassId *votes, size_t count)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += votes[i] == class_id;
+    return total;
+}
+
+bool loses_vote(int vote, ClassId own, const ClassId *votes, size_t count)
+{
+    size_t own_votes = votes_for(own, votes, count);
+    if (vote == VOTE_ALL)
+        return own_votes < count;
+    for (size_t i = 0; i < count && own_votes * 2 <= count; i++) {
+        size_t rival_votes = votes[i] == own ? 0 : votes_for(votes[i], votes, count);
+        if (rival_votes > own_votes || (rival_votes == own_votes && votes[i] < own))
+            return true;
+    }
+    return false;
+}
+
+bool loses_vote_of(const Cleaning *cleaning, int vote, size_t position, const Neighbor *neighbors,
+                   size_t count)
+{
+    ClassId votes[MAX_NEIGHBORS];
+    for (size_t i = 0; i < count; i++)
+        votes[i] = cleaning->classes[neighbors[i].position];
+    return loses_vote(vote, cleaning->classes[position], votes, count);
 }

@@ -11,7 +11,7 @@ static void smote_enn(Sample *sample, const Options *options)
 {
     smote_grow(sample, &options->common, (size_t)options->k);
     if (sample->table->class_count > 1)
-        edit_by_neighbors(sample, 3, VOTE_ALL, CLASSES_ALL, options->common.scale);
+        clean_by_vote(sample, 3, VOTE_ALL, CLASSES_OF_SEVERAL_ROWS, options->common.scale);
 }
 
 const SmoteFunction SMOTE_ENN_FUNCTION = {

@@ -11,7 +11,7 @@ static void smote_tomek(Sample *sample, const Options *options)
 {
     smote_grow(sample, &options->common, (size_t)options->k);
     if (sample->table->class_count > 1)
-        remove_tomek_links(sample, CLASSES_ALL, options->common.scale);
+        clean_tomek_links(sample, CLASSES_OF_SEVERAL_ROWS, options->common.scale);
 }
 
 const SmoteFunction SMOTE_TOMEK_FUNCTION = {

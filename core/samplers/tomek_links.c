@@ -6,86 +6,82 @@ struct Options {
     int classes;
 };
 
-typedef struct Nearest {
-    uint32_t *positions;
-    bool *coincides;
-} Nearest;
-
-static void keep_nearest(void *context, size_t position, const Neighbor *neighbors, size_t count)
+/* The nearest other row of each remaining row, by position. */
+static Neighbor *nearest_by_position(const Cleaning *cleaning, const KnnIndex *index,
+                                     Queries *queries)
 {
-    Nearest *nearest = context;
-    nearest->positions[position] = count ? neighbors[0].position : (uint32_t)position;
-    nearest->coincides[position] = count && neighbors[0].distance == 0;
+    size_t count = cleaning->everyone.count;
+    for (size_t position = 0; position < count; position++)
+        if (!cleaning->removed[position])
+            queries_add(queries, cleaning, position);
+    Neighbor *nearest = cleaning_nearest(cleaning, index, queries,
+                                         queries->points.count < count ? cleaning->removed : NULL);
+    SMOTE_RESERVE(cleaning->job, nearest, count);
+    for (size_t query = queries->points.count; query-- > 0;)
+        nearest[queries->positions[query]] = nearest[query];
+    return nearest;
 }
 
-static void link_if_opposed(const Cleaning *cleaning, size_t position, size_t other)
+static bool is_linked(const Cleaning *cleaning, const Neighbor *nearest, size_t position)
 {
-    const Frame *frame = cleaning->frame;
-    uint32_t a = frame->order[position], b = frame->order[other];
-    if (frame->classes[a] != frame->classes[b])
-        cleaning->condemned[a] = cleaning->condemned[b] = true;
+    size_t other = nearest[position].position;
+    return !cleaning->removed[position] && nearest[other].position == position &&
+           cleaning->classes[other] != cleaning->classes[position];
 }
 
 /*
- * Rows at one spot are all each other's nearest, and a tie-break would link only the first two.
- * Instead, those of different classes pair off. The first row of a spot is the nearest of all the
- * rest, and keeps the stack of those still unpaired, which are all of one class.
+ * A tie goes to the row's own class. Otherwise rows that are equal, as in a table of flags, would
+ * pair off across classes, and much of the minority would go.
  */
-static void link_coinciding(const Cleaning *cleaning, const Nearest *nearest)
+static void break_tied_links(const Cleaning *cleaning, const KnnIndex *index, Queries *queries,
+                             ClassId class_id, Neighbor *nearest)
 {
-    const Frame *frame = cleaning->frame;
-    SmoteJob *job = cleaning->sample->table->job;
-    uint32_t *top = SMOTE_NEW(job, uint32_t, frame->count); /* positions plus 1 */
-    uint32_t *below = SMOTE_NEW(job, uint32_t, frame->count);
-    for (size_t position = 0; position < frame->count; position++) {
-        smote_check_step(job, position);
-        if (!nearest->coincides[position])
-            continue;
-        uint32_t *waiting = &top[SMOTE_MIN(position, nearest->positions[position])];
-        if (*waiting)
-            link_if_opposed(cleaning, position, *waiting - 1);
-        if (cleaning->condemned[frame->order[position]]) {
-            *waiting = below[*waiting - 1];
-        } else {
-            below[position] = *waiting;
-            *waiting = (uint32_t)position + 1;
-        }
+    SmoteMark mark = smote_mark(cleaning->job);
+    bool *excluded = SMOTE_NEW(cleaning->job, bool, cleaning->everyone.count);
+    queries->points.count = 0;
+    for (size_t position = 0; position < cleaning->everyone.count; position++) {
+        excluded[position] = cleaning->classes[position] != class_id || cleaning->removed[position];
+        if (!excluded[position] && is_linked(cleaning, nearest, position))
+            queries_add(queries, cleaning, position);
     }
+    const Neighbor *own = cleaning_nearest(cleaning, index, queries, excluded);
+    for (size_t query = 0; query < queries->points.count; query++)
+        if (own[query].distance == nearest[queries->positions[query]].distance)
+            nearest[queries->positions[query]] = own[query];
+    smote_release(cleaning->job, mark);
 }
 
-void remove_tomek_links(Sample *sample, int classes, int scale)
+void remove_tomek_links(const Cleaning *cleaning, const KnnIndex *index)
 {
-    SmoteJob *job = sample->table->job;
+    Queries queries = queries_new(cleaning);
+    Neighbor *nearest = nearest_by_position(cleaning, index, &queries);
+    for (size_t i = 0; i < cleaning->sample->table->class_count; i++)
+        if (cleaning->sample->class_sizes[i] > 1)
+            break_tied_links(cleaning, index, &queries, (ClassId)i, nearest);
+    for (size_t position = 0; position < cleaning->everyone.count; position++)
+        cleaning->removed[position] |= cleaning->cleaned[cleaning->classes[position]] &&
+                                       is_linked(cleaning, nearest, position);
+}
+
+void clean_tomek_links(Sample *sample, int classes, int scale)
+{
     Cleaning cleaning = cleaning_begin(sample, classes, scale);
-    Points everyone = frame_points(cleaning.frame);
-    Nearest nearest = {SMOTE_NEW(job, uint32_t, everyone.count),
-                       SMOTE_NEW(job, bool, everyone.count)};
-    knn_search(job, &(Search){.metric = &cleaning.metric,
-                              .references = everyone,
-                              .queries = everyone,
-                              .k = 1,
-                              .visit = keep_nearest,
-                              .context = &nearest});
-    link_coinciding(&cleaning, &nearest);
-    for (size_t position = 0; position < everyone.count; position++) {
-        smote_check_step(job, position);
-        uint32_t other = nearest.positions[position];
-        if (!nearest.coincides[position] && nearest.positions[other] == position)
-            link_if_opposed(&cleaning, position, other);
-    }
-    cleaning_finish(&cleaning, "tomek_links",
-                    "Each of its rows is closest to another class. Leave it out with filter, or "
-                    "use a method that does not clean.");
+    remove_tomek_links(&cleaning, cleaning_index(&cleaning, 1));
+    cleaning_refuse_erasure(
+        &cleaning, "tomek_links",
+        "Each of its rows is closest to another class. Leave it out with filter, or "
+        "use a method that does not clean.");
+    cleaning_finish(&cleaning);
 }
 
 static void tomek_links(Sample *sample, const Options *options)
 {
-    remove_tomek_links(sample, options->classes, options->common.scale);
+    clean_tomek_links(sample, options->classes, options->common.scale);
 }
 
 const SmoteFunction TOMEK_LINKS_FUNCTION = {
     .name = "tomek_links",
     .summary = "Drops rows that are mutual nearest neighbours with a row of another class",
-    PARAMETERS(SOURCE_AND_LABEL, CLEANED_CLASSES, EMIT, SCALE, ROLES_AND_FILTER),
+    PARAMETERS(SOURCE_AND_LABEL, CLEANED_CLASSES, CLEANING_OPTIONS),
     SAMPLER(tomek_links),
 };

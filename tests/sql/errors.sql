@@ -101,7 +101,7 @@ SELECT * FROM smote('t', 'label', roles => '{"label": "number"}');
 
 -- test: a one-row class cannot be interpolated, and each remedy works
 SELECT * FROM smote('lonely', 'label');
---! 22000 class "c" has only one row.*random_oversample.*filter.*counts
+--! 22000 class "c" has only one row.*small_classes.*copy.*skip
 SELECT count(*) FROM random_oversample('lonely', 'label');
 --> 18
 SELECT count(*) FROM smote('lonely', 'label', filter => 'label <> ''c''');

@@ -68,14 +68,27 @@ SELECT * FROM tomek_links('axis', 'label', classes => 'all');
 SELECT * FROM edited_nn('axis', 'label', classes => 'all');
 --! 22000 edited_nn would remove every row of class "b".*vote 'mode'
 
--- test: rows at one spot pair off one to one
+-- test: of rows at one spot, only a lone pair is a link
 CREATE TABLE spot AS SELECT 0 AS x, CASE WHEN i <= 3 THEN 'b' ELSE 'a' END AS label
 FROM generate_series(1, 10) AS i;
-INSERT INTO spot VALUES (50, 'b'), (51, 'b'), (1, NULL);
-SELECT label, count(*) FROM tomek_links('spot', 'label', classes => 'all', emit => 'removed')
-GROUP BY label ORDER BY label;
---> a | 3
---> b | 3
+INSERT INTO spot VALUES (50, 'a'), (50, 'b'), (90, 'a'), (90, 'a'), (90, 'b'), (1, NULL);
+SELECT x, label FROM tomek_links(NULL::spot, 'label', classes => 'all', emit => 'removed');
+--> 50 | a
+--> 50 | b
+
+-- test: a tie at any distance goes to the row's own class
+CREATE TABLE even AS SELECT i / 3 * 100 + i % 3 * 2 AS x, CASE i % 3 WHEN 0 THEN 'b' ELSE 'a' END AS label
+FROM generate_series(0, 59) AS i;
+SELECT count(*) FROM tomek_links('even', 'label', emit => 'removed', scale => 'none');
+--> 0
+
+-- test: smote_tomek keeps the minority of a table of flags
+CREATE TABLE flags AS SELECT i % 2 AS a, i / 2 % 2 AS b, i / 4 % 2 AS c, i / 8 % 2 AS d,
+    i / 16 % 2 AS e, CASE WHEN i % 31 < 3 THEN 'rare' ELSE 'common' END AS label
+FROM generate_series(0, 3099) AS i;
+SELECT label, count(*) FROM smote_tomek('flags', 'label') GROUP BY label ORDER BY label;
+--> common | 2800
+--> rare | 2800
 
 -- Of their 3 nearest, -30, 4 and 13 have two in b; 98, 200, 300 and 450 have one; the rest none.
 -- test: edited_nn drops a row if any neighbour disagrees, or with mode if most do

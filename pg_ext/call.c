@@ -1,5 +1,6 @@
 #include "call.h"
 
+#include "access/detoast.h"
 #include "commands/tablespace.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
@@ -9,6 +10,9 @@
 #include "utils/guc.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
 
 #include "into.h"
 #include "source.h"
@@ -20,6 +24,7 @@ enum {
 static const double SECONDS_BETWEEN_REPORTS = 1;
 
 static int nested_calls;
+static size_t memory_in_use; /* by all of the connection's calls */
 
 char *valid_text(const char *bytes, size_t size)
 {
@@ -151,7 +156,18 @@ static void read_spill(SmoteJob *job, char *bytes, size_t size, int64_t offset)
                    size);
 }
 
-static const SmoteSpill SPILL = {write_spill, read_spill};
+static void expand_stored_form(SmoteJob *job, const char *stored_form, char *bytes, size_t size)
+{
+    varattrib_4b header; /* the stored form may be unaligned */
+    memcpy(&header, stored_form, VARHDRSZ);
+    struct varlena *compressed = memcpy(palloc(VARSIZE(&header)), stored_form, VARSIZE(&header));
+    struct varlena *whole = detoast_attr(compressed);
+    memcpy(bytes, VARDATA(whole), size);
+    pfree(whole);
+    pfree(compressed);
+}
+
+static const SmoteSpill SPILL = {write_spill, read_spill, expand_stored_form};
 
 static void end_job(void *argument)
 {
@@ -171,7 +187,8 @@ static SmoteRuntime runtime(void)
                        ? smote_threads
                        : Min(smote_available_cores(), max_parallel_workers_per_gather + 1),
         .memory_limit = smote_memory_limit_kb ? (size_t)smote_memory_limit_kb * 1024
-                                              : smote_default_memory_limit(),
+                                              : platform_memory_size() / 4,
+        .memory_in_use = &memory_in_use,
         .poll = poll_backend,
         .notice = raise_notice,
         .raise = raise_error,
@@ -241,6 +258,11 @@ void call_enter(Call *call, void (*body)(Call *call, void *argument), void *argu
     nested_calls--;
     AtEOXact_GUC(true, settings);
     MemoryContextSwitchTo(caller);
+}
+
+bool call_may_stay_open(const Call *call)
+{
+    return memory_in_use <= smote_memory_limit(call->job) / 2;
 }
 
 /* After an error, the transaction's abort does this. */

@@ -17,7 +17,6 @@ typedef struct Call {
     MemoryContext context; /* deleting it ends the job, however the call ends */
     MemoryContextCallback on_delete;
     ResourceOwner owner;
-    bool gives_columns; /* its result has the source's own */
 
     struct Target *target; /* of smote_into, once it is made */
     List *snapshots;
@@ -36,6 +35,8 @@ Call *call_begin(void);
 /* Runs `body` in the call's own memory context and settings. */
 void call_enter(Call *call, void (*body)(Call *call, void *argument), void *argument);
 void call_end(Call *call);
+/* Whether it would leave the connection's later calls at least half of the memory limit. */
+bool call_may_stay_open(const Call *call);
 /* For when workers may be running. Returns whether an error is waiting; the core's next failure
  * stops them, and then raises it. */
 bool call_defer_error(Call *call, void (*body)(Call *call, void *argument), void *argument);

@@ -17,11 +17,10 @@ static SmoteValue varlena_value(SmoteType type, Datum datum)
     return smote_bytes(type, VARDATA_ANY(whole), VARSIZE_ANY_EXHDR(whole));
 }
 
-/* Appends the stored form to the value, so that it need not be made again. */
-static SmoteValue with_stored_form(const Codec *codec, SmoteValue value,
-                                   const struct varlena *stored)
+/* Keeps a compressed value beside its plain bytes, for writing it back and for the spill file. */
+static SmoteValue with_stored_form(SmoteValue value, const struct varlena *stored)
 {
-    if (!codec->keeps_stored_forms || VARSIZE_ANY(stored) >> SMOTE_STORED_SIZE_BITS)
+    if (VARSIZE_ANY(stored) >> SMOTE_STORED_SIZE_BITS)
         return value;
     value.stored_size = VARSIZE_ANY(stored);
     char *both = palloc_extended(smote_span(value), MCXT_ALLOC_HUGE);
@@ -32,21 +31,13 @@ static SmoteValue with_stored_form(const Codec *codec, SmoteValue value,
     return value;
 }
 
-static SmoteValue stored_value(const Codec *codec, SmoteType type, Datum datum)
+static SmoteValue stored_value(SmoteType type, Datum datum)
 {
     struct varlena *stored = (struct varlena *)DatumGetPointer(datum);
     if (VARATT_IS_EXTERNAL(stored))
         stored = detoast_external_attr(stored);
     SmoteValue value = varlena_value(type, PointerGetDatum(stored));
-    return VARATT_IS_COMPRESSED(stored) ? with_stored_form(codec, value, stored) : value;
-}
-
-static SmoteValue output_value(Codec *codec, Datum datum)
-{
-    SmoteValue text = smote_string(OutputFunctionCall(&codec->output, datum));
-    return codec->base_type == NUMERICOID
-               ? with_stored_form(codec, text, PG_DETOAST_DATUM_PACKED(datum))
-               : text;
+    return VARATT_IS_COMPRESSED(stored) ? with_stored_form(value, stored) : value;
 }
 
 static SmoteValue blob_value(const Codec *codec, Datum datum)
@@ -56,7 +47,7 @@ static SmoteValue blob_value(const Codec *codec, Datum datum)
                            sizeof datum);
     if (codec->length > 0)
         return smote_bytes(SMOTE_BLOB, DatumGetPointer(datum), (size_t)codec->length);
-    return stored_value(codec, SMOTE_BLOB, datum);
+    return stored_value(SMOTE_BLOB, datum);
 }
 
 static SmoteValue ticks_value(int64 ticks, bool is_infinite)
@@ -83,9 +74,9 @@ SmoteValue codec_other_value(Codec *codec, Datum datum)
         return ticks_value(DatumGetTimestamp(datum),
                            TIMESTAMP_NOT_FINITE(DatumGetTimestamp(datum)));
     case AS_TEXT:
-        return stored_value(codec, SMOTE_TEXT, datum);
+        return stored_value(SMOTE_TEXT, datum);
     case AS_OUTPUT:
-        return output_value(codec, datum);
+        return smote_string(OutputFunctionCall(&codec->output, datum));
     default:
         return blob_value(codec, datum);
     }
@@ -135,7 +126,11 @@ Datum codec_other_datum(Codec *codec, SmoteValue value)
     case AS_TIMESTAMP:
         if (is_infinite)
             return TimestampGetDatum(value.real < 0 ? DT_NOBEGIN : DT_NOEND);
-        return TimestampGetDatum(value.integer);
+        if (codec->typmod < 0)
+            return TimestampGetDatum(value.integer);
+        /* The core rounds in doubles, which lose microseconds some centuries from 2000. */
+        return DirectFunctionCall2(timestamp_scale, TimestampGetDatum(value.integer),
+                                   Int32GetDatum(codec->typmod));
     case AS_TEXT:
         if (codec->base_type != BPCHAROID || codec->typmod < 0)
             return varlena_datum(value);
@@ -227,8 +222,10 @@ Datum field_datum(SmoteFieldType type, SmoteValue value)
     case SMOTE_GIVES_REAL:
         return Float8GetDatum(smote_as_real(value));
     default:
-        if (type == SMOTE_GIVES_TEXT && value.type != SMOTE_INTEGER)
+        if (value.type == SMOTE_INTEGER)
+            value = smote_bytes(SMOTE_TEXT, digits, (size_t)pg_lltoa(value.integer, digits));
+        else if (type == SMOTE_GIVES_TEXT)
             value = smote_bytes(SMOTE_TEXT, valid_text(value.bytes, value.size), value.size);
-        return varlena_datum(as_text(value, digits));
+        return varlena_datum(value);
     }
 }

@@ -34,7 +34,6 @@ typedef struct Codec {
     int16 length;
     bool by_value;
     char alignment;
-    bool keeps_stored_forms; /* of numerics and compressed values */
     Oid io_parameter;
     FmgrInfo input, output, to_json;
     struct Codec *element; /* of an array */
@@ -80,13 +79,5 @@ SmoteValue codec_pack(Codec *codec, const SmoteValue *elements, SmoteValue like)
 /* For the fields of a result. */
 Oid field_type(SmoteFieldType type);
 Datum field_datum(SmoteFieldType type, SmoteValue value);
-
-/* A field of text may be given an integer. */
-static inline SmoteValue as_text(SmoteValue value, char digits[SMOTE_NUMBER_CAPACITY])
-{
-    if (value.type != SMOTE_INTEGER)
-        return value;
-    return smote_bytes(SMOTE_TEXT, digits, (size_t)pg_lltoa(value.integer, digits));
-}
 
 #endif

@@ -142,8 +142,7 @@ static int64_t write_rows(SmoteJob *job, const SmoteTarget *wanted, SmoteResult 
 const SmoteWriter INTO_WRITER = {check_target, open_target, copy_source, write_rows,
                                  .copy_is_quicker = false};
 
-int64 into_run(Call *call, const SmoteArguments *arguments)
+SmoteResult *into_run(Call *call, const SmoteArguments *arguments)
 {
-    SmoteResult *count = smote_run(call->job, arguments, SMOTE_FORM_FIELDS);
-    return count->next(count)->integer;
+    return smote_run(call->job, arguments, SMOTE_FORM_FIELDS);
 }

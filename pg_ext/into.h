@@ -6,7 +6,6 @@
 
 extern const SmoteWriter INTO_WRITER;
 
-/* Returns the number of rows written. */
-int64 into_run(Call *call, const SmoteArguments *arguments);
+SmoteResult *into_run(Call *call, const SmoteArguments *arguments);
 
 #endif

@@ -1,6 +1,7 @@
 /*
  * The entry points. Every SQL function is one of these three, and finds itself in the catalogue by
- * its name; they differ in how the source is given.
+ * its name; they differ in how the source is given. Arguments and result columns are matched by
+ * name too, so the library also serves an earlier release's declarations.
  *
  *     SELECT * FROM smote('train', 'label', k => 5);
  *     SELECT * FROM smote('train'::regclass, 'label', k => 5);
@@ -8,14 +9,16 @@
  */
 #include "source.h"
 
+#include "access/htup_details.h"
+#include "catalog/pg_proc.h"
+#include "catalog/pg_type.h"
 #include "funcapi.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
-#include "utils/memutils.h"
-#include "utils/tuplestore.h"
+#include "utils/syscache.h"
 
 #include "into.h"
 #include "scan.h"
@@ -33,8 +36,9 @@ void _PG_init(void)
         "smote.threads", "Sets the number of threads that one call may use.",
         "0 means the available cores, up to max_parallel_workers_per_gather + 1.", &smote_threads,
         0, 0, SMOTE_MAX_THREADS, PGC_SUSET, 0, NULL, NULL, NULL);
-    DefineCustomIntVariable("smote.memory_limit", "Sets the memory that one call may use.",
-                            "0 means half of the machine's.", &smote_memory_limit_kb, 0, 0,
+    DefineCustomIntVariable("smote.memory_limit",
+                            "Sets the memory that a connection's calls may use together.",
+                            "0 means a quarter of the machine's.", &smote_memory_limit_kb, 0, 0,
                             MAX_KILOBYTES, PGC_SUSET, GUC_UNIT_KB, NULL, NULL, NULL);
 #if PG_VERSION_NUM >= 150000
     MarkGUCPrefixReserved("smote");
@@ -46,86 +50,113 @@ void _PG_init(void)
 
 typedef struct Invocation {
     FunctionCallInfo fcinfo;
-    Oid relation; /* the source, if it is not given as text */
-    SmoteForm form;
+    Oid row_type_relation; /* the source, if it is given as a row type */
     MemoryContext caller;
     Datum scalar;
+    bool streams; /* a scan has taken the call over */
 } Invocation;
 
-static SmoteValue argument_value(const SmoteParameter *parameter, Datum datum)
+/* The lock keeps the name its own. */
+static SmoteValue name_of_relation(Oid relation)
 {
-    switch (parameter->type) {
-    case SMOTE_TAKES_INTEGER:
-    case SMOTE_TAKES_SEED:
+    LockRelationOid(relation, AccessShareLock);
+    return smote_string(relation_sql(relation));
+}
+
+static SmoteValue argument_value(Oid type, Datum datum)
+{
+    switch (type) {
+    case INT8OID:
         return smote_integer(DatumGetInt64(datum));
-    case SMOTE_TAKES_REAL:
+    case FLOAT8OID:
         return smote_real(DatumGetFloat8(datum));
-    default:
-        return smote_string(TextDatumGetCString(datum));
+    case REGCLASSOID:
+        return name_of_relation(DatumGetObjectId(datum));
+    default: /* text and jsonb */
+        return smote_string(type == TEXTOID
+                                ? TextDatumGetCString(datum)
+                                : DatumGetCString(DirectFunctionCall1(jsonb_out, datum)));
     }
+}
+
+static _Noreturn void report_mismatch(const char *what, const char *name)
+{
+    ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+            errmsg("smote's library has no %s \"%s\"", what, name),
+            errhint("Install a release no older than the database's extension, and do not rename "
+                    "its functions."));
 }
 
 static SmoteArguments read_arguments(Call *call, const Invocation *invocation)
 {
     FunctionCallInfo fcinfo = invocation->fcinfo;
-    const char *name = get_func_name(fcinfo->flinfo->fn_oid);
-    SmoteArguments arguments = {.function = name ? smote_find_function(name) : NULL};
-    if (!arguments.function || smote_parameter_count(arguments.function) != (size_t)PG_NARGS())
-        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-                errmsg("function %s() does not match smote's library", name ? name : "unknown"),
-                errhint("Run ALTER EXTENSION smote UPDATE, and do not rename its functions."));
+    HeapTuple declaration = SearchSysCacheCopy1(PROCOID, ObjectIdGetDatum(fcinfo->flinfo->fn_oid));
+    if (!HeapTupleIsValid(declaration))
+        elog(ERROR, "cache lookup failed for function %u", fcinfo->flinfo->fn_oid);
+    const char *name = NameStr(((Form_pg_proc)GETSTRUCT(declaration))->proname);
+    SmoteArguments arguments = {.function = smote_find_function(name)};
+    if (!arguments.function)
+        report_mismatch("function", name);
+
+    Oid *types;
+    char **names, *modes;
+    get_func_arg_info(declaration, &types, &names, &modes);
     for (int i = 0; i < PG_NARGS(); i++) {
-        if (i == 0 && OidIsValid(invocation->relation))
-            smote_give_argument(call->job, &arguments, 0,
-                                smote_string(relation_sql(invocation->relation)));
+        if (types[i] == ANYELEMENTOID)
+            smote_name_argument(call->job, &arguments, names[i],
+                                name_of_relation(invocation->row_type_relation));
         else if (!PG_ARGISNULL(i))
-            smote_give_argument(
-                call->job, &arguments, (size_t)i,
-                argument_value(arguments.function->parameters[i], PG_GETARG_DATUM(i)));
+            smote_name_argument(call->job, &arguments, names[i],
+                                argument_value(types[i], PG_GETARG_DATUM(i)));
     }
     return arguments;
 }
 
-static TupleDesc fields_descriptor(const SmoteField *fields)
+static TupleMaker *maker_of_fields(FunctionCallInfo fcinfo, const SmoteField *fields)
 {
-    TupleDesc descriptor = CreateTemplateTupleDesc((int)smote_field_count(fields));
-    for (int i = 0; i < descriptor->natts; i++)
-        TupleDescInitEntry(descriptor, (AttrNumber)(i + 1), fields[i].name,
-                           field_type(fields[i].type), -1, 0);
-    return descriptor;
+    TupleDesc declared = NULL;
+    if (get_call_result_type(fcinfo, NULL, &declared) != TYPEFUNC_COMPOSITE)
+        elog(ERROR, "return type must be a row type");
+    TupleMaker *maker = tuple_maker(declared);
+    for (int i = 0; i < declared->natts; i++) {
+        Form_pg_attribute column = TupleDescAttr(declared, i);
+        int place = 0;
+        while (fields[place].name && namestrcmp(&column->attname, fields[place].name) != 0)
+            place++;
+        if (!fields[place].name || field_type(fields[place].type) != column->atttypid)
+            report_mismatch("result column", NameStr(column->attname));
+        maker->origins[i] = (Origin){place, .type = fields[place].type};
+    }
+    return maker;
 }
 
-/* The executor checks the descriptor that we give it against the one that it expects. */
-static void store_rows(const Invocation *invocation, const SmoteFunction *function,
-                       SmoteResult *result)
+static TupleMaker *maker_of_columns(Source *source)
 {
-    ReturnSetInfo *set = (ReturnSetInfo *)invocation->fcinfo->resultinfo;
+    TupleMaker *maker = tuple_maker(source->descriptor);
+    for (int i = 0; i < (int)source->base.column_count; i++)
+        maker->origins[source->attributes[i]] = (Origin){i, .codec = &source->codecs[i]};
+    return maker;
+}
+
+/* The executor compares our descriptor with the one that it expects, but not their typmods. */
+static void store_rows(FunctionCallInfo fcinfo, TupleMaker *maker, SmoteResult *result)
+{
+    ReturnSetInfo *set = (ReturnSetInfo *)fcinfo->resultinfo;
     if (!set || !IsA(set, ReturnSetInfo) || !(set->allowedModes & SFRM_Materialize))
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                errmsg("%s() returns rows, which this context cannot accept", function->name));
-    Source *source = invocation->form == SMOTE_FORM_COLUMNS ? (Source *)result->source : NULL;
-
+                errmsg("set-valued function called in context that cannot accept a set"));
+    for (int i = 0; set->expectedDesc && i < set->expectedDesc->natts; i++) {
+        Form_pg_attribute expected = TupleDescAttr(set->expectedDesc, i);
+        if (!expected->attisdropped)
+            require_column(maker->descriptor, i + 1, expected->atttypid, expected->atttypmod);
+    }
     MemoryContext own = MemoryContextSwitchTo(set->econtext->ecxt_per_query_memory);
-    TupleDesc descriptor =
-        source ? CreateTupleDescCopy(source->descriptor) : fields_descriptor(function->fields);
     set->returnMode = SFRM_Materialize;
-    set->setDesc = descriptor;
+    set->setDesc = CreateTupleDescCopy(maker->descriptor);
     set->setResult =
         tuplestore_begin_heap((set->allowedModes & SFRM_Materialize_Random) != 0, false, work_mem);
     MemoryContextSwitchTo(own);
-
-    TupleMaker *maker = tuple_maker(descriptor);
-    for (int i = 0; source && i < (int)source->base.column_count; i++)
-        maker->origins[source->attributes[i]] = (Origin){i, .codec = &source->codecs[i]};
-    for (int i = 0; !source && i < descriptor->natts; i++)
-        maker->origins[i] = (Origin){i, .type = function->fields[i].type};
-    MemoryContext row_context = AllocSetContextCreate(own, "smote row", ALLOCSET_DEFAULT_SIZES);
-    for (const SmoteValue *row; (row = result->next(result));) {
-        MemoryContextSwitchTo(row_context);
-        tuplestore_puttuple(set->setResult, tuple_make(maker, row));
-        MemoryContextSwitchTo(own);
-        MemoryContextReset(row_context);
-    }
+    tuples_store(maker, result, set->setResult);
 }
 
 static void give_scalar(Invocation *invocation, const SmoteFunction *function, SmoteValue value)
@@ -139,31 +170,32 @@ static void give_scalar(Invocation *invocation, const SmoteFunction *function, S
 static void run(Call *call, void *argument)
 {
     Invocation *invocation = argument;
+    FunctionCallInfo fcinfo = invocation->fcinfo;
     SmoteArguments arguments = read_arguments(call, invocation);
     const SmoteFunction *function = arguments.function;
-    call->gives_columns = invocation->form == SMOTE_FORM_COLUMNS || function->shape == SMOTE_WRITER;
-    if (function->shape == SMOTE_WRITER) {
-        give_scalar(invocation, function, smote_integer(into_run(call, &arguments)));
+    bool gives_columns = OidIsValid(invocation->row_type_relation);
+    SmoteResult *result = function->shape == SMOTE_WRITER
+                              ? into_run(call, &arguments)
+                              : smote_run(call->job, &arguments,
+                                          gives_columns ? SMOTE_FORM_COLUMNS : SMOTE_FORM_FIELDS);
+    if (function->shape == SMOTE_SCALAR || function->shape == SMOTE_WRITER) {
+        give_scalar(invocation, function, *result->next(result));
         return;
     }
-    SmoteResult *result = smote_run(call->job, &arguments, invocation->form);
-    if (scan_is_calling(invocation->fcinfo))
-        scan_adopt(invocation->fcinfo, call, result,
-                   invocation->form == SMOTE_FORM_FIELDS ? function->fields : NULL);
-    else if (function->shape == SMOTE_SAMPLER || function->shape == SMOTE_REPORT)
-        store_rows(invocation, function, result);
+    TupleMaker *maker = gives_columns ? maker_of_columns((Source *)result->source)
+                                      : maker_of_fields(fcinfo, function->fields);
+    if (scan_is_calling(fcinfo))
+        invocation->streams = scan_take_rows(fcinfo, call, maker, result);
     else
-        give_scalar(invocation, function, *result->next(result));
+        store_rows(fcinfo, maker, result);
 }
 
-static Datum invoke(FunctionCallInfo fcinfo, Oid relation, SmoteForm form)
+static Datum invoke(FunctionCallInfo fcinfo, Oid row_type_relation)
 {
-    if (OidIsValid(relation)) /* so that its name stays its own */
-        LockRelationOid(relation, AccessShareLock);
-    Invocation invocation = {fcinfo, relation, form, CurrentMemoryContext, (Datum)0};
+    Invocation invocation = {fcinfo, row_type_relation, .caller = CurrentMemoryContext};
     Call *call = call_begin();
     call_enter(call, run, &invocation);
-    if (!scan_is_calling(fcinfo))
+    if (!invocation.streams)
         call_end(call);
     return invocation.scalar;
 }
@@ -171,16 +203,13 @@ static Datum invoke(FunctionCallInfo fcinfo, Oid relation, SmoteForm form)
 PG_FUNCTION_INFO_V1(smote_by_name);
 Datum smote_by_name(PG_FUNCTION_ARGS)
 {
-    return invoke(fcinfo, InvalidOid, SMOTE_FORM_FIELDS);
+    return invoke(fcinfo, InvalidOid);
 }
 
 PG_FUNCTION_INFO_V1(smote_by_regclass);
 Datum smote_by_regclass(PG_FUNCTION_ARGS)
 {
-    if (PG_ARGISNULL(0) || !OidIsValid(PG_GETARG_OID(0)))
-        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                errmsg("source is missing or NULL"), errhint("Name a table or a view."));
-    return invoke(fcinfo, PG_GETARG_OID(0), SMOTE_FORM_FIELDS);
+    return invoke(fcinfo, InvalidOid);
 }
 
 PG_FUNCTION_INFO_V1(smote_by_row_type);
@@ -192,5 +221,5 @@ Datum smote_by_row_type(PG_FUNCTION_ARGS)
                 errmsg("source is of type %s, which is not the row type of a table",
                        format_type_be(type)),
                 errhint("Pass the table's name as text, or NULL::the_table for its own columns."));
-    return invoke(fcinfo, relation, SMOTE_FORM_COLUMNS);
+    return invoke(fcinfo, relation);
 }

@@ -1,6 +1,8 @@
 #include "scan.h"
 
+#include "funcapi.h"
 #include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/paths.h"
@@ -52,8 +54,35 @@ static bool can_stream(const RelOptInfo *relation, const RangeTblEntry *entry)
 {
     return entry->rtekind == RTE_FUNCTION && list_length(entry->functions) == 1 &&
            !entry->funcordinality && is_sampler(function_of(entry)) &&
-           bms_is_empty(relation->lateral_relids) &&
+           bms_is_empty(relation->lateral_relids) && !contain_subplans(function_of(entry)) &&
            bms_is_empty(pull_paramids((Expr *)function_of(entry))) && !uses_whole_row(relation);
+}
+
+/*
+ * A call on a row type returns the table's columns as they are now, and a function scan would not
+ * notice a changed length or precision. So plan again whenever the table changes, and compare.
+ */
+static void check_row_type(PlannerInfo *root, const RelOptInfo *relation,
+                           const RangeTblEntry *entry)
+{
+    int first = 1;
+    for (int i = 0; i < list_length(entry->functions); i++) {
+        const RangeTblFunction *function = list_nth(entry->functions, i);
+        Oid table = get_typ_typrelid(exprType(function->funcexpr));
+        if (OidIsValid(table) && is_sampler(function->funcexpr)) {
+            root->glob->relationOids = lappend_oid(root->glob->relationOids, table);
+            TupleDesc descriptor = get_expr_result_tupdesc(function->funcexpr, false);
+            List *columns = columns_used(relation);
+            for (int j = 0; j < list_length(columns); j++) {
+                const Var *column = list_nth(columns, j);
+                int number = column->varattno - first + 1;
+                if ((Index)column->varno == relation->relid && number > 0 &&
+                    number <= function->funccolcount)
+                    require_column(descriptor, number, column->vartype, column->vartypmod);
+            }
+        }
+        first += function->funccolcount;
+    }
 }
 
 static Plan *make_plan(PlannerInfo *root, RelOptInfo *relation, CustomPath *path, List *targets,
@@ -73,6 +102,7 @@ static void offer_path(PlannerInfo *root, RelOptInfo *relation, Index index, Ran
     static const CustomPathMethods METHODS = {.CustomName = "smote", .PlanCustomPath = make_plan};
     if (next_hook)
         next_hook(root, relation, index, entry);
+    check_row_type(root, relation, entry);
     if (!can_stream(relation, entry))
         return;
     const Path *usual = linitial(relation->pathlist);

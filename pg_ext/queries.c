@@ -78,9 +78,13 @@ void source_scan_again(Source *source, SlotTaker *take, void *context)
                 errhint("Try again, and keep event triggers from truncating or altering it."));
 }
 
-bool source_can_narrow(SmoteSource *base, size_t label)
+static bool can_narrow(SmoteSource *base, size_t label)
 {
     Source *source = (Source *)base;
+    /* Without an index, counting and fetching are two scans where the core needs only one. */
+    if (base->rereadable && !source->filter &&
+        !bms_is_member(source->attributes[label] + 1, source->indexed))
+        return false;
     const Codec *codec = &source->codecs[label];
     SmoteKind kind = base->columns[label].kind;
     bool has_built_in_equality =
@@ -119,34 +123,65 @@ static List *relations_to_count(const Source *source)
     return directly ? source->leaves : list_make1_oid(source->relation);
 }
 
-/* Reads rows that end with a count, after a value of `column` if that is given. */
-static void read_counts(Source *source, const char *sql, const Codec *column, SmoteScan *scan)
+/* Reads rows of `values` values of the column, and then a count. */
+static void read_counts(Source *source, const char *sql, size_t column, size_t values,
+                        SmoteScan *scan)
 {
-    Codec codecs[2];
-    size_t width = 0;
-    if (column)
-        codecs[width++] = *column;
-    codec_init(&codecs[width++], INT8OID, -1, InvalidOid, &(SmoteColumn){0});
+    Codec *codecs = palloc((values + 1) * sizeof *codecs);
+    for (size_t i = 0; i < values; i++)
+        codecs[i] = source->codecs[column];
+    codec_init(&codecs[values], INT8OID, -1, InvalidOid, &(SmoteColumn){0});
     int settings = NewGUCNestLevel();
     set_for_now("enable_partitionwise_aggregate", "on");
     read_rows(
-        &(Read){.source = source, .sql = sql, .codecs = codecs, .width = width, .scan = scan});
+        &(Read){.source = source, .sql = sql, .codecs = codecs, .width = values + 1, .scan = scan});
     AtEOXact_GUC(true, settings);
 }
 
-void source_count_values(SmoteSource *base, size_t column, SmoteScan *scan)
+/* `ending` follows the WHERE clause. */
+static char *select_from_each(const Source *source, const char *targets, const char *ending)
 {
-    Source *source = (Source *)base;
     StringInfoData sql;
     initStringInfo(&sql);
     List *relations = relations_to_count(source);
     for (int i = 0; i < list_length(relations); i++) {
-        appendStringInfo(&sql, "%sSELECT %s, pg_catalog.count(*)", i ? " UNION ALL " : "",
-                         column_sql(source, column));
+        appendStringInfo(&sql, "%sSELECT %s", i ? " UNION ALL " : "", targets);
         append_from(&sql, source, list_nth_oid(relations, i));
-        appendStringInfoString(&sql, " GROUP BY 1");
+        appendStringInfoString(&sql, ending);
     }
-    read_counts(source, sql.data, &source->codecs[column], scan);
+    return sql.data;
+}
+
+static void count_where(Source *source, size_t column, const char *condition, SmoteScan *scan)
+{
+    char *targets = psprintf("%s, pg_catalog.count(*)", column_sql(source, column));
+    char *ending = psprintf(" AND (%s) GROUP BY 1", condition);
+    read_counts(source, select_from_each(source, targets, ending), column, 1, scan);
+}
+
+static void count_values(SmoteSource *source, size_t column, SmoteScan *scan)
+{
+    count_where((Source *)source, column, "true", scan);
+}
+
+/* Spellings that differ only in letter case or padding are chosen together. Blanks always are. */
+static void sample_values(SmoteSource *source, size_t column, size_t one_in, SmoteScan *scan)
+{
+    char *text = psprintf("%s::pg_catalog.text", column_sql((Source *)source, column));
+    char *condition = psprintf("%s IS NULL OR %s OPERATOR(pg_catalog.=) '' OR pg_catalog.mod("
+                               "pg_catalog.hashtext(pg_catalog.lower(pg_catalog.btrim(%s))), %zu)"
+                               " OPERATOR(pg_catalog.=) 0",
+                               text, text, text, one_in);
+    count_where((Source *)source, column, condition, scan);
+}
+
+static void measure_range(SmoteSource *base, size_t column, SmoteScan *scan)
+{
+    Source *source = (Source *)base;
+    const char *name = column_sql(source, column);
+    char *targets =
+        psprintf("pg_catalog.min(%s), pg_catalog.max(%s), pg_catalog.count(%s)", name, name, name);
+    read_counts(source, select_from_each(source, targets, ""), column, 2, scan);
 }
 
 static void keep_row(SmoteScan *scan)
@@ -154,7 +189,7 @@ static void keep_row(SmoteScan *scan)
 }
 
 /* If the column is the partition key, each shard answers for itself and sends only repeats. */
-bool source_has_repeat(SmoteSource *base, size_t column)
+static bool has_repeat(SmoteSource *base, size_t column)
 {
     Source *source = (Source *)base;
     const char *name = column_sql(source, column);
@@ -165,6 +200,9 @@ bool source_has_repeat(SmoteSource *base, size_t column)
     appendStringInfo(&sql, " GROUP BY 1 HAVING pg_catalog.count(%s) OPERATOR(pg_catalog.>) 1) AS r",
                      name);
     SmoteValue repeats = smote_integer(0);
-    read_counts(source, sql.data, NULL, &(SmoteScan){.row = &repeats, .accept = keep_row});
+    read_counts(source, sql.data, column, 0, &(SmoteScan){.row = &repeats, .accept = keep_row});
     return repeats.integer > 0;
 }
+
+const SmoteNarrowing NARROWING = {can_narrow, count_values, has_repeat, sample_values,
+                                  measure_range};

@@ -7,6 +7,8 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "parser/parser.h"
+#include "pgstat.h"
+#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/plancache.h"
 #include "utils/snapmgr.h"
@@ -22,7 +24,7 @@ static void receiver_start(DestReceiver *self, int operation, TupleDesc descript
     const Read *read = ((Receiver *)self)->read;
     bool matches = (size_t)descriptor->natts == read->width;
     for (int i = 0; matches && i < descriptor->natts; i++)
-        matches = TupleDescAttr(descriptor, i)->atttypid == read->codecs[i].type;
+        matches = getBaseType(TupleDescAttr(descriptor, i)->atttypid) == read->codecs[i].base_type;
     if (!matches)
         ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
                 errmsg("the columns of \"%s\" changed during the call", read->source->base.name),
@@ -168,6 +170,19 @@ static void use_plan(const Read *read, PlanUse *use, void *result)
     SPI_finish();
 }
 
+/* Rolling a subtransaction back also ends the progress report of an enclosing command, like COPY.
+ */
+static void roll_back_subtransaction(void)
+{
+    PgBackendStatus status = *MyBEEntry;
+    RollbackAndReleaseCurrentSubTransaction();
+    if (status.st_progress_command == PROGRESS_COMMAND_INVALID)
+        return;
+    pgstat_progress_start_command(status.st_progress_command, status.st_progress_command_target);
+    for (int i = 0; i < PGSTAT_NUM_PROGRESS_PARAM; i++)
+        pgstat_progress_update_param(i, status.st_progress_param[i]);
+}
+
 /*
  * A read-only query can still call a function that writes, and so can parsing a literal whose type
  * has a check. A read-only subtransaction stops that, and rolling it back undoes what even that
@@ -196,7 +211,7 @@ static void use_plan_without_effect(const Read *read, PlanUse *use, void *result
         FlushErrorState();
     }
     PG_END_TRY();
-    RollbackAndReleaseCurrentSubTransaction();
+    roll_back_subtransaction();
     MemoryContextSwitchTo(context);
     CurrentResourceOwner = owner;
     if (error)

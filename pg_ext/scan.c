@@ -1,10 +1,8 @@
 #include "scan.h"
 
 #include "executor/executor.h"
+#include "miscadmin.h"
 #include "utils/memutils.h"
-
-#include "source.h"
-#include "tuples.h"
 
 /* Entering a call costs microseconds, so we take rows from it in batches. */
 enum {
@@ -18,8 +16,11 @@ typedef struct SamplerScan {
     TupleMaker *maker;
     TupleTableSlot *slot;
 
-    Call *call; /* NULL until the first row is needed */
+    /* Once the first row is needed, either the call stays open or its rows are stored. */
+    Call *call;
     SmoteResult *result;
+    Tuplestorestate *store;
+    TupleTableSlot *stored_row;
 
     MemoryContext batch_context;
     HeapTuple tuples[BATCH_ROWS];
@@ -43,7 +44,8 @@ static void begin_scan(CustomScanState *node, EState *state, int flags)
     scan->slot = node->ss.ss_ScanTupleSlot;
     scan->maker = tuple_maker(scan->slot->tts_tupleDescriptor);
     scan->batch_context = tuple_context(state->es_query_cxt, BATCH_BYTES);
-    /* Expressions are compiled for the virtual slot. If there are none, tuples can stay whole. */
+    /* If nothing looks inside the tuples, as in CREATE TABLE AS, pass them on whole. Any expression
+     * is compiled for the usual virtual slot. */
     PlanState *plan = &node->ss.ps;
     if (plan->plan == state->es_plannedstmt->planTree && !plan->qual && !plan->ps_ProjInfo)
         scan->slot = ExecInitExtraTupleSlot(state, scan->maker->descriptor, &TTSOpsHeapTuple);
@@ -55,38 +57,38 @@ bool scan_is_calling(FunctionCallInfo fcinfo)
            ((CustomScanState *)fcinfo->context)->methods == &EXECUTOR_METHODS;
 }
 
-/* A prepared plan can outlive the columns that it was made for. */
-static Origin find_origin(const Source *source, const SmoteField *fields, const Var *wanted)
+static void store_all_rows(SamplerScan *scan, SmoteResult *result)
 {
-    size_t count = fields ? smote_field_count(fields) : source->base.column_count;
-    for (size_t i = 0; i < count; i++) {
-        int attribute = fields ? (int)i : source->attributes[i];
-        Oid type = fields ? field_type(fields[i].type) : source->codecs[i].type;
-        if (attribute + 1 == wanted->varattno && type == wanted->vartype)
-            return fields ? (Origin){(int)i, .type = fields[i].type}
-                          : (Origin){(int)i, .codec = &source->codecs[i]};
-    }
-    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-            errmsg("the source's columns and the statement's do not match"),
-            errdetail("Column %d has been changed or dropped.", wanted->varattno),
-            errhint("Run the statement again; if it is prepared, prepare it again."));
+    EState *state = scan->base.ss.ps.state;
+    MemoryContext own = MemoryContextSwitchTo(state->es_query_cxt);
+    scan->store = tuplestore_begin_heap(false, false, work_mem);
+    scan->stored_row = ExecInitExtraTupleSlot(state, scan->maker->descriptor, &TTSOpsMinimalTuple);
+    MemoryContextSwitchTo(own);
+    tuples_store(scan->maker, result, scan->store);
 }
 
-void scan_adopt(FunctionCallInfo fcinfo, Call *call, SmoteResult *result, const SmoteField *fields)
+bool scan_take_rows(FunctionCallInfo fcinfo, Call *call, const TupleMaker *all_columns,
+                    SmoteResult *result)
 {
     SamplerScan *scan = (SamplerScan *)fcinfo->context;
-    scan->call = call;
-    scan->result = result;
-
+    fcinfo->isnull = true;
     result->unread_fields = UINT32_MAX;
     for (int i = 0; i < scan->maker->descriptor->natts; i++) {
-        const TargetEntry *column = list_nth(plan_of(scan)->custom_scan_tlist, i);
-        Origin origin = scan->maker->origins[i] =
-            find_origin((const Source *)result->source, fields, castNode(Var, column->expr));
-        if (fields)
+        const TargetEntry *target = list_nth(plan_of(scan)->custom_scan_tlist, i);
+        const Var *column = castNode(Var, target->expr);
+        require_column(all_columns->descriptor, column->varattno, column->vartype,
+                       column->vartypmod);
+        Origin origin = scan->maker->origins[i] = all_columns->origins[column->varattno - 1];
+        if (!origin.codec)
             result->unread_fields &= ~(1U << origin.place);
     }
-    fcinfo->isnull = true;
+    if (!call_may_stay_open(call)) {
+        store_all_rows(scan, result);
+        return false;
+    }
+    scan->call = call;
+    scan->result = result;
+    return true;
 }
 
 static void call_function(SamplerScan *scan)
@@ -96,7 +98,7 @@ static void call_function(SamplerScan *scan)
     ExecMakeFunctionResultSet(scan->function, node->ps_ExprContext, scan->batch_context,
                               &(bool){false}, &(ExprDoneCond){ExprSingleResult});
     MemoryContextSwitchTo(caller);
-    if (!scan->call)
+    if (!scan->call && !scan->store)
         elog(ERROR, "a function with smote's planner support is not one of its samplers");
 }
 
@@ -120,8 +122,12 @@ static TupleTableSlot *next_row(ScanState *node)
 {
     SamplerScan *scan = (SamplerScan *)node;
     TupleTableSlot *slot = ExecClearTuple(scan->slot);
-    if (!scan->call)
+    if (!scan->call && !scan->store)
         call_function(scan);
+    if (scan->store)
+        return tuplestore_gettupleslot(scan->store, true, false, scan->stored_row)
+                   ? ExecCopySlot(slot, scan->stored_row)
+                   : slot;
     if (scan->taken == scan->count)
         call_enter(scan->call, fill_batch, scan);
     if (scan->count == 0)
@@ -133,14 +139,18 @@ static TupleTableSlot *next_row(ScanState *node)
     return slot;
 }
 
-static bool still_holds(ScanState *node, TupleTableSlot *slot)
+/*
+ * When a concurrent update makes the executor check a row again (EvalPlanQual), it asks a scan that
+ * has no relation to fill the slot here. A function scan would just run, so we do.
+ */
+static bool recheck(ScanState *node, TupleTableSlot *slot)
 {
-    return true;
+    return !TTS_EMPTY(next_row(node));
 }
 
 static TupleTableSlot *execute_scan(CustomScanState *node)
 {
-    return ExecScan(&node->ss, next_row, still_holds);
+    return ExecScan(&node->ss, next_row, recheck);
 }
 
 /* As a function scan does, gives the same rows again without reading the source again. */
@@ -151,6 +161,8 @@ static void restart_scan(CustomScanState *node)
     scan->count = scan->taken = 0;
     if (scan->call)
         scan->result->position = 0;
+    if (scan->store)
+        tuplestore_rescan(scan->store);
 }
 
 static void end_scan(CustomScanState *node)
@@ -158,6 +170,8 @@ static void end_scan(CustomScanState *node)
     SamplerScan *scan = (SamplerScan *)node;
     if (scan->call)
         call_end(scan->call);
+    if (scan->store)
+        tuplestore_end(scan->store);
 }
 
 static const CustomExecMethods EXECUTOR_METHODS = {

@@ -6,21 +6,20 @@
 #ifndef SMOTE_PG_SCAN_H
 #define SMOTE_PG_SCAN_H
 
-#include "call.h"
+#include "tuples.h"
 
 #include "fmgr.h"
 #include "nodes/extensible.h"
 
 void planner_install(void);
 
-/* Its plan's custom_scan_tlist has a Var for each column that is used, and custom_exprs the call.
- */
+/* In its plan, custom_exprs holds the call, and custom_scan_tlist the columns that are used. */
 extern const CustomScanMethods SCAN_METHODS;
 
 /* Whether it is a scan that calls the function. */
 bool scan_is_calling(FunctionCallInfo fcinfo);
-/* Gives that scan the call to end, and its rows: of these `fields`, or else the source's columns.
- */
-void scan_adopt(FunctionCallInfo fcinfo, Call *call, SmoteResult *result, const SmoteField *fields);
+/* Hands that scan the rows. Returns true if it streams them, and so will end the call itself. */
+bool scan_take_rows(FunctionCallInfo fcinfo, Call *call, const TupleMaker *all_columns,
+                    SmoteResult *result);
 
 #endif

@@ -46,7 +46,8 @@ static Relation open_relation(const char *name)
     if (!OidIsValid(id))
         ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
                 errmsg("no such table or view: \"%s\"", name),
-                errhint("Add its schema if that is not on the search path. A name with capitals "
+                errhint("Add its schema if that is not on the search path. In a stored view, write "
+                        "'name'::regclass, since a restore empties the path. A name with capitals "
                         "needs double quotes, as in '\"My Table\"'."));
     Relation relation = relation_open(id, NoLock);
     switch (relation->rd_rel->relkind) {
@@ -88,8 +89,8 @@ static void constrain(SmoteConstraint *constraints, AttrNumber number, SmoteCons
         constraints[number - 1] = Max(constraints[number - 1], constraint);
 }
 
-/* One for each attribute. */
-static SmoteConstraint *read_constraints(Relation relation)
+/* Returns a constraint for each attribute. */
+static SmoteConstraint *read_keys(Source *source, Relation relation)
 {
     SmoteConstraint *constraints =
         palloc0(RelationGetNumberOfAttributes(relation) * sizeof *constraints);
@@ -99,6 +100,7 @@ static SmoteConstraint *read_constraints(Relation relation)
         if (!HeapTupleIsValid(tuple))
             continue;
         Form_pg_index index = (Form_pg_index)GETSTRUCT(tuple);
+        source->indexed = bms_add_member(source->indexed, index->indkey.values[0]);
         bool single = index->indnkeyatts == 1;
         for (int j = 0; j < index->indnkeyatts && index->indisprimary; j++)
             constrain(constraints, index->indkey.values[j],
@@ -136,7 +138,6 @@ static void describe_columns(Source *source, SmoteConstraint *constraints)
             .constraint = constraints[i]};
         codec_init(&source->codecs[count], attribute->atttypid, attribute->atttypmod,
                    attribute->attcollation, &columns[count]);
-        source->codecs[count].keeps_stored_forms = source->call->gives_columns;
         source->attributes[count++] = i;
     }
     source->base.columns = columns;
@@ -256,7 +257,6 @@ static void check_domains(SmoteSource *source, const SmoteValue *row)
     error_context_stack = explanation.previous;
 }
 
-static const SmoteNarrowing NARROWING = {source_can_narrow, source_count_values, source_has_repeat};
 static const SmoteArrays ARRAYS = {unpack, pack};
 static const SmotePrinting PRINTING = {to_text, print_number, append_json};
 
@@ -279,7 +279,7 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
                        .own_name = pstrdup(RelationGetRelationName(relation)),
                        .filter = filter,
                        .descriptor = CreateTupleDescCopyConstr(RelationGetDescr(relation))};
-    describe_columns(source, read_constraints(relation));
+    describe_columns(source, read_keys(source, relation));
     relation_close(relation, NoLock);
     find_descendants(source);
     /* Our lock does not keep partitions from coming and going. */

@@ -18,8 +18,9 @@ typedef struct Source {
     TupleDesc descriptor; /* a copy, with any dropped columns */
     int *attributes;      /* each column's place in it */
     Codec *codecs;
-    List *leaves;      /* of a partitioned table, the relations that hold its rows */
-    Snapshot snapshot; /* NULL until the first read */
+    Bitmapset *indexed; /* the numbers of the attributes that lead an index */
+    List *leaves;       /* of a partitioned table, the relations that hold its rows */
+    Snapshot snapshot;  /* NULL until the first read */
     uint64 rows_scanned;
 } Source;
 
@@ -34,8 +35,6 @@ void source_scan(SmoteSource *source, SmoteScan *scan);
 /* The same rows, of a rereadable source, as they are stored. */
 typedef void SlotTaker(void *context, TupleTableSlot *slot);
 void source_scan_again(Source *source, SlotTaker *take, void *context);
-bool source_can_narrow(SmoteSource *base, size_t label);
-void source_count_values(SmoteSource *base, size_t column, SmoteScan *scan);
-bool source_has_repeat(SmoteSource *base, size_t column);
+extern const SmoteNarrowing NARROWING;
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "access/htup.h"
 #include "access/tupdesc.h"
+#include "utils/tuplestore.h"
 
 /* Where an attribute's value comes from. */
 typedef struct Origin {
@@ -19,11 +20,6 @@ typedef struct TupleMaker {
     Origin *origins; /* the caller fills them in; at first, all are dropped */
     Datum *datums;
     bool *nulls;
-
-    /* Worked out for the first tuple. */
-    struct Cell *cells;
-    bool is_simple;    /* every attribute is passed by value, or is plain text */
-    size_t cells_room; /* enough for a simple tuple's data, apart from the bytes of its text */
 } TupleMaker;
 
 TupleMaker *tuple_maker(TupleDesc descriptor);
@@ -32,5 +28,13 @@ MemoryContext tuple_context(MemoryContext parent, size_t bytes);
 
 /* In the current memory context. */
 HeapTuple tuple_make(TupleMaker *maker, const SmoteValue *row);
+/* Adds the rest of the result's rows. */
+void tuples_store(TupleMaker *maker, SmoteResult *result, Tuplestorestate *store);
+
+/*
+ * Fails unless the attribute still has the type that a statement was parsed with. PostgreSQL does
+ * not parse a prepared statement again when a row type changes.
+ */
+void require_column(TupleDesc descriptor, int number, Oid type, int32 typmod);
 
 #endif

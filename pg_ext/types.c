@@ -1,6 +1,7 @@
 /* Which representation, and which of the core's kinds, each type has. */
 #include "codec.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "access/htup_details.h"
@@ -149,6 +150,46 @@ static void describe_precision(const Codec *codec, SmoteColumn *column)
     }
 }
 
+static void set_range(SmoteColumn *column, double least, double most)
+{
+    column->least = least;
+    column->most = most;
+}
+
+static void describe_range(const Codec *codec, SmoteColumn *column)
+{
+    switch (codec->base_type) {
+    case INT2OID:
+        set_range(column, PG_INT16_MIN, PG_INT16_MAX);
+        break;
+    case INT4OID:
+        set_range(column, PG_INT32_MIN, PG_INT32_MAX);
+        break;
+    case NUMERICOID:
+        if (column->has_scale) {
+            int digits = (codec->typmod - VARHDRSZ) >> 16;
+            double bound = pow(10, digits - column->scale);
+            double most = fmin(bound - pow(10, -column->scale), nextafter(bound, 0));
+            set_range(column, -most, most);
+        }
+        break;
+    case TIMEOID:
+        set_range(column, 0, USECS_PER_DAY);
+        break;
+    case DATEOID:
+        set_range(column, DATETIME_MIN_JULIAN - POSTGRES_EPOCH_JDATE,
+                  DATE_END_JULIAN - POSTGRES_EPOCH_JDATE - 1);
+        break;
+    case TIMESTAMPOID:
+    case TIMESTAMPTZOID:
+        set_range(column, (double)MIN_TIMESTAMP, (double)(END_TIMESTAMP - USECS_PER_SEC));
+        break;
+    default:
+        if (column->single_precision)
+            set_range(column, -FLT_MAX, FLT_MAX);
+    }
+}
+
 void codec_init(Codec *codec, Oid type, int32 typmod, Oid collation, SmoteColumn *column)
 {
     *codec = (Codec){
@@ -158,6 +199,7 @@ void codec_init(Codec *codec, Oid type, int32 typmod, Oid collation, SmoteColumn
     codec->representation = classify(codec, column);
     column->packed = codec->representation > AS_OPAQUE;
     describe_precision(codec, column);
+    describe_range(codec, column);
 
     Oid function;
     bool is_varlena;

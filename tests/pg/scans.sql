@@ -42,6 +42,8 @@ FROM (VALUES
     (false, $$SELECT x FROM smote(NULL::t, 'label') WHERE false$$, 'SELECT x FROM typed LIMIT 0'),
     (false, $$SELECT (SELECT count(*) FROM smote('t', 'label', ratio => r)) FROM unnest('{1, 0.5}'::float8[]) r$$,
      'VALUES (10800::bigint), (8100)'),
+    (false, $$SELECT (SELECT count(*) FROM smote('t', 'label', ratio => 1 / (1 + (1 IN (SELECT r))::int::float8)))
+              FROM generate_series(0, 1) r$$, 'VALUES (10800::bigint), (8100)'),
     (false, $$SELECT count(*) FROM unnest('{1, 0.5}'::float8[]) r, smote('t', 'label', ratio => r)$$,
      'VALUES (18900::bigint)')
 ) AS cases (is_streamed, query, wanted);
@@ -67,7 +69,7 @@ SELECT is(max((data -> 'a' ->> 0)::float8) FILTER (WHERE base = '2' AND NOT synt
     'floats keep their digits whatever the session shows')
 FROM smote('floats', 'label');
 
--- Tuples of these types are laid out by us. Text is of every length around that of a short header.
+-- Values of every width, with NULLs and a dropped column, through each form.
 CREATE TABLE simple AS
 SELECT i % 10 = 0 AS label, 0 AS gone, nullif(i / 300, 1)::int2 AS small, sqrt(i) AS x, i % 3 = 0 AS flag,
     CASE WHEN i % 11 > 0 THEN repeat('n', i % 140) END AS note,
@@ -75,7 +77,6 @@ SELECT i % 10 = 0 AS label, 0 AS gone, nullif(i / 300, 1)::int2 AS small, sqrt(i
     CASE WHEN i / 300 <> 3 AND (i < 1500 OR i % 5 > 0) THEN -ln(i) END AS y,
     repeat('é', i % 4)::varchar(3) AS code, i * 5000000000 AS big
 FROM generate_series(1, 2000) i;
-CREATE TABLE whole AS TABLE simple;
 ALTER TABLE simple DROP gone;
 SELECT is(smote_into('simple_into', 'simple', 'label'), 3600::bigint, 'values of every width');
 SELECT results_eq(query || ' LIMIT 2000', 'TABLE simple', query) FROM unnest(ARRAY[
@@ -86,13 +87,11 @@ CREATE TABLE simple_stored AS SELECT * FROM smote(NULL::simple, 'label');
 SELECT results_eq('TABLE simple_stored',
     $$SELECT r.* FROM smote('simple', 'label'), json_populate_record(NULL::simple, data) r$$,
     'and their synthetic rows are those of the JSON');
-SELECT is(smote_into('whole_into', 'whole', 'label'), 3600::bigint, 'with no dropped column');
-SELECT results_eq('SELECT pg_column_size(w) FROM whole_into w LIMIT 2000',
-    'SELECT pg_column_size(w) FROM whole w', 'each tuple is as long as the server makes it');
 
 CREATE ROLE scans_without_execute;
 GRANT SELECT ON t TO scans_without_execute;
-REVOKE EXECUTE ON FUNCTION smote(text, text, bigint, float8, bigint, text, text, text, text, text) FROM PUBLIC;
+SELECT format('REVOKE EXECUTE ON FUNCTION %s FROM PUBLIC', oid::regprocedure)
+FROM pg_proc WHERE proname = 'smote' \gexec
 SET LOCAL ROLE scans_without_execute;
 SELECT throws_ok($$SELECT label FROM smote('t', 'label')$$, '42501', 'permission denied for function smote');
 RESET ROLE;

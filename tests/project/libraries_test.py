@@ -33,6 +33,7 @@ def the_library_exports_only_its_entry_point(db):
 @on_postgres
 def the_library_exports_only_its_entry_points(db):
     functions = set(db.column("SELECT prosrc FROM pg_proc WHERE probin = '$libdir/smote'"))
+    functions.add("smote_keep_columns")  # for the update script
     records = {f"pg_finfo_{name}" for name in functions}
     equal(exports(db), {"Pg_magic_func", "_PG_init"} | functions | records)
 

@@ -1,6 +1,9 @@
 /*
  * A block holds rows of one size from its front: eight bytes for each value, then a byte for each
  * type. Text and blobs fill it from the back; one with a stored form has that form's size first.
+ *
+ * A stored form is a compressed one. So the file leaves out the plain bytes of such values, and the
+ * host expands them again when the block is read.
  */
 #include "table/spool.h"
 
@@ -20,7 +23,9 @@ enum {
 typedef struct Block {
     char *memory; /* NULL once spilled */
     int64_t spill_offset;
-    size_t size, first_row;
+    size_t size, first_row, row_count;
+    size_t back;       /* where its text and blobs start */
+    size_t plain_size; /* of the values that have stored forms */
 } Block;
 
 typedef struct Extent {
@@ -32,7 +37,6 @@ struct Spool {
     size_t width, row_size, row_count, text_bytes;
     Block *blocks;
     size_t block_count;
-    size_t front, back; /* the free space in the last block */
     size_t bytes_in_memory, largest_spilled;
 };
 
@@ -61,15 +65,74 @@ size_t spool_text_per_row(const Spool *spool)
     return spool->text_bytes / SMOTE_MAX(spool->row_count, 1);
 }
 
+static SmoteValue get_bytes(const char *block, const char *cell, uint8_t type)
+{
+    Extent extent;
+    memcpy(&extent, cell, CELL_SIZE);
+    uint32_t stored_size = 0;
+    if (type & HAS_STORED_FORM)
+        memcpy(&stored_size, block + extent.offset - sizeof stored_size, sizeof stored_size);
+    return (SmoteValue){(SmoteType)(type & ~HAS_STORED_FORM), stored_size, extent.size,
+                        .bytes = block + extent.offset};
+}
+
+/* Counts a block's values row by row. Returns false unless this one has a stored form. */
+static bool find_plain_bytes(const Spool *spool, const char *block, size_t value, Extent *plain)
+{
+    const char *cells = block + value / spool->width * spool->row_size;
+    size_t column = value % spool->width;
+    memcpy(plain, cells + column * CELL_SIZE, CELL_SIZE);
+    return cells[spool->width * CELL_SIZE + column] & HAS_STORED_FORM;
+}
+
+static size_t size_in_file(const Spool *spool, const Block *block)
+{
+    return block->row_count * spool->row_size + block->size - block->back - block->plain_size;
+}
+
+/* Moves all that the file needs to the front, leaving out the free space and the plain bytes. */
+static void pack(const Spool *spool, const Block *block, char *memory)
+{
+    size_t to = block->row_count * spool->row_size, from = block->back;
+    Extent plain;
+    for (size_t i = block->plain_size ? block->row_count * spool->width : 0; i-- > 0;) {
+        if (!find_plain_bytes(spool, memory, i, &plain))
+            continue;
+        memmove(memory + to, memory + from, plain.offset - from);
+        to += plain.offset - from;
+        from = (size_t)plain.offset + plain.size;
+    }
+    memmove(memory + to, memory + from, block->size - from);
+}
+
+static void unpack(const Spool *spool, const Block *block, char *memory)
+{
+    size_t from = size_in_file(spool, block), to = block->size;
+    Extent plain;
+    for (size_t i = 0; block->plain_size && i < block->row_count * spool->width; i++) {
+        if (!find_plain_bytes(spool, memory, i, &plain))
+            continue;
+        size_t end = (size_t)plain.offset + plain.size;
+        from -= to - end;
+        memmove(memory + end, memory + from, to - end);
+        to = plain.offset;
+        smote_host(spool->job)
+            ->spill->expand(spool->job, memory + end + 1, memory + to, plain.size);
+    }
+    memmove(memory + block->back, memory + block->row_count * spool->row_size, to - block->back);
+}
+
 /* Returns the block's memory, for reuse. */
 static char *spill(Spool *spool, Block *block)
 {
     SmoteHost *host = smote_host(spool->job);
     char *memory = block->memory;
-    host->spill->write(spool->job, memory, block->size, host->spilled);
+    size_t size = size_in_file(spool, block);
+    pack(spool, block, memory);
+    host->spill->write(spool->job, memory, size, host->spilled);
     block->memory = NULL;
     block->spill_offset = host->spilled;
-    host->spilled += (int64_t)block->size;
+    host->spilled += (int64_t)size;
     spool->bytes_in_memory -= block->size;
     spool->largest_spilled = SMOTE_MAX(spool->largest_spilled, block->size);
     return memory;
@@ -94,7 +157,7 @@ static char *make_room(Spool *spool)
     return memory;
 }
 
-static void start_block(Spool *spool, size_t row_size)
+static Block *start_block(Spool *spool, size_t row_size)
 {
     SmoteJob *job = spool->job;
     if (row_size > UINT32_MAX)
@@ -102,18 +165,15 @@ static void start_block(Spool *spool, size_t row_size)
                    "a row is larger than the limit of 4 GB" SMOTE_REMEDY
                    "Leave its largest columns out, with a view.");
     smote_check(job);
-    if (spool->block_count > 0) /* so that the file gets nothing but rows */
-        memset(spool->blocks[spool->block_count - 1].memory + spool->front, 0,
-               spool->back - spool->front);
     char *memory = make_room(spool);
     size_t size = (size_t)FIRST_BLOCK_SIZE << SMOTE_MIN(spool->block_count, BLOCK_DOUBLINGS);
     size = SMOTE_MAX(size, row_size);
     SMOTE_RESERVE(job, spool->blocks, spool->block_count + 1);
     memory = memory ? smote_reserve(job, memory, size, 1) : smote_alloc_unzeroed(job, 1, size);
-    spool->blocks[spool->block_count++] = (Block){memory, 0, size, spool->row_count};
     spool->bytes_in_memory += size;
-    spool->front = 0;
-    spool->back = size;
+    Block *block = &spool->blocks[spool->block_count++];
+    *block = (Block){.memory = memory, .size = size, .first_row = spool->row_count, .back = size};
+    return block;
 }
 
 static size_t room_for_bytes(SmoteValue value)
@@ -121,23 +181,26 @@ static size_t room_for_bytes(SmoteValue value)
     return smote_span(value) + 1 + (value.stored_size ? sizeof(uint32_t) : 0);
 }
 
-static void put_bytes(Spool *spool, const SmoteValue *row, char *block)
+static void put_bytes(const Spool *spool, const SmoteValue *row, Block *block, char *cells)
 {
-    char *cells = block + spool->front;
+    char *memory = block->memory;
+    size_t back = block->back;
     for (size_t i = 0, width = spool->width; i < width; i++) {
         SmoteValue value = row[i];
         if (!smote_has_bytes(value))
             continue;
-        size_t span = smote_span(value), start = spool->back - span - 1;
-        spool->back -= room_for_bytes(value);
-        memcpy(block + start, value.bytes, span);
-        block[start + span] = '\0';
+        size_t span = smote_span(value), start = back - span - 1;
+        back -= room_for_bytes(value);
+        memcpy(memory + start, value.bytes, span);
+        memory[start + span] = '\0';
         memcpy(cells + i * CELL_SIZE, &(Extent){(uint32_t)start, value.size}, CELL_SIZE);
         if (value.stored_size) {
-            memcpy(block + spool->back, &(uint32_t){value.stored_size}, sizeof(uint32_t));
+            memcpy(memory + back, &(uint32_t){value.stored_size}, sizeof(uint32_t));
             cells[width * CELL_SIZE + i] = (char)(value.type | HAS_STORED_FORM);
+            block->plain_size += value.size;
         }
     }
+    block->back = back;
 }
 
 void spool_append(Spool *spool, const SmoteValue *row)
@@ -147,19 +210,20 @@ void spool_append(Spool *spool, const SmoteValue *row)
     for (size_t i = 0; i < width; i++)
         if (__builtin_expect(smote_has_bytes(row[i]), 0))
             bytes += room_for_bytes(row[i]);
-    if (spool->row_size + bytes > spool->back - spool->front)
-        start_block(spool, spool->row_size + bytes);
+    Block *block = spool->block_count > 0 ? &spool->blocks[spool->block_count - 1] : NULL;
+    if (!block || (block->row_count + 1) * spool->row_size + bytes > block->back)
+        block = start_block(spool, spool->row_size + bytes);
 
-    char *block = spool->blocks[spool->block_count - 1].memory;
-    char *cells = block + spool->front, *types = cells + width * CELL_SIZE;
+    char *cells = block->memory + block->row_count * spool->row_size;
+    char *types = cells + width * CELL_SIZE;
 #pragma GCC unroll 4
     for (size_t i = 0; i < width; i++) {
         memcpy(cells + i * CELL_SIZE, &row[i].integer, CELL_SIZE);
         types[i] = (char)row[i].type;
     }
     if (bytes > 0)
-        put_bytes(spool, row, block);
-    spool->front += spool->row_size;
+        put_bytes(spool, row, block, cells);
+    block->row_count++;
     spool->text_bytes += bytes;
     spool->row_count++;
 }
@@ -187,23 +251,14 @@ void spool_seek(SpoolReader *reader, size_t row)
     }
     const Block *block = &spool->blocks[low];
     smote_check(spool->job);
-    if (!block->memory)
-        smote_host(spool->job)
-            ->spill->read(spool->job, reader->buffer, block->size, block->spill_offset);
+    if (!block->memory) {
+        const SmoteSpill *file = smote_host(spool->job)->spill;
+        file->read(spool->job, reader->buffer, size_in_file(spool, block), block->spill_offset);
+        unpack(spool, block, reader->buffer);
+    }
     reader->block = block->memory ? block->memory : reader->buffer;
     reader->first_row = block->first_row;
-    reader->end_row = high < spool->block_count ? block[1].first_row : spool->row_count;
-}
-
-static SmoteValue get_bytes(const char *block, const char *cell, uint8_t type)
-{
-    Extent extent;
-    memcpy(&extent, cell, CELL_SIZE);
-    uint32_t stored_size = 0;
-    if (type & HAS_STORED_FORM)
-        memcpy(&stored_size, block + extent.offset - sizeof stored_size, sizeof stored_size);
-    return (SmoteValue){(SmoteType)(type & ~HAS_STORED_FORM), stored_size, extent.size,
-                        .bytes = block + extent.offset};
+    reader->end_row = block->first_row + block->row_count;
 }
 
 void spool_read(SpoolReader *reader, size_t row, SmoteValue *values)

@@ -19,7 +19,8 @@ enum {
 typedef struct Condensing {
     const Cleaning *cleaning;
     const KnnIndex *index;
-    const uint32_t *order;
+    uint32_t *order; /* in which rows are judged */
+    size_t count;
     Queries run;
     uint32_t *kept_in_run;
 } Condensing;
@@ -63,7 +64,7 @@ static bool condense_pass(Condensing *condensing, size_t *run_length)
 {
     const Cleaning *cleaning = condensing->cleaning;
     Queries *run = &condensing->run;
-    size_t total_kept = 0, count = cleaning->everyone.count;
+    size_t total_kept = 0, count = condensing->count;
     for (size_t next = 0; next < count;) {
         run->points.count = 0;
         size_t end = next, judged;
@@ -80,20 +81,48 @@ static bool condense_pass(Condensing *condensing, size_t *run_length)
     return total_kept > 0;
 }
 
+/* By position: whether a row repeats an earlier one of its class. Equal rows lie side by side. */
+static bool *find_repeats(const Cleaning *cleaning)
+{
+    const Points *everyone = &cleaning->everyone;
+    bool *repeats = SMOTE_NEW(cleaning->job, bool, everyone->count);
+    size_t *last_spots = SMOTE_NEW(cleaning->job, size_t, cleaning->sample->table->class_count);
+    for (size_t position = 0, spot = 0; position < everyone->count; position++) {
+        smote_check_step(cleaning->job, position);
+        spot += position == 0 ||
+                knn_distance(&cleaning->metric, everyone, position - 1, everyone, position) > 0;
+        repeats[position] = last_spots[cleaning->classes[position]] == spot;
+        last_spots[cleaning->classes[position]] = spot;
+    }
+    return repeats;
+}
+
+/* One row of each class is kept from the start. A repeat is never judged: it can add nothing. */
+static void choose_order(Condensing *condensing, int64_t seed)
+{
+    const Cleaning *cleaning = condensing->cleaning;
+    const bool *repeats = find_repeats(cleaning);
+    bool *started = SMOTE_NEW(cleaning->job, bool, cleaning->sample->table->class_count);
+    condensing->order = cleaning_shuffled(cleaning, seed);
+    for (size_t i = 0; i < cleaning->everyone.count; i++) {
+        uint32_t position = condensing->order[i];
+        ClassId class_id = cleaning->classes[position];
+        cleaning->removed[position] = cleaning->cleaned[class_id] && started[class_id];
+        started[class_id] = true;
+        if (!repeats[position])
+            condensing->order[condensing->count++] = position;
+    }
+}
+
 static void condensed_nn(Sample *sample, const Options *options)
 {
     Cleaning cleaning = cleaning_begin(sample, options->classes, options->common.scale);
-    Condensing condensing = {&cleaning, cleaning_index(&cleaning, TYPICAL_PASSES),
-                             cleaning_shuffled(&cleaning, options->common.seed),
-                             queries_new(&cleaning),
-                             SMOTE_NEW(cleaning.job, uint32_t, 2 * (size_t)KEPT_IN_RUN)};
-    /* The first row of each class is kept, so that none is lost. */
-    bool *started = SMOTE_NEW(cleaning.job, bool, sample->table->class_count);
-    for (size_t i = 0; i < cleaning.everyone.count; i++) {
-        ClassId class_id = cleaning.classes[condensing.order[i]];
-        cleaning.removed[condensing.order[i]] = cleaning.cleaned[class_id] && started[class_id];
-        started[class_id] = true;
-    }
+    Condensing condensing = {.cleaning = &cleaning,
+                             .index = cleaning_index(&cleaning, TYPICAL_PASSES),
+                             .run = queries_new(&cleaning),
+                             .kept_in_run =
+                                 SMOTE_NEW(cleaning.job, uint32_t, 2 * (size_t)KEPT_IN_RUN)};
+    choose_order(&condensing, options->common.seed);
     for (size_t run_length = KEPT_IN_RUN; condense_pass(&condensing, &run_length);)
         continue;
     cleaning_finish(&cleaning);

@@ -1,4 +1,6 @@
 /* How near a release comes to real rows. drift.c measures how faithful it is. */
+#include "reports/audit_detection.h"
+#include "reports/audit_identifying.h"
 #include "reports/drift.h"
 #include "support/sort.h"
 
@@ -13,19 +15,6 @@ static const SmoteField FIELDS[] = {
     {"value", SMOTE_GIVES_REAL},
     {0},
 };
-
-static void report_copies(SmoteResult *report, const Release *release)
-{
-    size_t exact = 0, rare = 0;
-    for (size_t point = 0; point < release->frame->count; point++) {
-        smote_check_step(release->original->job, point);
-        uint32_t copies = population_copies(release->population, release->frame, point);
-        exact += copies > 0;
-        rare += copies > 0 && copies < CROWD;
-    }
-    report_metric(report, "exact_copies", NULL, (double)exact);
-    report_metric(report, "rare_copies", NULL, (double)rare);
-}
 
 static void report_distances(SmoteJob *job, SmoteResult *report, const char *prefix,
                              const Neighbor *nearest, size_t count)
@@ -48,27 +37,63 @@ static void report_distances(SmoteJob *job, SmoteResult *report, const char *pre
     }
 }
 
-/* Real rows that the release never saw show what its distances would be if it leaked nothing. */
-static void report_holdout(SmoteResult *report, const Population *population, const Table *table,
-                           const Points *released, const Neighbor *to_original)
-{
-    Points holdout = population_place(
-        population, frame_load_like(population->frame, sample_ignoring_labels(table)));
-    report_distances(table->job, report, "holdout_distance",
-                     population_nearest(population, &population->everyone, &holdout),
-                     holdout.count);
+/* The three tables as points. The holdout's are none if it was not given. */
+typedef struct Nearness {
+    const Distance *distance;
+    Points released, holdout;
+    const Neighbor *to_original; /* from each released row */
+} Nearness;
 
-    const Neighbor *to_holdout = population_nearest(population, &holdout, released);
-    double originals = (double)population->everyone.count;
-    double chance = originals / (originals + (double)holdout.count);
+static void report_closer(SmoteResult *report, const Nearness *nearness)
+{
+    const Neighbor *to_holdout =
+        distance_nearest(nearness->distance, &nearness->holdout, &nearness->released);
+    double originals = (double)nearness->distance->real.count;
+    double chance = originals / (originals + (double)nearness->holdout.count);
     size_t closer = 0, ties = 0;
-    for (size_t i = 0; i < released->count; i++) {
-        closer += to_original[i].distance < to_holdout[i].distance;
-        ties += to_original[i].distance == to_holdout[i].distance;
+    for (size_t i = 0; i < nearness->released.count; i++) {
+        closer += nearness->to_original[i].distance < to_holdout[i].distance;
+        ties += nearness->to_original[i].distance == to_holdout[i].distance;
     }
     report_metric(report, "closer_to_original", NULL,
-                  ((double)closer + (double)ties * chance) / (double)released->count);
+                  ((double)closer + (double)ties * chance) / (double)nearness->released.count);
     report_metric(report, "closer_by_chance", NULL, chance);
+}
+
+/* Of guessing that a real row was in the original, from how near the release comes to it. */
+static double membership_auc(const Nearness *nearness)
+{
+    const Distance *distance = nearness->distance;
+    const Points *sides[] = {&distance->real, &nearness->holdout};
+    double *scores = SMOTE_NEW(distance->job, double, sides[0]->count + sides[1]->count);
+    size_t count = 0;
+    for (size_t side = 0; side < SMOTE_COUNT_OF(sides); side++) {
+        const Neighbor *nearest = distance_nearest(distance, &nearness->released, sides[side]);
+        for (size_t i = 0; i < sides[side]->count; i++)
+            scores[count++] = -nearest[i].distance;
+    }
+    return ranking_auc(distance->job, scores, count, distance->real.count);
+}
+
+/* Real rows that the release never saw show what its distances would be if it leaked nothing. */
+static void report_nearness(SmoteResult *report, const Release *release, const Table *holdout,
+                            int scale)
+{
+    const Population *population = release->population;
+    const Distance *distance = distance_learn(population, scale);
+    Frame *released = population_encode(population, release->released);
+    Nearness nearness = {.distance = distance, .released = distance_place(distance, released)};
+    nearness.to_original = distance_nearest(distance, &distance->real, &nearness.released);
+    report_distances(distance->job, report, "distance", nearness.to_original, released->count);
+    if (holdout) {
+        nearness.holdout = distance_place(distance, population_encode(population, holdout));
+        report_distances(distance->job, report, "holdout_distance",
+                         distance_nearest(distance, &distance->real, &nearness.holdout),
+                         holdout->row_count);
+        report_closer(report, &nearness);
+        report_metric(report, "membership_auc", NULL, membership_auc(&nearness));
+    }
+    frame_free_features(released);
 }
 
 static SmoteResult *audit(SmoteJob *job, const Options *options)
@@ -81,19 +106,19 @@ static SmoteResult *audit(SmoteJob *job, const Options *options)
         require_real_rows(holdout);
 
     SmoteResult *report = report_new(job, FIELDS);
+    RowCopies copies = count_row_copies(&release);
     report_metric(report, "released_rows", NULL, (double)release.released->row_count);
     report_metric(report, "original_rows", NULL, (double)release.original->row_count);
-    report_copies(report, &release);
+    report_metric(report, "exact_copies", NULL, (double)copies.exact);
+    report_metric(report, "rare_copies", NULL, (double)copies.rare);
     if (release.released->row_count == 0)
         return report;
 
-    Points released = population_place(population, release.frame);
-    const Neighbor *nearest = population_nearest(population, &population->everyone, &released);
-    report_distances(job, report, "distance", nearest, released.count);
-    if (holdout)
-        report_holdout(report, population, holdout, &released, nearest);
-    frame_free_features(release.frame);
-    frame_free_features(population->frame);
+    report_nearness(report, &release, holdout, options->release.scale);
+    report_identifying(report, &release, copies.rare);
+    report_metric(report, "detection_auc", NULL,
+                  holdout ? detection_auc(&release, holdout, population_encode(population, holdout))
+                          : detection_auc(&release, release.original, population->frame));
     report_drift(report, &release);
     return report;
 }
@@ -102,7 +127,7 @@ const SmoteFunction AUDIT_FUNCTION = {
     .name = "smote_audit",
     .summary = "How near a released table comes to real rows, and how far it drifts from them",
     .shape = SMOTE_REPORT,
-    PARAMETERS(RELEASE_TABLES, PARAMETER(holdout, TEXT), RELEASE_OPTIONS),
+    PARAMETERS(RELEASE_TABLES, PARAMETER(holdout, TEXT, .names_table = true), RELEASE_OPTIONS),
     .fields = FIELDS,
     .run = audit,
 };

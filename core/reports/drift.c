@@ -11,50 +11,25 @@ enum {
 
 /* One of the two tables, in the original's codes and classes. */
 typedef struct Side {
-    Frame *frame;
-    uint32_t *labels; /* a class of the original, then one code for any other and one for none */
+    const Frame *frame;
+    const uint32_t *labels; /* as from release_labels() */
     const Spread *spreads;
 } Side;
 
-/* A number, or whether a category has its commonest value. */
-typedef struct Variable {
+/* What is correlated: a number, or whether a category has its commonest value. */
+typedef struct Series {
     const Column *column;
     size_t feature;
     uint32_t code;
-} Variable;
+} Series;
 
 typedef struct Drift {
     SmoteResult *report;
     const Table *table;
     Side sides[SIDES];
-    Variable *variables; /* those that vary in the original */
-    size_t variable_count;
+    Series *series; /* those that vary in the original */
+    size_t series_count;
 } Drift;
-
-void report_metric(SmoteResult *report, const char *metric, const char *column, double value)
-{
-    REPORT_ADD(report, smote_string(metric), column ? smote_string(column) : smote_null(),
-               isnan(value) ? smote_null() : smote_real(value));
-}
-
-static Side load_side(const Release *release, const Table *table)
-{
-    const Table *original = release->original;
-    Side side = {frame_load_like(release->population->frame, sample_ignoring_labels(table)),
-                 SMOTE_NEW(table->job, uint32_t, table->row_count), NULL};
-    uint32_t *codes = SMOTE_NEW(table->job, uint32_t, table->class_count);
-    for (size_t i = 0; i < table->class_count; i++) {
-        smote_check(table->job);
-        size_t match = table == original ? i : table_find_class(original, table->classes[i].name);
-        codes[i] = (uint32_t)SMOTE_MIN(match, original->class_count);
-    }
-    for (size_t row = 0; row < table->row_count; row++) {
-        ClassId class_id = table->row_classes[row];
-        side.labels[row] =
-            class_id == NO_CLASS ? (uint32_t)original->class_count + 1 : codes[class_id];
-    }
-    return side;
-}
 
 static uint32_t code_at(const Drift *drift, const Side *side, const Column *column, size_t point)
 {
@@ -88,7 +63,7 @@ static void report_category(Drift *drift, const Column *column)
     }
     report_metric(drift->report, "distribution_drift", column->declared->name, moved / 2);
     if (counts[commonest][ORIGINAL] < rows[ORIGINAL])
-        drift->variables[drift->variable_count++] = (Variable){.column = column, .code = commonest};
+        drift->series[drift->series_count++] = (Series){.column = column, .code = commonest};
     smote_free(job, counts);
 }
 
@@ -148,7 +123,7 @@ static void report_numbers(Drift *drift, const Column *column, const double *gap
             continue;
         keep_worst(&mean, (after->mean - before->mean) / before->deviation, 0);
         keep_worst(&ratio, after->deviation / before->deviation, 1);
-        drift->variables[drift->variable_count++] = (Variable){.column = column, .feature = i};
+        drift->series[drift->series_count++] = (Series){.column = column, .feature = i};
     }
     const char *name = column->declared->name;
     report_metric(drift->report, "distribution_drift", name, gap);
@@ -157,28 +132,27 @@ static void report_numbers(Drift *drift, const Column *column, const double *gap
     report_metric(drift->report, "missing_drift", name, missing);
 }
 
-static double variable_at(const Drift *drift, const Side *side, const Variable *variable,
-                          size_t point)
+static double series_at(const Drift *drift, const Side *side, const Series *series, size_t point)
 {
-    if (variable->column->width == 0)
-        return code_at(drift, side, variable->column, point) == variable->code;
-    const Spread *spread = &side->spreads[variable->feature];
-    double number = side->frame->numbers[point * drift->table->numbers + variable->feature];
-    return spread->deviation > 0 ? (number - spread->mean) / spread->deviation : 0;
+    if (series->column->width == 0)
+        return code_at(drift, side, series->column, point) == series->code;
+    const Spread *spread = &side->spreads[series->feature];
+    double number = side->frame->numbers[point * drift->table->numbers + series->feature];
+    return spread->deviation > 0 && !isnan(number) ? (number - spread->mean) / spread->deviation
+                                                   : 0;
 }
 
 /* The lower triangle of a square matrix. */
 static double *covariances(const Drift *drift, const Side *side)
 {
     SmoteJob *job = drift->table->job;
-    size_t width = drift->variable_count;
+    size_t width = drift->series_count;
     double *products = SMOTE_NEW(job, double, width *width);
     double values[MOST_CORRELATED], sums[MOST_CORRELATED] = {0};
     for (size_t i = 0; i < side->frame->count; i++) {
         smote_check_step(job, i * 4);
         for (size_t a = 0; a < width; a++) {
-            sums[a] += values[a] =
-                variable_at(drift, side, &drift->variables[a], side->frame->order[i]);
+            sums[a] += values[a] = series_at(drift, side, &drift->series[a], side->frame->order[i]);
             for (size_t b = 0; b <= a; b++)
                 products[a * width + b] += values[a] * values[b];
         }
@@ -197,10 +171,10 @@ static double correlation(const double *covariances, size_t width, size_t a, siz
 
 static void report_correlations(Drift *drift)
 {
-    size_t width = SMOTE_MIN(drift->variable_count, MOST_CORRELATED);
+    size_t width = SMOTE_MIN(drift->series_count, MOST_CORRELATED);
     for (size_t i = 0; i < width; i++)
-        drift->variables[i] = drift->variables[i * drift->variable_count / width];
-    drift->variable_count = width;
+        drift->series[i] = drift->series[i * drift->series_count / width];
+    drift->series_count = width;
     const double *before = covariances(drift, &drift->sides[ORIGINAL]);
     const double *after = covariances(drift, &drift->sides[RELEASED]);
     double sum = 0, pairs = 0, most = NAN;
@@ -219,20 +193,21 @@ static void report_correlations(Drift *drift)
 void report_drift(SmoteResult *report, const Release *release)
 {
     const Table *table = release->original;
+    const Population *population = release->population;
+    Spread *spreads = SMOTE_NEW(table->job, Spread, table->numbers);
+    Points released = frame_points(release->frame);
+    spreads_measure(table->job, &released, table->numbers, spreads);
     Drift drift = {
         .report = report,
         .table = table,
-        .sides = {load_side(release, table), load_side(release, release->released)},
-        .variables = SMOTE_NEW(table->job, Variable, table->numbers + table->categories + 1),
+        .sides = {{population->frame, release_labels(release, table), population->spreads},
+                  {release->frame, release_labels(release, release->released), spreads}},
+        .series = SMOTE_NEW(table->job, Series, table->numbers + table->categories + 1),
     };
     smote_phase(table->job, "comparing columns", 0);
     double *gaps = SMOTE_NEW(table->job, double, table->numbers);
     for (size_t i = 0; i < table->numbers; i++)
         gaps[i] = distribution_gap(&drift, i);
-    for (Side *side = drift.sides; side < drift.sides + SIDES; side++) {
-        Points points = frame_points(side->frame);
-        side->spreads = space_learn(side->frame, &points, SCALE_STANDARD).spreads;
-    }
     for (const Column *column = table->columns; column < table->columns + table->column_count;
          column++) {
         if (column->width > 0)

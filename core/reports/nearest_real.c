@@ -1,5 +1,4 @@
 #include "reports/release.h"
-#include "reports/report.h"
 #include "sample/json.h"
 #include "sample/parents.h"
 
@@ -18,12 +17,13 @@ static SmoteResult *nearest_real(SmoteJob *job, const Options *options)
     Release release = release_read(job, &options->release);
     const Population *population = release.population;
     const Table *released = release.released, *original = release.original;
-    Points queries = population_place(population, release.frame);
+    const Distance *distance = distance_learn(population, options->release.scale);
+    Points queries = distance_place(distance, release.frame);
     uint32_t *in_table_order = SMOTE_NEW(job, uint32_t, queries.count);
     for (size_t i = 0; i < queries.count; i++)
         in_table_order[i] = (uint32_t)i;
     queries.rows = in_table_order;
-    const Neighbor *nearest = population_nearest(population, &population->everyone, &queries);
+    const Neighbor *nearest = distance_nearest(distance, &distance->real, &queries);
     frame_free_features(release.frame);
     frame_free_features(population->frame);
 
@@ -34,12 +34,14 @@ static SmoteResult *nearest_real(SmoteJob *job, const Options *options)
     JsonWriter json = json_writer(released), real_json = json_writer(original);
     for (size_t i = 0; i < released->row_count; i++) {
         const SmoteValue *values = row_read(reader, i)->values;
-        size_t row = population->everyone.rows[nearest[i].position];
+        size_t row = distance->real.rows[nearest[i].position];
         SmoteValue data = json_write_row(&json, values);
         SmoteValue real_data = json_write_row(&real_json, parent_values(real, row));
-        REPORT_ADD(report, table_cell(released, released->label, values[released->label]), data,
-                   table_base_cell(original, parent_base(real, row)), real_data,
-                   smote_real(nearest[i].distance));
+        SmoteValue label = released->label == NO_COLUMN
+                               ? smote_null()
+                               : table_cell(released, released->label, values[released->label]);
+        REPORT_ADD(report, label, data, table_base_cell(original, parent_base(real, row)),
+                   real_data, smote_real(nearest[i].distance));
     }
     return report;
 }

@@ -1,7 +1,6 @@
 /* Replaces a table by synthetic rows. docs/synthetic.md says what that does and does not hide. */
 #include "samplers/sampler.h"
 #include "support/random.h"
-#include "synthesis/masking.h"
 #include "synthesis/screening.h"
 
 struct Options {
@@ -9,151 +8,152 @@ struct Options {
     int64_t k;
     double size, drop_closest;
     int generator;
-    const char *avoid;
+    const char *avoid, *group_by;
 };
 
 enum {
-    STREAM_CANDIDATES,
-    STREAM_SCREENING,
-    STREAM_ORDER
+    GENERATOR_BLEND,
+    GENERATOR_SMOTE
 };
 
-static void check_neighbors(SmoteJob *job, const Options *options)
-{
-    if (options->generator == GENERATOR_BLEND && options->k < 2)
-        smote_fail(
-            job, SMOTE_BAD_ARGUMENT,
-            "k cannot be 1 with the generator 'blend', which mixes two neighbours" SMOTE_REMEDY
-            "k must be at least 2.");
-}
+/* Where drop_closest is not given. */
+static const double DROP_CLOSEST[] = {[GENERATOR_BLEND] = 0, [GENERATOR_SMOTE] = 0.1};
+
+enum {
+    STREAM_TRAINING,
+    STREAM_SCREENING
+};
 
 /* Sets each class's rows in the release, and returns their sum. */
 static size_t plan_release(const Sample *sample, const Options *options, size_t *targets)
 {
     const Table *table = sample->table;
-    const size_t *sizes = sample->class_sizes;
+    const char *counts = options->common.balance.counts;
     for (size_t i = 0; i < table->class_count; i++)
-        targets[i] = (size_t)round(options->size * (double)sizes[i]);
-    if (options->common.balance.counts)
-        targets_from_counts(table, options->common.balance.counts, targets);
-    else
-        require_several_classes(table, sizes, true);
+        targets[i] = (size_t)round(options->size * (double)sample->class_sizes[i]);
+    if (counts && !table_has_classes(table))
+        smote_fail(table->job, SMOTE_BAD_ARGUMENT,
+                   "counts needs a label column that has classes" SMOTE_REMEDY
+                   "Choose the number of rows with size.");
+    if (counts)
+        targets_from_counts(table, counts, targets);
+    else if (table_has_classes(table))
+        require_several_classes(table, sample->class_sizes, true);
 
     double total = 0;
-    for (size_t i = 0; i < table->class_count; i++) {
-        if (targets[i] > 0 && sizes[i] < CROWD)
-            smote_fail(table->job, SMOTE_BAD_DATA,
-                       "class %s has %zu row%s, too few to hide anyone in" SMOTE_REMEDY
-                       "A class needs %d. Merge it with another in a view, or give it 0 rows in "
-                       "counts.",
-                       table_quote_class(table, (ClassId)i), sizes[i], sizes[i] == 1 ? "" : "s",
-                       CROWD);
+    for (size_t i = 0; i < table->class_count; i++)
         total += (double)targets[i];
-    }
     targets_check_rows_made(table->job, total);
     return (size_t)total;
 }
 
-/* Rows without a label are parents to none, but they are as real as the others. */
-static Sample *unlabelled_rows(const Sample *sample)
+/* For messages: `class "b"`, or the table if it has no classes. */
+static const char *name_rows(const Table *table, ClassId class_id)
 {
-    const Table *table = sample->table;
-    Sample *unlabelled = sample_ignoring_labels(table);
-    for (size_t row = 0; row < table->row_count; row++) {
-        smote_check_step(table->job, row);
-        if (table->row_classes[row] != NO_CLASS || !sample_has(sample, row))
-            sample_drop(unlabelled, row);
+    const char *name = table->source->name;
+    return table_has_classes(table)
+               ? smote_format(table->job, "class %s", table_quote_class(table, class_id))
+               : smote_quote(table->job, name, strlen(name));
+}
+
+static _Noreturn void refuse_small_class(const Training *training, ClassId class_id)
+{
+    const Table *table = training->population->table;
+    const People *people = &training->population->people;
+    const uint32_t *rows = training->rows + training->class_starts[class_id];
+    size_t count = training_class_size(training, class_id);
+    const char *remedy = table_has_classes(table)
+                             ? "Merge the class with another in a view, or give it 0 rows in counts"
+                             : "Check the source and filter";
+    for (size_t i = 0; count >= CROWD && i < people->identity_count; i++) {
+        People alone = {.identities = &people->identities[i], .identity_count = 1};
+        if (!is_crowd(&alone, rows, count))
+            smote_fail(table->job, SMOTE_BAD_DATA,
+                       "%s has fewer than %d groups of %s, too few to hide anyone in" SMOTE_REMEDY
+                       "%s. If that column does not tell people apart, name the one that does in "
+                       "group_by, or give '' for none.",
+                       name_rows(table, class_id), CROWD,
+                       table_quote_column(table, alone.identities->column), remedy);
     }
-    return unlabelled;
+    smote_fail(table->job, SMOTE_BAD_DATA,
+               "%s has %zu row%s%s, too few to hide anyone in" SMOTE_REMEDY "It needs %d. %s.",
+               name_rows(table, class_id), count, count == 1 ? "" : "s",
+               count < table->classes[class_id].rows ? " apart from copies" : "", CROWD, remedy);
 }
 
-/* A copy of both sets of points, in one pair of matrices. */
-static Points join_points(SmoteJob *job, const Metric *metric, const Points *a, const Points *b)
+static void require_crowds(const Training *training, const size_t *targets)
 {
-    size_t count = a->count + b->count;
-    double *numbers = SMOTE_NEW(job, double, count * metric->numbers);
-    uint32_t *codes = SMOTE_NEW(job, uint32_t, count * metric->categories);
-    uint32_t *rows = SMOTE_NEW(job, uint32_t, count);
-    for (size_t i = 0; i < count; i++) {
-        smote_check_step(job, i);
-        const Points *from = i < a->count ? a : b;
-        size_t row = from->rows[i < a->count ? i : i - a->count];
-        memcpy(numbers + i * metric->numbers, from->numbers + row * metric->numbers,
-               metric->numbers * sizeof *numbers);
-        memcpy(codes + i * metric->categories, from->codes + row * metric->categories,
-               metric->categories * sizeof *codes);
-        rows[i] = (uint32_t)i;
-    }
-    return (Points){numbers, codes, rows, count};
+    for (size_t i = 0; i < training->population->table->class_count; i++)
+        if (targets[i] > 0 &&
+            !is_crowd(&training->population->people, training->rows + training->class_starts[i],
+                      training_class_size(training, i)))
+            refuse_small_class(training, (ClassId)i);
 }
 
-static void avoid_also(Screening *screening, const Sample *others)
+static _Noreturn void refuse_shortage(const Table *table, Shortage shortage, double drop_closest)
 {
-    const Population *population = screening->population;
-    Frame *frame = frame_load_like(population->frame, others);
-    Points points = population_place(population, frame);
-    if (points.count > 0)
-        screening->avoided = join_points(others->table->job, &population->space.metric,
-                                         &screening->avoided, &points);
-    frame_free_features(frame);
+    const char *name = name_rows(table, shortage.class_id);
+    if (shortage.broke_rules > shortage.drawn / 2)
+        smote_fail(table->job, SMOTE_BAD_DATA,
+                   "%s cannot be synthesized: %zu of %zu candidates broke a declared "
+                   "constraint" SMOTE_REMEDY
+                   "smote_rules lists them. Synthesize a view without a column that others "
+                   "determine, and compute it afterwards.",
+                   name, shortage.broke_rules, shortage.drawn);
+    smote_fail(table->job, SMOTE_BAD_DATA,
+               "%s cannot be synthesized: only %zu of %zu candidates were far enough from every "
+               "real row" SMOTE_REMEDY
+               "Its rows leave too little room between them. %s the columns until %d people share "
+               "each combination%s.",
+               name, shortage.passed, shortage.drawn,
+               drop_closest > 0 ? "Lower drop_closest, or coarsen" : "Coarsen", CROWD,
+               table_has_classes(table) ? ", or give the class 0 rows in counts" : "");
 }
 
-static void shuffle(SmoteJob *job, uint64_t stream, ClassId *classes, uint64_t *numbers,
-                    size_t count)
-{
-    for (size_t i = 1; i < count; i++) {
-        smote_check_step(job, i);
-        size_t other = random_below(random_draw(stream, i), i + 1);
-        ClassId class_id = classes[i];
-        uint64_t number = numbers[i];
-        classes[i] = classes[other];
-        numbers[i] = numbers[other];
-        classes[other] = class_id;
-        numbers[other] = number;
-    }
-}
-
-static Batch *make_release(const Sample *sample, const size_t *targets, size_t total,
+static Batch *make_release(const Table *table, const size_t *targets, size_t total,
                            const Options *options)
 {
-    SmoteJob *job = sample->table->job;
-    const Population *population = population_load(sample, options->common.scale);
+    const Population *population = population_load(table, options->group_by);
+    Training training = training_of_all(population);
+    require_crowds(&training, targets);
     const Table *avoided =
-        options->avoid ? table_read_like(sample->table, options->avoid, NULL) : NULL;
-    /* With the rows mixed in, a guess at the seed is not enough to replay the noise. */
-    uint64_t stream = random_draw((uint64_t)options->common.seed, population->fingerprint);
-    const Generator *generator =
-        generator_new(population, targets, random_draw(stream, STREAM_CANDIDATES),
-                      options->generator, (size_t)options->k);
-    ClassId *classes = SMOTE_NEW(job, ClassId, total);
-    uint64_t *numbers = SMOTE_NEW(job, uint64_t, total);
+        options->avoid ? table_read_like(population->table, options->avoid, NULL) : NULL;
+    Guard *guard = guard_new(population, avoided ? population_encode(population, avoided) : NULL);
+    /* With the rows mixed in, a guess at the seed is not enough to replay the draws. */
+    uint64_t stream = random_draw((uint64_t)options->common.seed, guard_fingerprint(guard));
+    bool blends = options->generator == GENERATOR_BLEND;
+    if (blends)
+        training = training_sample(&training, random_draw(stream, STREAM_TRAINING));
+    Candidates *release = candidates_new(population, exemplars_find(&training), total);
 
-    SmoteMark mark = smote_mark(job);
-    Screening screening = {.population = population,
-                           .generator = generator,
-                           .avoided = population->everyone,
-                           .masked_rows = masked_rows(population),
-                           .drop_closest = options->drop_closest,
+    SmoteMark mark = smote_mark(table->job);
+    Screening screening = {.guard = guard,
+                           .profiles = profiles_find(population),
+                           .matches_means = blends,
+                           .drop_closest = isnan(options->drop_closest)
+                                               ? DROP_CLOSEST[options->generator]
+                                               : options->drop_closest,
                            .stream = random_draw(stream, STREAM_SCREENING)};
-    avoid_also(&screening, unlabelled_rows(sample));
-    if (avoided)
-        avoid_also(&screening, sample_ignoring_labels(avoided));
-    Points *real = &screening.avoided;
-    real->codes = masked_codes(population, real->codes, real->count);
-    screen_candidates(&screening, targets, classes, numbers);
-    smote_release(job, mark);
-
-    shuffle(job, random_draw(stream, STREAM_ORDER), classes, numbers, total);
-    return generator_batch(generator, classes, numbers, total);
+    if (!blends || screening.drop_closest > 0)
+        screening.distance = distance_learn(population, options->common.scale);
+    const Variables *variables = variables_learn(&training);
+    size_t k = (size_t)options->k;
+    screening.generator = blends ? chain_new(variables, SMOTE_MAX(k, CROWD))
+                                 : between_neighbors_new(variables, screening.distance, targets, k);
+    Shortage shortage = screen_candidates(&screening, targets, release);
+    if (shortage.class_id != NO_CLASS)
+        refuse_shortage(table, shortage, screening.drop_closest);
+    smote_release(table->job, mark);
+    frame_free_features(population->frame);
+    return &release->batch;
 }
 
 static void synthesize(Sample *sample, const Options *options)
 {
     const Table *table = sample->table;
-    check_neighbors(table->job, options);
     size_t *targets = SMOTE_NEW(table->job, size_t, table->class_count);
     size_t total = plan_release(sample, options, targets);
-    Batch *release = total > 0 ? make_release(sample, targets, total, options) : NULL;
+    Batch *release = total > 0 ? make_release(table, targets, total, options) : NULL;
     sample_drop_all(sample);
     if (release)
         sample_add(sample, release);
@@ -163,10 +163,12 @@ const SmoteFunction SYNTHESIZE_FUNCTION = {
     .name = "synthesize",
     .summary = "Synthetic rows only, to stand in for the table",
     PARAMETERS(
-        SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 10),
+        SOURCE, TAKES_OPTIONAL_LABEL(common.read), TAKES_NEIGHBORS(k, 10),
         PARAMETER(size, REAL, .default_text = "1", .least_excluded = true, .most = MAX_ROWS_MADE),
         PARAMETER(generator, CHOICE, .default_text = "blend", CHOICES("blend", "smote")),
-        PARAMETER(drop_closest, REAL, .default_text = "0.1", .most = 1, .most_excluded = true),
-        PARAMETER(avoid, TEXT), PARAMETER_IN(common, seed, SEED), COUNTS, SCALE, ROLES_AND_FILTER),
+        PARAMETER(drop_closest, REAL, .most = 1, .most_excluded = true), PARAMETER(avoid, TEXT),
+        PARAMETER_IN(common, seed, SEED), COUNTS, SCALE, ROLES_AND_FILTER,
+        PARAMETER(group_by, TEXT)),
     SAMPLER(synthesize),
+    .label_may_be_continuous = true,
 };

@@ -2,72 +2,62 @@
 
 #include "support/random.h"
 
-uint64_t point_hash(const Frame *frame, size_t point)
-{
-    const Table *table = frame->sample->table;
-    const double *numbers = frame->numbers + point * table->numbers;
-    const uint32_t *codes = frame->codes + point * table->categories;
-    uint64_t features = hash_bytes(hash_bytes(0, codes, table->categories * sizeof *codes), numbers,
-                                   table->numbers * sizeof *numbers);
-    return random_draw(features, table->classes[frame->classes[point]].hash);
-}
-
-Population *population_load(const Sample *sample, int scale)
-{
-    SmoteJob *job = sample->table->job;
-    Population *population = SMOTE_NEW(job, Population, 1);
-    Frame *frame = population->frame = frame_load(sample, NULL);
-    for (size_t point = 0; point < frame->count; point++) {
-        smote_check_step(job, point);
-        uint64_t hash = point_hash(frame, point);
-        tally_add(job, &population->rows, hash);
-        population->fingerprint += hash;
-    }
-    population->everyone = frame_points(frame);
-    population->space = space_learn(frame, &population->everyone, scale);
-    return population;
-}
-
-uint32_t population_copies(const Population *population, const Frame *frame, size_t point)
-{
-    return tally_count(&population->rows, point_hash(frame, point));
-}
-
 Sample *sample_ignoring_labels(const Table *table)
 {
     return sample_new(
         table_with_classes(table, SMOTE_NEW(table->job, ClassId, table->row_count), 1));
 }
 
-Points population_place(const Population *population, Frame *frame)
+static bool **find_crowded_codes(const Population *population)
 {
-    Points points = frame_points(frame);
-    space_fill_missing(&population->space, frame, &points);
-    return points;
+    const Table *table = population->table;
+    const Frame *frame = population->frame;
+    bool **crowded = SMOTE_NEW(table->job, bool *, table->categories);
+    uint32_t *codes = SMOTE_NEW(table->job, uint32_t, frame->count);
+    for (size_t category = 0; category < table->categories; category++) {
+        for (size_t row = 0; row < frame->count; row++)
+            codes[row] = frame->codes[row * table->categories + category];
+        crowded[category] = crowded_values(&population->people, population->rows, codes,
+                                           frame->count, frame->levels[category].count + 1);
+    }
+    smote_free(table->job, codes);
+    return crowded;
 }
 
-typedef struct NearestSearch {
-    const Space *space;
-    Neighbor *nearest;
-} NearestSearch;
-
-static void keep_nearest(void *context, size_t query, const Neighbor *neighbors, size_t count)
+Population *population_load(const Table *table, const char *group_by)
 {
-    const NearestSearch *search = context;
-    search->nearest[query] =
-        (Neighbor){space_distance(search->space, neighbors->distance), neighbors->position};
+    SmoteJob *job = table->job;
+    Population *population = SMOTE_NEW(job, Population, 1);
+    population->table = people_hide(table, group_by);
+    population->people = people_find(sample_new(population->table), group_by);
+    population->frame = frame_load(sample_ignoring_labels(population->table), NULL);
+
+    uint32_t *rows = SMOTE_NEW(job, uint32_t, table->row_count);
+    for (size_t row = 0; row < table->row_count; row++)
+        rows[row] = (uint32_t)row;
+    population->rows = rows;
+    Points points = frame_points(population->frame);
+    population->spreads = SMOTE_NEW(job, Spread, population->table->numbers);
+    spreads_measure(job, &points, population->table->numbers, population->spreads);
+    population->crowded_codes = find_crowded_codes(population);
+    return population;
 }
 
-Neighbor *population_nearest(const Population *population, const Points *references,
-                             const Points *queries)
+Frame *population_encode(const Population *population, const Table *table)
 {
-    SmoteJob *job = population->frame->sample->table->job;
-    NearestSearch search = {&population->space, SMOTE_NEW(job, Neighbor, queries->count)};
-    knn_search(job, &(Search){.metric = &population->space.metric,
-                              .references = *references,
-                              .queries = *queries,
-                              .k = 1,
-                              .visit = keep_nearest,
-                              .context = &search});
-    return search.nearest;
+    return frame_load_like(population->frame, sample_ignoring_labels(table));
+}
+
+uint64_t features_hash(const Table *table, Features features)
+{
+    return hash_bytes(hash_bytes(0, features.codes, table->categories * sizeof *features.codes),
+                      features.numbers, table->numbers * sizeof *features.numbers);
+}
+
+uint64_t gaps_hash(const double *numbers, size_t count)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        hash = isnan(numbers[i]) ? random_draw(hash, i) : hash;
+    return hash;
 }

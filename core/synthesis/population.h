@@ -1,37 +1,52 @@
-/* The real rows that a synthetic table stands in for, and the distance to the nearest of them. */
+/* The real rows that a synthetic table stands in for. */
 #ifndef SMOTE_POPULATION_H
 #define SMOTE_POPULATION_H
 
-#include "features/space.h"
-#include "synthesis/crowd.h"
+#include "features/frame.h"
+#include "features/spread.h"
+#include "synthesis/people.h"
 
-/* A row this near to a real one is as good as a copy. */
-#define COPY_DISTANCE 0.001
+#define NO_FEATURE SIZE_MAX
 
 typedef struct Population {
+    const Table *table; /* as people_hide() leaves it */
+    /* Every row, labelled or not, so that point i is row i. Missing numbers stay NaN. */
     Frame *frame;
-    Points everyone;
-    Space space;
-    Tally rows;
-    uint64_t fingerprint; /* of all the rows, in any order */
+    const uint32_t *rows; /* 0, 1, 2 and so on, for walks that need no other order */
+    People people;
+    Spread *spreads;      /* one for each number */
+    bool **crowded_codes; /* by category and code, with a place for a code that no row has */
 } Population;
 
-Population *population_load(const Sample *sample, int scale);
+Population *population_load(const Table *table, const char *group_by);
 
-/* Equal for points of one class with equal features. */
-uint64_t point_hash(const Frame *frame, size_t point);
-
-/* How many real rows equal a point in class and features. Ask before population_place(). */
-uint32_t population_copies(const Population *population, const Frame *frame, size_t point);
+/* Another table's rows in the population's codes. Point i is row i. */
+Frame *population_encode(const Population *population, const Table *table);
 
 /* All of the table's rows as one class, so that a frame takes in those without a label too. */
 Sample *sample_ignoring_labels(const Table *table);
 
-/* Readies a frame in the population's codes for its distance, and returns all its points. */
-Points population_place(const Population *population, Frame *frame);
+/* The features of one row. */
+typedef struct Features {
+    double *numbers;
+    uint32_t *codes;
+} Features;
 
-/* For each query: the nearest of one or more references, and its distance, not squared. */
-Neighbor *population_nearest(const Population *population, const Points *references,
-                             const Points *queries);
+/* Row `index` of two row-major matrices. */
+static inline Features features_at(const Table *table, Features first, size_t index)
+{
+    return (Features){first.numbers + index * table->numbers,
+                      first.codes + index * table->categories};
+}
+
+static inline Features frame_features(const Frame *frame, size_t point)
+{
+    return features_at(frame->sample->table, (Features){frame->numbers, frame->codes}, point);
+}
+
+uint64_t features_hash(const Table *table, Features features);
+
+/* Equal where the same numbers, of `count`, are missing. */
+uint64_t gaps_hash(const double *numbers, size_t count);
 
 #endif

@@ -2,234 +2,284 @@
 
 #include "support/random.h"
 #include "support/sort.h"
+#include "synthesis/matching.h"
+
+/* More candidates than are thought to be needed, so that one batch is usually enough. */
+static const double MARGIN = 1.05;
 
 enum {
-    CANDIDATES_PER_ROW = 2,
-    LEAST_DRAW = 100, /* so that even a few rows are judged against a fair sample */
+    /* A batch is ranked as a whole, so even a few rows need a fair sample. */
+    LEAST_BATCH = 1000,
+    LEAST_BATCH_OF_MANY_CLASSES = 100,
+    MOST_BATCH_VALUES = 1 << 22,
+    /* Means are matched in classes of up to this many new rows, and these many in all. */
+    MOST_MATCHED = 20000,
+    MOST_MATCHED_IN_ALL = 100000,
     /* A class is given up after this many candidates, if fewer than one in a hundred passed. */
     PATIENCE = 4000,
     HOPELESS_ODDS = 100,
-    LEAST_WAVE_BYTES = 32 << 20,
+    MOST_REPLACEMENTS = 64, /* of numbers in one profile */
+    REPLACEMENT_CHOICES = 8,
 };
 
-/* In place of a distance. */
-static const double SHARED_BY_A_CROWD = -1, DROPPED = -2;
+enum {
+    STREAM_CANDIDATES,
+    STREAM_PROFILES,
+    STREAM_ORDER,
+};
 
-/* One class's progress. */
-typedef struct Quota {
-    size_t wanted, kept;
-    uint64_t *numbers; /* of those kept */
-    uint64_t drawn;    /* before this round */
-    size_t drawing;
-} Quota;
+typedef enum Verdict {
+    PASSED,
+    PASSED_AS_COMMON, /* it is exempt from drop_closest */
+    DROPPED,
+} Verdict;
 
-/* The candidates of all classes are measured together, so that the search is prepared once. */
-typedef struct Round {
+/* One batch on its way through. */
+typedef struct Inspection {
+    const Screening *screening;
+    const Table *table;
+    const KnnIndex *real_rows; /* for drop_closest */
+    Candidates *candidates;
     size_t count;
-    ClassId *classes;
-    uint64_t *numbers;
-    double *distances;
-    bool *gaps; /* whether a candidate lacks a number */
-} Round;
+    Frame *made;
+    Verdict *verdicts;
+} Inspection;
 
-static Round part_of(const Round *round, size_t first, size_t count)
+/* The nearest to `number`, but for itself, among a few other candidates' values. */
+static double replacement(const Inspection *inspection, size_t feature, double number,
+                          size_t choices, uint64_t stream)
 {
-    return (Round){count, round->classes + first, round->numbers + first, round->distances + first,
-                   round->gaps + first};
+    double best = number;
+    for (size_t i = 0; i < choices; i++) {
+        size_t other = random_below(random_draw(stream, i), inspection->count);
+        double value = frame_features(inspection->made, other).numbers[feature];
+        if (!isnan(value) && value != number &&
+            (best == number || fabs(value - number) < fabs(best - number)))
+            best = value;
+    }
+    return best;
 }
 
-static const Table *table_of(const Screening *screening)
+/*
+ * With a few small whole numbers in a profile, nearly every candidate matches someone in two of
+ * them. So rather than drop it, we move the offending number to a value that another candidate has.
+ */
+static void avoid_profiles(Inspection *inspection, uint64_t stream)
 {
-    return screening->population->frame->sample->table;
-}
-
-static size_t next_draw(const Quota *quota)
-{
-    if (quota->kept == quota->wanted)
-        return 0;
-    double per_row = quota->drawn ? (double)quota->drawn / ((double)quota->kept + 1) : 1;
-    double needed = CANDIDATES_PER_ROW * per_row * (double)(quota->wanted - quota->kept);
-    double most = (double)SMOTE_MAX(CANDIDATES_PER_ROW * quota->wanted, PATIENCE);
-    return (size_t)fmax(fmin(needed, most), LEAST_DRAW);
-}
-
-static Round plan_round(const Table *table, Quota *quotas)
-{
-    Round round = {0};
-    for (size_t i = 0; i < table->class_count; i++)
-        round.count += quotas[i].drawing = next_draw(&quotas[i]);
-    round.classes = SMOTE_NEW(table->job, ClassId, round.count);
-    round.numbers = SMOTE_NEW(table->job, uint64_t, round.count);
-    round.distances = SMOTE_NEW(table->job, double, round.count);
-    round.gaps = SMOTE_NEW(table->job, bool, round.count);
-    for (size_t i = 0, place = 0; i < table->class_count; i++) {
-        for (size_t j = 0; j < quotas[i].drawing; j++, place++) {
-            smote_check_step(table->job, place);
-            round.classes[place] = (ClassId)i;
-            round.numbers[place] = quotas[i].drawn + j;
+    const Table *table = inspection->table;
+    Profiles *profiles = inspection->screening->profiles;
+    double *numbers = SMOTE_NEW(table->job, double, table->numbers);
+    for (size_t i = 0; i < inspection->count; i++) {
+        smote_check(table->job);
+        memcpy(numbers, frame_features(inspection->made, i).numbers,
+               table->numbers * sizeof *numbers);
+        for (size_t attempt = 0, feature;
+             attempt < MOST_REPLACEMENTS &&
+             (feature = profiles_breach(profiles, numbers)) != NO_FEATURE;
+             attempt++) {
+            numbers[feature] = candidates_at(inspection->candidates, i).numbers[feature] =
+                replacement(inspection, feature, numbers[feature],
+                            REPLACEMENT_CHOICES >> attempt / (MOST_REPLACEMENTS / 4),
+                            random_draw(random_draw(stream, i), attempt));
         }
     }
-    return round;
+    inspection->made = candidates_as_made(inspection->candidates);
 }
 
-/* The rows are made in full and read back, so what is measured is what would be released. */
-static Frame *load_candidates(const Screening *screening, const Round *wave)
+/* Only an anchored number can stray past the real range, and so perhaps past its type's. */
+static void drop_strays(const Inspection *inspection)
 {
-    const Table *table = table_of(screening);
-    Sample *sample = sample_new(table);
-    sample_drop_all(sample);
-    sample_add(sample,
-               generator_batch(screening->generator, wave->classes, wave->numbers, wave->count));
-    smote_phase(table->job, "drawing candidates", 0);
-    return frame_derive(screening->population->frame, sample);
-}
-
-static bool lacks_a_number(const Frame *frame, size_t point)
-{
-    size_t width = frame->sample->table->numbers;
-    for (size_t i = 0; i < width; i++)
-        if (isnan(frame->numbers[point * width + i]))
-            return true;
-    return false;
-}
-
-static void measure_wave(const Screening *screening, const Round *wave)
-{
-    const Population *population = screening->population;
-    SmoteJob *job = table_of(screening)->job;
-    SmoteMark mark = smote_mark(job);
-    Frame *frame = load_candidates(screening, wave);
-    uint32_t *copies = SMOTE_NEW(job, uint32_t, wave->count);
-    for (size_t point = 0; point < wave->count; point++) {
-        smote_check_step(job, point);
-        wave->gaps[point] = lacks_a_number(frame, point);
-        copies[point] = population_copies(population, frame, point);
+    const Spread *spreads = inspection->candidates->population->spreads;
+    for (size_t i = 0; i < inspection->count; i++) {
+        double *numbers = candidates_at(inspection->candidates, i).numbers;
+        for (size_t j = 0; j < inspection->table->numbers; j++) {
+            if (numbers[j] < spreads[j].least || numbers[j] > spreads[j].most) {
+                numbers[j] = spreads[j].mean;
+                inspection->verdicts[i] = DROPPED;
+            }
+        }
     }
-    Points queries = population_place(population, frame);
-
-    uint32_t *doubtful = SMOTE_NEW(job, uint32_t, wave->count);
-    size_t count = 0;
-    for (size_t point = 0; point < wave->count; point++) {
-        smote_check_step(job, point);
-        if (copies[point] == 0)
-            copies[point] = tally_count(&screening->masked_rows, point_hash(frame, point));
-        wave->distances[point] = copies[point] >= CROWD ? SHARED_BY_A_CROWD : DROPPED;
-        if (copies[point] == 0)
-            doubtful[count++] = (uint32_t)point;
-    }
-    queries.rows = doubtful;
-    queries.count = count;
-    const Neighbor *nearest = population_nearest(population, &screening->avoided, &queries);
-    for (size_t i = 0; i < count; i++)
-        wave->distances[doubtful[i]] =
-            nearest[i].distance <= COPY_DISTANCE ? DROPPED : nearest[i].distance;
-    smote_release(job, mark);
 }
 
-/* In waves, so that a release far larger than its source is never in memory at once. */
-static void measure(const Screening *screening, const Round *round)
+static void drop_copies(const Inspection *inspection)
 {
-    const Table *table = table_of(screening);
-    size_t row_bytes = (table->numbers + table->categories + 1) * sizeof(double);
-    size_t most = SMOTE_MAX(LEAST_WAVE_BYTES / row_bytes, screening->avoided.count);
-    most = SMOTE_MIN(most, MAX_ROWS_MADE);
-    for (size_t first = 0; first < round->count; first += most) {
-        Round wave = part_of(round, first, SMOTE_MIN(most, round->count - first));
-        measure_wave(screening, &wave);
+    const Screening *screening = inspection->screening;
+    for (size_t i = 0; i < inspection->count; i++) {
+        smote_check_step(inspection->table->job, 8 * i);
+        if (inspection->verdicts[i] == DROPPED)
+            continue;
+        Features row = frame_features(inspection->made, i);
+        Likeness likeness = guard_judge(screening->guard, row, inspection->candidates->classes[i]);
+        if (likeness == LIKE_SOMEONE ||
+            profiles_breach(screening->profiles, row.numbers) != NO_FEATURE)
+            inspection->verdicts[i] = DROPPED;
+        else if (likeness == LIKE_A_CROWD)
+            inspection->verdicts[i] = PASSED_AS_COMMON;
     }
+}
+
+static const KnnIndex *index_real_rows(const Screening *screening, const Candidates *release)
+{
+    const Table *table = release->population->table;
+    Frame real = *release->population->frame;
+    real.count = guard_row_count(screening->guard);
+    real.numbers = smote_alloc_unzeroed(table->job, real.count * table->numbers, sizeof(double));
+    real.codes = SMOTE_NEW(table->job, uint32_t, real.count * table->categories);
+    real.order = SMOTE_NEW(table->job, uint32_t, real.count);
+    for (uint32_t row = 0; row < real.count; row++) {
+        smote_check_step(table->job, row);
+        features_copy(table, frame_features(&real, row), guard_masked_row(screening->guard, row));
+        real.order[row] = row;
+    }
+    Points points = distance_place(screening->distance, &real);
+    return knn_index_new(table->job, &screening->distance->space.metric, &points,
+                         release->batch.count);
+}
+
+static void keep_distance(void *context, size_t query, const Neighbor *neighbors, size_t count)
+{
+    ((uint64_t *)context)[query] = sort_key_of(neighbors->distance);
 }
 
 /*
  * Rows with gaps are ranked apart. A gap counts as the mean, which draws them together, so they
  * would otherwise take most of the drops and the release would have too few of them.
  */
-static void drop_closest(SmoteJob *job, const Round *round, bool gaps, double share)
+static void drop_closest(const Inspection *inspection, bool with_gaps)
 {
-    size_t count = round->count;
-    double *distances = round->distances;
-    SmoteMark mark = smote_mark(job);
-    uint64_t *keys = SMOTE_NEW(job, uint64_t, count);
-    uint32_t *places = SMOTE_NEW(job, uint32_t, count);
-    size_t measured = 0;
-    for (size_t i = 0; i < count; i++) {
-        smote_check_step(job, i);
-        if (distances[i] < 0 || round->gaps[i] != gaps)
-            continue;
-        keys[measured] = sort_key_of(distances[i]);
-        places[measured++] = (uint32_t)i;
+    const Screening *screening = inspection->screening;
+    const Table *table = inspection->table;
+    uint32_t *ranked = SMOTE_NEW(table->job, uint32_t, inspection->count);
+    Points queries = {inspection->made->numbers, inspection->made->codes, ranked, 0};
+    for (uint32_t i = 0; i < inspection->count; i++) {
+        const double *numbers = candidates_at(inspection->candidates, i).numbers;
+        if (inspection->verdicts[i] == PASSED &&
+            (gaps_hash(numbers, table->numbers) != 0) == with_gaps)
+            ranked[queries.count++] = i;
     }
-    sort_by_key(job, keys, places, measured);
-    size_t dropped = (size_t)rint(share * (double)measured);
-    for (size_t i = 0; i < dropped; i++) {
-        smote_check_step(job, i);
-        distances[places[i]] = DROPPED;
-    }
-    smote_release(job, mark);
+    space_fill_missing(&screening->distance->space, inspection->made, &queries);
+    uint64_t *distances = SMOTE_NEW(table->job, uint64_t, queries.count);
+    knn_index_search(
+        table->job, inspection->real_rows,
+        &(Search){.queries = queries, .k = 1, .visit = keep_distance, .context = distances});
+    sort_by_key(table->job, distances, ranked, queries.count);
+    size_t dropped = (size_t)rint(screening->drop_closest * (double)queries.count);
+    for (size_t i = 0; i < dropped; i++)
+        inspection->verdicts[ranked[i]] = DROPPED;
 }
 
-/* Keeps a uniform sample of the candidates that passed, or all of them if they are too few. */
-static void keep_survivors(SmoteJob *job, Quota *quota, const double *distances, uint64_t stream)
+/* One class's progress. */
+typedef struct Quota {
+    Shortage tally;
+    size_t wanted;
+    const uint32_t *places; /* in the release, of the rows that are still wanted */
+    Matching *matching;     /* or NULL */
+} Quota;
+
+static size_t batch_size(const Table *table, const Quota *quota)
 {
-    uint32_t *survivors = SMOTE_NEW(job, uint32_t, quota->drawing);
+    size_t per_row = quota->matching ? MATCHING_CHOICES : 1;
+    double odds = ((double)quota->tally.drawn + 1) / ((double)quota->tally.passed + 1);
+    double needed = MARGIN * odds * (double)(per_row * quota->wanted);
+    size_t least = table->class_count * LEAST_BATCH <= MOST_MATCHED_IN_ALL
+                       ? LEAST_BATCH
+                       : LEAST_BATCH_OF_MANY_CLASSES;
+    size_t most =
+        SMOTE_MIN(MOST_BATCH, MOST_BATCH_VALUES / (table->numbers + table->categories + 1));
+    return SMOTE_MAX((size_t)fmin(needed, (double)most), least);
+}
+
+static Inspection inspect_batch(const Screening *screening, const KnnIndex *real_rows,
+                                const Candidates *release, Quota *quota)
+{
+    const Table *table = release->population->table;
+    ClassId class_id = quota->tally.class_id;
+    size_t count = batch_size(table, quota);
+    uint64_t stream = random_draw(random_draw(screening->stream, table->classes[class_id].hash),
+                                  quota->tally.drawn);
+    Inspection inspection = {.screening = screening,
+                             .table = table,
+                             .real_rows = real_rows,
+                             .candidates =
+                                 candidates_new(release->population, release->exemplars, count),
+                             .count = count,
+                             .verdicts = SMOTE_NEW(table->job, Verdict, count)};
+    for (size_t i = 0; i < count; i++)
+        inspection.candidates->classes[i] = class_id;
+    screening->generator->draw(screening->generator,
+                               &(CandidateBatch){class_id, random_draw(stream, STREAM_CANDIDATES),
+                                                 inspection.candidates->first, count});
+    drop_strays(&inspection);
+    inspection.made = candidates_as_made(inspection.candidates);
+    if (screening->profiles)
+        avoid_profiles(&inspection, random_draw(stream, STREAM_PROFILES));
+    drop_copies(&inspection);
+    if (screening->drop_closest > 0) {
+        drop_closest(&inspection, false);
+        drop_closest(&inspection, true);
+    }
+    quota->tally.drawn += count;
+    return inspection;
+}
+
+static void keep_passed(const Inspection *inspection, Quota *quota, Candidates *release)
+{
+    Features choices[MATCHING_CHOICES];
     size_t count = 0;
-    for (size_t i = 0; i < quota->drawing; i++) {
-        smote_check_step(job, i);
-        if (distances[i] != DROPPED)
-            survivors[count++] = (uint32_t)i;
+    for (size_t i = 0; i < inspection->count; i++) {
+        smote_check_step(inspection->table->job, 8 * i);
+        quota->tally.passed += inspection->verdicts[i] != DROPPED;
+        if (inspection->verdicts[i] == DROPPED || quota->wanted == 0)
+            continue;
+        choices[count++] = candidates_at(inspection->candidates, i);
+        if (quota->matching && count < MATCHING_CHOICES)
+            continue;
+        ClassId class_id = quota->tally.class_id;
+        size_t chosen = quota->matching ? matching_choose(quota->matching, class_id, choices) : 0;
+        features_copy(inspection->table, candidates_at(release, *quota->places), choices[chosen]);
+        release->classes[*quota->places++] = class_id;
+        quota->wanted--;
+        count = 0;
     }
-    size_t chosen = SMOTE_MIN(count, quota->wanted - quota->kept);
-    random_shuffle(job, stream, survivors, count, chosen);
-    for (size_t i = 0; i < chosen; i++)
-        quota->numbers[quota->kept++] = quota->drawn + survivors[i];
-    quota->drawn += quota->drawing;
-    smote_free(job, survivors);
 }
 
-static void check_hope(const Table *table, ClassId class_id, const Quota *quota)
+static bool is_hopeless(const Quota *quota)
 {
-    if (quota->kept < quota->wanted && quota->drawn >= PATIENCE &&
-        quota->kept * HOPELESS_ODDS < quota->drawn)
-        smote_fail(table->job, SMOTE_BAD_DATA,
-                   "class %s cannot be synthesized: only %zu of %zu candidates were far enough "
-                   "from every real row" SMOTE_REMEDY
-                   "Its rows leave too little room between them, or drop_closest is too high. "
-                   "Lower drop_closest, coarsen the columns until %d rows share each combination, "
-                   "or give the class 0 rows in counts.",
-                   table_quote_class(table, class_id), quota->kept, (size_t)quota->drawn, CROWD);
+    const Shortage *tally = &quota->tally;
+    return tally->drawn >= PATIENCE && tally->passed * HOPELESS_ODDS < tally->drawn;
 }
 
-/* Returns false if there was nothing left to draw. */
-static bool run_round(const Screening *screening, Quota *quotas)
+Shortage screen_candidates(const Screening *screening, const size_t *targets, Candidates *release)
 {
-    const Table *table = table_of(screening);
-    SmoteMark mark = smote_mark(table->job);
-    Round round = plan_round(table, quotas);
-    measure(screening, &round);
-    for (size_t i = 0, first = 0; i < table->class_count; first += quotas[i++].drawing) {
-        Round own = part_of(&round, first, quotas[i].drawing);
-        drop_closest(table->job, &own, false, screening->drop_closest);
-        drop_closest(table->job, &own, true, screening->drop_closest);
-        keep_survivors(table->job, &quotas[i], own.distances,
-                       random_draw(screening->stream, table->classes[i].hash));
-        check_hope(table, (ClassId)i, &quotas[i]);
-    }
-    smote_release(table->job, mark);
-    return round.count > 0;
-}
+    const Table *table = release->population->table;
+    SmoteJob *job = table->job;
+    size_t total = release->batch.count;
+    SmoteMark start = smote_mark(job);
+    uint32_t *places = SMOTE_NEW(job, uint32_t, total);
+    for (uint32_t i = 0; i < total; i++)
+        places[i] = i;
+    random_shuffle(job, random_draw(screening->stream, STREAM_ORDER), places, total, total);
+    Matching *matching =
+        screening->matches_means ? matching_new(&screening->generator->variables->training) : NULL;
+    const KnnIndex *real_rows =
+        screening->drop_closest > 0 ? index_real_rows(screening, release) : NULL;
+    size_t most_matched = SMOTE_MIN(MOST_MATCHED, MOST_MATCHED_IN_ALL / table->class_count);
 
-void screen_candidates(const Screening *screening, const size_t *targets, ClassId *classes,
-                       uint64_t *numbers)
-{
-    const Table *table = table_of(screening);
-    Quota *quotas = SMOTE_NEW(table->job, Quota, table->class_count);
-    for (size_t i = 0, place = 0; i < table->class_count; i++) {
-        quotas[i].wanted = targets[i];
-        quotas[i].numbers = numbers + place;
-        for (size_t j = 0; j < targets[i]; j++) {
-            smote_check_step(table->job, place);
-            classes[place++] = (ClassId)i;
+    Quota quota = {.places = places};
+    for (size_t i = 0; i < table->class_count && quota.wanted == 0; i++) {
+        quota = (Quota){.tally.class_id = (ClassId)i,
+                        .wanted = targets[i],
+                        .places = quota.places,
+                        .matching = targets[i] <= most_matched ? matching : NULL};
+        while (quota.wanted > 0 && !is_hopeless(&quota)) {
+            SmoteMark mark = smote_mark(job);
+            Inspection inspection = inspect_batch(screening, real_rows, release, &quota);
+            keep_passed(&inspection, &quota, release);
+            smote_release(job, mark);
+            smote_phase(job, "drawing rows", (int64_t)total);
+            smote_advance(job, quota.places - places);
         }
     }
-    while (run_round(screening, quotas))
-        continue;
+    smote_release(job, start);
+    return quota.wanted > 0 ? quota.tally : (Shortage){.class_id = NO_CLASS};
 }

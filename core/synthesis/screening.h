@@ -1,23 +1,30 @@
-/* Choosing the candidates that may be released: those that keep their distance from real rows. */
+/* Drawing candidates until each class has enough that may be released. */
 #ifndef SMOTE_SCREENING_H
 #define SMOTE_SCREENING_H
 
+#include "synthesis/candidates.h"
 #include "synthesis/generator.h"
+#include "synthesis/guard.h"
+#include "synthesis/profiles.h"
 
 typedef struct Screening {
-    const Population *population;
     const Generator *generator;
-    Points avoided; /* every real row, masked */
-    Tally masked_rows;
-    double drop_closest;
+    Guard *guard;
+    Profiles *profiles; /* or NULL */
+    bool matches_means;
+    double drop_closest;      /* the share of candidates to drop for being nearest to real rows */
+    const Distance *distance; /* needed only for that */
     uint64_t stream;
 } Screening;
 
-/*
- * Fills the two lists with `targets[c]` candidates of each class c, class by class. Fails if
- * hardly any of a class's candidates pass.
- */
-void screen_candidates(const Screening *screening, const size_t *targets, ClassId *classes,
-                       uint64_t *numbers);
+/* A class of which hardly any candidate passed. */
+typedef struct Shortage {
+    ClassId class_id; /* NO_CLASS if there was none */
+    size_t drawn, passed;
+    size_t broke_rules;
+} Shortage;
+
+/* Fills `release` with `targets[c]` rows of each class c, in random order. */
+Shortage screen_candidates(const Screening *screening, const size_t *targets, Candidates *release);
 
 #endif

@@ -161,25 +161,6 @@ def a_table_of_categories_gives_new_or_common_rows(db):
 
 
 @on_both
-def the_noise_is_gaussian_and_of_the_stated_size(db):
-    """In a cluster of k + 1 rows, every row has the same neighbourhood."""
-    values = [-1.0, 1.0] * 5 + [0.0]
-    rows = [(value, "near") for value in values] + [(1e3 * value, "far") for value in values]
-    db.load("t", "x float8, label text", rows)
-    query = """SELECT x FROM synthesize(NULL::t, 'label', drop_closest => 0, seed => 1,
-               counts => '{"near": 20000, "far": 0}', scale => 'none')"""
-    made = db.column(query)
-    draw = random.Random(1)
-    expected = []
-    for _ in made:
-        weights = [draw.expovariate(1) for _ in range(3)]
-        mean = statistics.fmean(draw.sample(values, 3), weights)
-        expected.append(draw.gauss(mean, 0.35 * statistics.pstdev(values)))
-    pairs = zip(*(statistics.quantiles(each, n=50) for each in (made, expected)), strict=True)
-    assert max(abs(a - b) for a, b in pairs) < 0.04
-
-
-@on_both
 def plain_rows_lie_between_two_real_rows(db):
     draw = random.Random(1)
     real = [(draw.random(), draw.random(), draw.random()) for _ in range(24)]

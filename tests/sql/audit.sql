@@ -42,6 +42,11 @@ FROM smote_audit('released', 'original', 'label', 'holdout') WHERE metric NOT LI
 --> holdout_distance_p95 | NULL | 1.8028
 --> closer_to_original | NULL | 0.75
 --> closer_by_chance | NULL | 0.8
+--> membership_auc | NULL | 0.125
+--> identifying_values | NULL | 7
+--> identifying_in_column | kind | 3
+--> identifying_in_column | label | 3
+--> detection_auc | NULL | NULL
 --> distribution_drift | x | 0.5
 --> mean_drift | x | 1
 --> deviation_ratio | x | 1.0607

@@ -170,8 +170,8 @@ SELECT * FROM synthesize('t', 'label', drop_closest => 0.9999);
 --! class "a" cannot be synthesized
 
 -- test: bad options are refused
-SELECT * FROM synthesize('t', 'label', k => 1);
---! 22023 k must be at least 2
+SELECT * FROM synthesize('t', 'label', k => 0);
+--! 22023 k must be
 SELECT count(*) FROM synthesize('t', 'label', k => 1, generator => 'smote');
 --> 200
 SELECT * FROM synthesize('t', 'label', size => 0);

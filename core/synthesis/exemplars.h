@@ -1,0 +1,18 @@
+/*
+ * Turning features back into a row's values. Each takes the type and spelling that are commonest
+ * for it, since a lone 'N/A', trailing space or time zone would point at its row.
+ */
+#ifndef SMOTE_EXEMPLARS_H
+#define SMOTE_EXEMPLARS_H
+
+#include "synthesis/training.h"
+
+typedef struct Exemplars Exemplars;
+
+Exemplars *exemplars_find(const Training *training);
+
+/* Fills reader->row.values, as Batch.make does. Columns that are no feature or label are NULL. */
+void exemplars_make_row(const Exemplars *exemplars, Features features, ClassId class_id,
+                        RowReader *reader);
+
+#endif

@@ -1,0 +1,271 @@
+#include "synthesis/variables.h"
+
+#include "support/random.h"
+#include "support/sort.h"
+#include "synthesis/anchors.h"
+#include "synthesis/one_hot.h"
+
+enum {
+    FEW_VALUES = 12, /* in a column of no more, every value that a crowd has is special */
+    /* Otherwise a special value is a heap: a twentieth of the rows, and thrice its neighbours. */
+    HEAP_SHARE = 20,
+    HEAP_HEIGHT = 3,
+};
+
+/* In place of the hash of a row's level. */
+static const uint64_t SETTLED_EARLIER = 1, ORDINARY = 2, MISSING = 3;
+
+typedef struct Learner {
+    SmoteJob *job;
+    const Training *training;
+    Variables *variables;
+    uint64_t *hashes; /* by position: the level of the choice that is being learned */
+} Learner;
+
+static void add(Learner *learner, const Variable *variable)
+{
+    learner->variables->items[learner->variables->count++] = *variable;
+}
+
+/* Numbers the hashes that a crowd has, commonest first. Returns how many differ, rare or not. */
+static size_t find_levels(const Learner *learner, Variable *choice)
+{
+    SmoteJob *job = learner->job;
+    const Training *training = learner->training;
+    choice->levels = SMOTE_NEW(job, uint32_t, training->count);
+    Holders holders = holders_count(&training->population->people, training->rows, learner->hashes,
+                                    training->count);
+    size_t values = holders.index.count, count = 0;
+    choice->examples = SMOTE_NEW(job, uint32_t, values);
+
+    SmoteMark mark = smote_mark(job);
+    uint64_t *rarities = SMOTE_NEW(job, uint64_t, values);
+    uint32_t *order = SMOTE_NEW(job, uint32_t, 2 * values), *level_of = order + values;
+    for (size_t i = 0; i < training->count; i++)
+        rarities[choice->levels[i] = hash_index_find(&holders.index, learner->hashes[i])]--;
+    for (size_t value = 0; value < values; value++) {
+        if (holders.crowded[value] && holders.index.hashes[value] != SETTLED_EARLIER) {
+            rarities[count] = rarities[value];
+            order[count++] = (uint32_t)value;
+        }
+    }
+    sort_by_key(job, rarities, order, count);
+    for (size_t value = 0; value < values; value++)
+        level_of[value] = (uint32_t)count;
+    for (size_t level = 0; level < count; level++)
+        level_of[order[level]] = (uint32_t)level;
+    for (size_t i = 0; i < training->count; i++) {
+        choice->levels[i] = level_of[choice->levels[i]];
+        if (choice->levels[i] < count)
+            choice->examples[choice->levels[i]] = (uint32_t)i;
+    }
+    uint32_t ordinary = hash_index_find(&holders.index, ORDINARY);
+    choice->ordinary_level = ordinary == HASH_ABSENT ? (uint32_t)count : level_of[ordinary];
+    choice->level_count = count;
+    smote_release(job, mark);
+    smote_free(job, holders.crowded);
+    hash_index_clear(job, &holders.index);
+    return values;
+}
+
+/* The column `leader`, with the others of its one-hot group. */
+static void add_categories(Learner *learner, const size_t *leaders, size_t leader)
+{
+    const Training *training = learner->training;
+    const Table *table = training->population->table;
+    size_t width = 0;
+    for (size_t i = leader; i < table->column_count; i++)
+        width += leaders[i] == leader;
+    size_t *categories = SMOTE_NEW(learner->job, size_t, width);
+    for (size_t i = leader, member = 0; member < width; i++)
+        if (leaders[i] == leader)
+            categories[member++] = table->columns[i].feature;
+
+    for (size_t i = 0; i < training->count; i++) {
+        smote_check_step(learner->job, i);
+        const uint32_t *codes = training_features(training, i).codes;
+        learner->hashes[i] = 0;
+        for (size_t member = 0; member < width; member++)
+            learner->hashes[i] = random_draw(learner->hashes[i], codes[categories[member]]);
+    }
+    Variable choice = {.kind = CHOICE_OF_CATEGORIES, .categories = categories, .width = width};
+    choice.distinct = find_levels(learner, &choice);
+    add(learner, &choice);
+}
+
+/* It comes before every element, whose turn is never 0. */
+static void add_gaps(Learner *learner, const Column *array)
+{
+    const Training *training = learner->training;
+    for (size_t i = 0; i < training->count; i++) {
+        smote_check_step(learner->job, i);
+        learner->hashes[i] =
+            gaps_hash(training_features(training, i).numbers + array->feature, array->width);
+    }
+    Variable choice = {.kind = CHOICE_OF_GAPS, .feature = array->feature, .width = array->width};
+    find_levels(learner, &choice);
+    add(learner, &choice);
+}
+
+/* Where each run of equal keys starts, and then `count`. Returns the number of runs. */
+static size_t find_runs(const uint64_t *keys, size_t count, uint32_t *starts)
+{
+    size_t runs = 0;
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || keys[i] != keys[i - 1])
+            starts[runs++] = (uint32_t)i;
+    starts[runs] = (uint32_t)count;
+    return runs;
+}
+
+static bool is_heap(const uint32_t *starts, size_t run, size_t runs)
+{
+    size_t size = starts[run + 1] - starts[run];
+    size_t below = run > 0 ? starts[run] - starts[run - 1] : 0;
+    size_t above = run + 1 < runs ? starts[run + 2] - starts[run + 1] : 0;
+    return size * HEAP_SHARE >= starts[runs] && size >= HEAP_HEIGHT * SMOTE_MAX(below, above);
+}
+
+/* Sets the hashes for a choice of special value. Returns the count of distinct numbers. */
+static size_t mark_special_values(const Learner *learner, size_t feature, uint64_t if_missing)
+{
+    const Training *training = learner->training;
+    SmoteMark mark = smote_mark(learner->job);
+    uint64_t *keys = SMOTE_NEW(learner->job, uint64_t, training->count);
+    uint32_t *positions = SMOTE_NEW(learner->job, uint32_t, 3 * training->count + 1);
+    uint32_t *rows = positions + training->count, *starts = rows + training->count;
+    size_t count = 0;
+    for (size_t i = 0; i < training->count; i++) {
+        smote_check_step(learner->job, i);
+        double number = training_features(training, i).numbers[feature];
+        learner->hashes[i] = isnan(number) ? if_missing : ORDINARY;
+        keys[count] = sort_key_of(number);
+        positions[count] = (uint32_t)i;
+        count += !isnan(number);
+    }
+    sort_by_key(learner->job, keys, positions, count);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = training->rows[positions[i]];
+
+    size_t runs = find_runs(keys, count, starts);
+    for (size_t run = 0; run < runs; run++) {
+        size_t start = starts[run], end = starts[run + 1];
+        if ((runs <= FEW_VALUES || is_heap(starts, run, runs)) &&
+            is_crowd(&training->population->people, rows + start, end - start))
+            for (size_t i = start; i < end; i++)
+                learner->hashes[positions[i]] = random_draw(0, keys[i]);
+    }
+    smote_release(learner->job, mark);
+    return runs;
+}
+
+static void add_number(Learner *learner, size_t feature, bool in_array)
+{
+    size_t count = learner->training->count;
+    Variable choice = {.kind = CHOICE_OF_SPECIAL_VALUE, .feature = feature, .width = 1};
+    size_t distinct = mark_special_values(learner, feature, in_array ? SETTLED_EARLIER : MISSING);
+    choice.distinct = SMOTE_MAX(distinct, 1);
+    find_levels(learner, &choice);
+    bool has_ordinary = choice.ordinary_level < choice.level_count;
+    if (!has_ordinary || choice.level_count > 1)
+        add(learner, &choice);
+    if (!has_ordinary)
+        return;
+
+    Variable quantity = {.kind = QUANTITY,
+                         .feature = feature,
+                         .width = 1,
+                         .levels = choice.level_count > 1 ? SMOTE_NEW(learner->job, uint32_t, count)
+                                                          : choice.levels,
+                         .level_count = 1,
+                         .anchor = NO_FEATURE,
+                         .distinct = choice.distinct};
+    for (size_t i = 0; i < count; i++)
+        quantity.levels[i] = choice.levels[i] != choice.ordinary_level;
+    add(learner, &quantity);
+}
+
+static void put_in_turn(SmoteJob *job, Variables *variables)
+{
+    Variable *items = SMOTE_NEW(job, Variable, variables->count);
+    uint64_t *keys = SMOTE_NEW(job, uint64_t, variables->count);
+    uint32_t *order = SMOTE_NEW(job, uint32_t, variables->count);
+    for (size_t i = 0; i < variables->count; i++) {
+        keys[i] = variables->items[i].distinct;
+        order[i] = (uint32_t)i;
+    }
+    sort_by_key(job, keys, order, variables->count);
+    for (size_t i = 0; i < variables->count; i++)
+        items[i] = variables->items[order[i]];
+    variables->items = items;
+}
+
+Variables *variables_learn(const Training *training)
+{
+    const Table *table = training->population->table;
+    SmoteJob *job = table->job;
+    smote_phase(job, "finding rare and special values", 0);
+    Variables *variables = SMOTE_NEW(job, Variables, 1);
+    variables->training = *training;
+    variables->items = SMOTE_NEW(job, Variable, table->column_count + 2 * table->numbers);
+    Learner learner = {job, training, variables, SMOTE_NEW(job, uint64_t, training->count)};
+    const size_t *leaders = one_hot_leaders(training->population->frame);
+    for (size_t i = 0; i < table->column_count; i++) {
+        const Column *column = &table->columns[i];
+        bool is_array = column->declared->packed && column->width > 0;
+        if (column->role == ROLE_CATEGORY && leaders[i] == i)
+            add_categories(&learner, leaders, i);
+        if (is_array)
+            add_gaps(&learner, column);
+        for (size_t element = 0; element < column->width; element++)
+            add_number(&learner, column->feature + element, is_array);
+    }
+    smote_free(job, learner.hashes);
+    put_in_turn(job, variables);
+    anchors_find(variables);
+    return variables;
+}
+
+void variables_clear(const Variables *variables, Features row)
+{
+    for (size_t i = 0; i < variables->training.population->table->numbers; i++)
+        row.numbers[i] = UNSETTLED;
+}
+
+static void choose_nothing(const Variables *variables, const Variable *choice, Features row)
+{
+    const HashIndex *levels = variables->training.population->frame->levels;
+    for (size_t i = 0; i < choice->width; i++) {
+        if (choice->kind == CHOICE_OF_CATEGORIES)
+            row.codes[choice->categories[i]] = (uint32_t)levels[choice->categories[i]].count;
+        else
+            row.numbers[choice->feature + i] = NAN;
+    }
+}
+
+void variable_choose(const Variables *variables, const Variable *choice, uint32_t level,
+                     Features row)
+{
+    if (choice->level_count == 0) {
+        choose_nothing(variables, choice, row);
+        return;
+    }
+    Features example = training_features(&variables->training, choice->examples[level]);
+    if (choice->kind == CHOICE_OF_CATEGORIES) {
+        for (size_t i = 0; i < choice->width; i++)
+            row.codes[choice->categories[i]] = example.codes[choice->categories[i]];
+    } else if (choice->kind == CHOICE_OF_GAPS) {
+        for (size_t i = choice->feature; i < choice->feature + choice->width; i++)
+            row.numbers[i] = isnan(example.numbers[i]) ? NAN : UNSETTLED;
+    } else if (level != choice->ordinary_level) {
+        row.numbers[choice->feature] = example.numbers[choice->feature];
+    }
+}
+
+double variable_origin(const Variables *variables, const Variable *quantity, Features row)
+{
+    if (quantity->anchor == NO_FEATURE)
+        return 0;
+    double anchor = row.numbers[quantity->anchor];
+    return isnan(anchor) ? variables->training.population->spreads[quantity->anchor].mean : anchor;
+}

@@ -1,0 +1,72 @@
+/*
+ * A row as a list of things to draw in turn: first those with the fewest values.
+ *
+ * A choice has a few levels, each of which a crowd has: the values of a category or a one-hot
+ * group, the patterns of gaps in an array, or "which special value, or none" of a number. A
+ * quantity is a number that no choice has settled.
+ */
+#ifndef SMOTE_VARIABLES_H
+#define SMOTE_VARIABLES_H
+
+#include "synthesis/training.h"
+
+/* In a row that is being drawn, a number that is yet to be settled. Real ones are finite or NaN. */
+#define UNSETTLED INFINITY
+
+typedef enum VariableKind {
+    CHOICE_OF_CATEGORIES,
+    CHOICE_OF_GAPS,
+    CHOICE_OF_SPECIAL_VALUE,
+    QUANTITY,
+} VariableKind;
+
+typedef struct Variable {
+    VariableKind kind;
+    const size_t *categories; /* the `width` features of a choice of categories */
+    size_t feature, width;    /* the numbers of the other kinds */
+
+    /*
+     * By training position. Level 0 is the commonest, and a quantity's only one. The level is
+     * `level_count` where the row's value is rare, or an earlier choice has settled it.
+     */
+    uint32_t *levels;
+    size_t level_count;
+    uint32_t *examples;      /* for each level of a choice, a position that has it */
+    uint32_t ordinary_level; /* of a special value: the level for "none", or `level_count` */
+
+    /* An earlier number that a quantity stays close to, as a departure does to an arrival. What is
+     * drawn is then the difference. Or NO_FEATURE. */
+    size_t anchor;
+    size_t distinct; /* the values that decide its turn */
+} Variable;
+
+typedef struct Variables {
+    Training training;
+    Variable *items;
+    size_t count;
+} Variables;
+
+Variables *variables_learn(const Training *training);
+
+static inline bool variable_has(const Variable *variable, size_t position)
+{
+    return variable->levels[position] < variable->level_count;
+}
+
+/* Starts a row with every number unsettled. */
+void variables_clear(const Variables *variables, Features row);
+
+/* Whether the choices so far leave this variable to be drawn. */
+static inline bool variable_is_open(const Variable *variable, Features row)
+{
+    return variable->kind == CHOICE_OF_CATEGORIES || row.numbers[variable->feature] == UNSETTLED;
+}
+
+/* Gives the row a level of a choice. If the choice has no levels, its values are missing. */
+void variable_choose(const Variables *variables, const Variable *choice, uint32_t level,
+                     Features row);
+
+/* The number that a quantity is measured from in this row: its anchor, or 0. */
+double variable_origin(const Variables *variables, const Variable *quantity, Features row);
+
+#endif

@@ -22,11 +22,12 @@ static bool poll_connection(SmoteJob *job, const SmoteProgress *progress)
     Call *call = call_of(job);
     log_progress(call, progress);
     int code = SQLITE_OK;
-    if (!call->heartbeat)
-        code = sqlite3_prepare_v2(call->connection->db, "SELECT 1", -1, &call->heartbeat, NULL);
+    if (!call->interrupt_probe)
+        code =
+            sqlite3_prepare_v2(call->connection->db, "SELECT 1", -1, &call->interrupt_probe, NULL);
     if (code == SQLITE_OK)
-        code = sqlite3_step(call->heartbeat);
-    sqlite3_reset(call->heartbeat);
+        code = sqlite3_step(call->interrupt_probe);
+    sqlite3_reset(call->interrupt_probe);
     return code == SQLITE_INTERRUPT;
 }
 
@@ -63,6 +64,10 @@ void call_free(Call *call)
     if (!call)
         return;
     spill_close(call);
+    for (sqlite3_stmt *left;
+         call->private_db && (left = sqlite3_next_stmt(call->private_db, NULL));)
+        sqlite3_finalize(left);
+    sqlite3_close(call->private_db);
     smote_job_free(call->job);
     sqlite3_free(call);
 }
@@ -77,8 +82,8 @@ static void finalize_all(Call *call)
 {
     while (call->statement_count > 0)
         sqlite3_finalize(call->statements[--call->statement_count]);
-    sqlite3_finalize(call->heartbeat);
-    call->heartbeat = call->comparison = NULL;
+    sqlite3_finalize(call->interrupt_probe);
+    call->interrupt_probe = call->comparison = NULL;
 }
 
 int call_try(Call *call, void (*body)(SmoteJob *, void *), void *argument, char **message)
@@ -86,7 +91,7 @@ int call_try(Call *call, void (*body)(SmoteJob *, void *), void *argument, char 
     call->connection->nesting++;
     const SmoteError *error = smote_try(call->job, body, argument);
     call->connection->nesting--;
-    if (call->statement_count > 0 || call->heartbeat)
+    if (call->statement_count > 0 || call->interrupt_probe)
         finalize_all(call);
     if (!error)
         return SQLITE_OK;
@@ -112,13 +117,32 @@ bool call_error_may_pass(const Call *call, const SmoteError *error)
     return (call->host_error_code & 0xFF) != SQLITE_ERROR && call->host_error_code != SQLITE_LOCKED;
 }
 
-void call_fail(Call *call, int code)
+static _Noreturn void fail_on(Call *call, sqlite3 *db, int code)
 {
-    sqlite3 *db = call->connection->db;
     bool connection_knows = (sqlite3_errcode(db) & 0xFF) == (code & 0xFF);
     call->host_error_code = connection_knows ? sqlite3_extended_errcode(db) : code;
     smote_fail(call->job, SMOTE_HOST_ERROR, "%s",
                connection_knows ? sqlite3_errmsg(db) : sqlite3_errstr(code));
+}
+
+void call_fail(Call *call, int code)
+{
+    fail_on(call, call->connection->db, code);
+}
+
+void call_fail_ignored(Call *call, const char *what)
+{
+    call->host_error_code = SQLITE_AUTH;
+    smote_fail(call->job, SMOTE_HOST_ERROR,
+               "the connection's authorizer ignores %s" SMOTE_REMEDY "Have it allow that.", what);
+}
+
+char *call_copy(Call *call, const char *text)
+{
+    char *copy = sqlite3_mprintf("%s", text);
+    if (!copy)
+        call_fail(call, SQLITE_NOMEM);
+    return copy;
 }
 
 typedef struct Appending {
@@ -134,7 +158,7 @@ static void append_text(SmoteJob *job, void *argument)
     smote_append(appending->sql, appending->text);
 }
 
-static void append_and_free(SmoteText *sql, char *text)
+void append_and_free(SmoteText *sql, char *text)
 {
     const SmoteError *error = smote_try(sql->job, append_text, &(Appending){sql, text});
     sqlite3_free(text);
@@ -169,18 +193,71 @@ sqlite3_stmt *call_prepare(Call *call, const char *format, ...)
     return call->statements[call->statement_count++] = statement;
 }
 
-void call_bind_text(Call *call, sqlite3_stmt *statement, int parameter, SmoteValue text)
+sqlite3 *call_private_db(Call *call)
 {
-    int code = sqlite3_bind_text(statement, parameter, text.bytes, (int)text.size, SQLITE_STATIC);
+    if (call->private_db)
+        return call->private_db;
+    int code = sqlite3_open_v2(":memory:", &call->private_db,
+                               SQLITE_OPEN_READWRITE | SQLITE_OPEN_PRIVATECACHE, NULL);
     if (code != SQLITE_OK)
-        call_fail(call, code);
+        fail_on(call, call->private_db, code);
+    return call->private_db;
+}
+
+sqlite3_stmt *call_prepare_private(Call *call, const char *sql)
+{
+    sqlite3_stmt *statement = NULL;
+    int code = sqlite3_prepare_v2(call_private_db(call), sql, -1, &statement, NULL);
+    if (code != SQLITE_OK && code != SQLITE_ERROR)
+        fail_on(call, call->private_db, code);
+    return statement;
+}
+
+static int bind(sqlite3_stmt *statement, int parameter, SmoteValue value)
+{
+    switch (value.type) {
+    case SMOTE_REAL:
+        return sqlite3_bind_double(statement, parameter, value.real);
+    case SMOTE_INTEGER:
+        return sqlite3_bind_int64(statement, parameter, value.integer);
+    case SMOTE_NULL:
+        return sqlite3_bind_null(statement, parameter);
+    case SMOTE_TEXT:
+        return sqlite3_bind_text64(statement, parameter, value.bytes, value.size, SQLITE_STATIC,
+                                   SQLITE_UTF8);
+    default:
+        return sqlite3_bind_blob64(statement, parameter, value.bytes, value.size, SQLITE_STATIC);
+    }
+}
+
+void call_bind(Call *call, sqlite3_stmt *statement, int parameter, SmoteValue value)
+{
+    int code = bind(statement, parameter, value);
+    if (code != SQLITE_OK)
+        fail_on(call, sqlite3_db_handle(statement), code);
+}
+
+int step_to_end(sqlite3_stmt *statement)
+{
+    int code = SQLITE_ROW;
+    while (code == SQLITE_ROW)
+        code = sqlite3_step(statement);
+    return code;
+}
+
+int64_t call_write(Call *call, sqlite3_stmt *statement)
+{
+    while (call_step(call, statement))
+        continue;
+    sqlite3_reset(statement);
+    return sqlite3_changes64(sqlite3_db_handle(statement));
 }
 
 bool call_step(Call *call, sqlite3_stmt *statement)
 {
     int code = sqlite3_step(statement);
     if (code != SQLITE_ROW && code != SQLITE_DONE)
-        call_fail(call, code);
+        fail_on(call, sqlite3_db_handle(statement), code);
     return code == SQLITE_ROW;
 }
 

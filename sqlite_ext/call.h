@@ -13,8 +13,11 @@ typedef struct Connection {
     int references;
     int threads;
     size_t memory_limit, memory_in_use;
-    int nesting;           /* calls at work, one inside another */
-    struct Writer *writer; /* the smote_into that is inserting, if any */
+    int nesting; /* calls at work, one inside another */
+    /* These three are NULL except while smote_into reads, while it inserts, and during a probe. */
+    struct Target *target;
+    struct RowPipe *row_pipe;
+    struct CollationProbe *collation_probe;
 } Connection;
 
 /* What SQLite keeps for each function or module that we register. */
@@ -41,9 +44,10 @@ typedef struct Call {
 
     sqlite3_stmt *statements[16]; /* those open at once */
     size_t statement_count;
-    sqlite3_stmt *heartbeat;
-    sqlite3_stmt *comparison; /* one of `statements`, for values of the column `compared` */
-    const SmoteColumn *compared;
+    sqlite3_stmt *interrupt_probe;
+    sqlite3_stmt *comparison; /* one of `statements` */
+    const struct Collation *compared_by;
+    sqlite3 *private_db; /* see call_private_db() */
 
     double next_progress_report;
     sqlite3_file *spill;
@@ -72,11 +76,32 @@ bool call_error_may_pass(const Call *call, const SmoteError *error);
 /* Fails with the connection's latest error. */
 _Noreturn void call_fail(Call *call, int code);
 
+/* Fails because the connection's authorizer answered SQLITE_IGNORE for `what`. */
+_Noreturn void call_fail_ignored(Call *call, const char *what);
+
+/* From sqlite3_malloc(). */
+char *call_copy(Call *call, const char *text);
 /* Appends by the rules of sqlite3_mprintf(), whose %w and %Q quote names and text. */
 void append_sql(SmoteText *sql, const char *format, ...);
+/* `text` is from sqlite3_malloc(), and NULL if that failed. */
+void append_and_free(SmoteText *sql, char *text);
+
 sqlite3_stmt *call_prepare(Call *call, const char *format, ...);
-/* `text` must last while the statement runs. */
-void call_bind_text(Call *call, sqlite3_stmt *statement, int parameter, SmoteValue text);
+
+/*
+ * An empty database in memory, which lasts as long as the call, and so do its statements. What runs
+ * there can reach none of the application's tables or functions.
+ */
+sqlite3 *call_private_db(Call *call);
+/* NULL if SQLite refuses the statement. */
+sqlite3_stmt *call_prepare_private(Call *call, const char *sql);
+
+/* The value's bytes must last while the statement runs. */
+void call_bind(Call *call, sqlite3_stmt *statement, int parameter, SmoteValue value);
+/* Under PRAGMA count_changes, even a statement that writes returns a row. */
+int step_to_end(sqlite3_stmt *statement);
+/* Runs a statement that writes, resets it, and returns the number of rows that it changed. */
+int64_t call_write(Call *call, sqlite3_stmt *statement);
 /* Returns whether there is a row. */
 bool call_step(Call *call, sqlite3_stmt *statement);
 void call_finalize(Call *call, sqlite3_stmt *statement);

@@ -6,6 +6,7 @@
  *     SELECT smote_config('threads', 4);
  */
 #include "into.h"
+#include "row_pipe.h"
 #include "settings.h"
 #include "source.h"
 #include "table_function.h"

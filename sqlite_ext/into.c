@@ -1,105 +1,62 @@
 #include "into.h"
 
-#include "source.h"
-#include "values.h"
+#include "target.h"
 
 typedef struct Transaction {
     Call *call;
     const SmoteArguments *arguments;
+    Target target;
     /* Prepared beforehand, since nothing can be after an interrupt or without memory. */
-    sqlite3_stmt *reader, *savepoint, *create, *release, *undo, *spare_writer;
+    sqlite3_stmt *reader, *savepoint, *first_write, *release, *undo, *spare_writer;
+    char *definition; /* of a new target, without comments; from sqlite3_malloc() */
     bool outermost, begun;
     int64_t rows;
 } Transaction;
 
-static const char *schema_of_target(TableName name)
-{
-    return name.schema ? name.schema : "main";
-}
-
-static void check_target(SmoteJob *job, SmoteTarget *target)
+static void check_target(SmoteJob *job, SmoteTarget *request)
 {
     Call *call = call_of(job);
-    const char *text = target->name;
-    const char *quoted = smote_quote(job, text, strlen(text));
-    if (call->connection->nesting > 1)
-        smote_fail(job, SMOTE_BAD_ARGUMENT,
-                   "smote_into cannot run inside a filter or a source" SMOTE_REMEDY
-                   "Write %s with a statement of its own.",
-                   quoted);
-    TableName name = parse_table_name(job, text);
-    if (!*name.table || (name.schema && sqlite3_txn_state(call->connection->db, name.schema) < 0))
-        smote_fail(job, SMOTE_BAD_ARGUMENT,
-                   "target %s is not the name of a table in an open database" SMOTE_REMEDY
-                   "Write it as table or schema.table; a name with a dot needs double quotes.",
-                   quoted);
-    if (source_name_is_taken(call, name))
-        smote_fail(job, SMOTE_BAD_ARGUMENT,
-                   "target %s already exists" SMOTE_REMEDY "Drop it first, or choose another name.",
-                   quoted);
-    if (sqlite3_db_readonly(call->connection->db, schema_of_target(name)) == 1)
-        smote_fail(job, SMOTE_BAD_ARGUMENT,
-                   "target %s is in a read-only database" SMOTE_REMEDY
-                   "Write to temp instead, as in 'temp.balanced', or attach another file.",
-                   quoted);
+    target_find(&call->transaction->target, call, request);
+    call->connection->target = &call->transaction->target;
 }
 
-static const char *target_sql(SmoteJob *job, const SmoteTarget *target)
-{
-    TableName name = parse_table_name(job, target->name);
-    SmoteText sql = smote_text(job);
-    append_sql(&sql, "\"%w\".\"%w\"", schema_of_target(name), name.table);
-    return sql.bytes;
-}
-
-static const char *create_statement(const SmoteTarget *target)
-{
-    const Source *source = (const Source *)target->source;
-    size_t width = source->base.column_count;
-    SmoteText sql = smote_text(source->call->job);
-    append_sql(&sql, "CREATE TABLE %s (", target_sql(sql.job, target));
-    for (size_t i = 0; i < width + target->extra_field_count; i++) {
-        smote_append(&sql, i ? ",\n  " : "\n  ");
-        if (i < width) {
-            source_declare_column(source, i, !source->declarations[i].would_convert, &sql);
-        } else {
-            const SmoteField *field = &target->extra_fields[i - width];
-            bool any = field->type == SMOTE_GIVES_CELL && source->strict;
-            append_sql(&sql, "%s %s", field->name, any ? "ANY" : field_type_name(field->type));
-        }
-        if (target->comments[i])
-            append_sql(&sql, " /* %s */", target->comments[i]);
-    }
-    /* Outside a STRICT table, the type ANY would turn '007' into 7. */
-    smote_append(&sql, source->strict ? "\n) STRICT" : "\n)");
-    return sql.bytes;
-}
-
-static void run(Call *call, sqlite3_stmt *statement)
-{
-    call_step(call, statement);
-    call_finalize(call, statement);
-}
-
-/* SQLite copies records between like tables without decoding them. */
-static int64_t copy_source(SmoteJob *job, const SmoteTarget *target)
+/*
+ * Between like tables SQLite copies records undecoded, and so would copy the columns that an
+ * authorizer hides. Those read as NULL, so where one may be hidden, a WHERE clause prevents that.
+ */
+static int64_t copy_source(SmoteJob *job, const SmoteTarget *request)
 {
     Call *call = call_of(job);
-    const Source *source = (const Source *)target->source;
+    const Source *source = (const Source *)request->source;
     if (source_data_version(source) != source->data_version)
         return SMOTE_SOURCE_CHANGED;
-    run(call, call_prepare(call, "INSERT INTO %s SELECT * FROM \"%w\".\"%w\" NOT INDEXED",
-                           target_sql(job, target), source->name.schema, source->name.table));
-    return sqlite3_changes64(call->connection->db);
+    SmoteText from = smote_text(job);
+    source_append_from(source, &from);
+    TableName name = call->transaction->target.name;
+    sqlite3_stmt *copy = call_prepare(
+        call, "INSERT INTO \"%w\".\"%w\" SELECT *%s%s", name.schema, name.table, from.bytes,
+        source->columns_with_values < source->base.column_count ? " WHERE 1" : "");
+    return call_write(call, copy);
 }
 
-static void prepare(Transaction *transaction, const SmoteTarget *target)
+/* Creates or empties the target. Appending needs neither, and gives NULL. */
+static sqlite3_stmt *prepare_first_write(const Target *target)
+{
+    if (!target->request->exists)
+        return call_prepare(target->call, "%s", target_create_statement(target, true));
+    if (target->request->if_exists == SMOTE_IF_EXISTS_APPEND)
+        return NULL;
+    return call_prepare(target->call, "DELETE FROM \"%w\".\"%w\"", target->name.schema,
+                        target->name.table);
+}
+
+static void prepare(Transaction *transaction)
 {
     Call *call = transaction->call;
     transaction->outermost = sqlite3_get_autocommit(call->connection->db);
     transaction->reader = call_prepare(call, "SELECT count(*) FROM temp.sqlite_master");
     transaction->savepoint = call_prepare(call, "SAVEPOINT smote_into");
-    transaction->create = call_prepare(call, "%s", create_statement(target));
+    transaction->first_write = prepare_first_write(&transaction->target);
     transaction->release = call_prepare(call, "RELEASE smote_into");
     transaction->undo =
         call_prepare(call, transaction->outermost ? "ROLLBACK" : "ROLLBACK TO smote_into");
@@ -126,25 +83,35 @@ static void begin(Transaction *transaction)
         call_fail(call, code);
 }
 
-static void open_target(SmoteJob *job, const SmoteTarget *target)
-{
-    Transaction *transaction = call_of(job)->transaction;
-    prepare(transaction, target);
-    begin(transaction);
-    call_step(transaction->call, transaction->create);
-}
-
-static int64_t write_rows(SmoteJob *job, const SmoteTarget *target, SmoteResult *rows)
+static void open_target(SmoteJob *job, const SmoteTarget *request)
 {
     Call *call = call_of(job);
-    /* A source that changed has been read a second time since the target was made. */
-    if (strcmp(create_statement(target), sqlite3_sql(call->transaction->create)) != 0)
+    Transaction *transaction = call->transaction;
+    call->connection->target = NULL; /* the source has been read */
+    transaction->definition = call_copy(call, target_create_statement(&transaction->target, false));
+    prepare(transaction);
+    begin(transaction);
+    if (transaction->first_write)
+        call_write(call, transaction->first_write);
+    /* Again, now that nested calls have shown their sources and nobody can add a foreign key. */
+    if (request->exists)
+        target_protect_rows(&transaction->target);
+}
+
+static int64_t write_rows(SmoteJob *job, const SmoteTarget *request, SmoteResult *rows)
+{
+    Call *call = call_of(job);
+    const Transaction *transaction = call->transaction;
+    /* A source that changed has been read a second time since the target was made. Its values, and
+     * so the roles in the comments, may differ without harm. */
+    if (strcmp(target_create_statement(&transaction->target, false), transaction->definition) != 0)
         smote_fail(job, SMOTE_BAD_DATA,
                    "the source's columns changed during the call" SMOTE_REMEDY
                    "Run the query again.");
-    int64_t count =
-        row_pipe_insert(call, rows, smote_target_width(target), target_sql(job, target));
-    call_step(call, call->transaction->release);
+    InsertColumns columns[2];
+    target_list_columns(&transaction->target, columns);
+    int64_t count = insert_rows(call, transaction->target.name, columns, rows);
+    call_step(call, transaction->release);
     return count;
 }
 
@@ -161,7 +128,7 @@ static void sample_and_write(SmoteJob *job, void *argument)
 static bool succeeds(sqlite3_stmt *statement)
 {
     sqlite3_reset(statement);
-    return sqlite3_step(statement) == SQLITE_DONE;
+    return statement && step_to_end(statement) == SQLITE_DONE;
 }
 
 /*
@@ -182,7 +149,7 @@ static void abandon(const Transaction *transaction)
             succeeds(transaction->release);
     } else if (!sqlite3_get_autocommit(db)) {
         sqlite3_interrupt(db);
-        succeeds(transaction->create);
+        succeeds(transaction->first_write);
         succeeds(transaction->spare_writer);
     }
 }
@@ -192,7 +159,11 @@ int64_t into_run(Call *call, const SmoteArguments *arguments)
     Transaction *transaction = call->transaction = SMOTE_NEW(call->job, Transaction, 1);
     *transaction = (Transaction){.call = call, .arguments = arguments};
 
-    if (smote_try(call->job, sample_and_write, transaction)) {
+    const SmoteError *error = smote_try(call->job, sample_and_write, transaction);
+    sqlite3_free(transaction->definition);
+    if (call->connection->target == &transaction->target)
+        call->connection->target = NULL;
+    if (error) {
         abandon(transaction);
         smote_reraise(call->job);
     }

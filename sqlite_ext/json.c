@@ -1,11 +1,24 @@
-/* Options given as JSON, read by SQLite's parser. */
+/*
+ * Options given as JSON, read by SQLite's parser. That runs in the private database, since a file
+ * may hold a table of its own named json_each.
+ */
 #include "values.h"
+
+static sqlite3_stmt *prepare_for(Call *call, const char *sql, const char *json)
+{
+    sqlite3_stmt *statement = call_prepare_private(call, sql);
+    if (!statement)
+        smote_fail(call->job, SMOTE_HOST_ERROR,
+                   "this SQLite was built without JSON, which options need" SMOTE_REMEDY
+                   "Use one that has it.");
+    call_bind(call, statement, 1, smote_string(json));
+    return statement;
+}
 
 /* json_valid() keeps out JSON5. Alone, it would take a lack of memory for bad JSON. */
 static SmoteJsonShape shape_of(Call *call, const char *json)
 {
-    sqlite3_stmt *type = call_prepare(call, "SELECT json_type(?1), json_valid(?1)");
-    call_bind_text(call, type, 1, smote_string(json));
+    sqlite3_stmt *type = prepare_for(call, "SELECT json_type(?1), json_valid(?1)", json);
     int code = sqlite3_step(type);
     if (code != SQLITE_ROW && code != SQLITE_ERROR)
         call_fail(call, code);
@@ -36,11 +49,11 @@ SmoteJsonShape json_read(SmoteJob *job, const char *json, SmoteJsonVisitor *visi
     if (shape == SMOTE_JSON_OTHER)
         return shape;
 
-    /* A database file may have a json_each of its own, but not in temp. */
-    sqlite3_stmt *members = call_prepare(
-        call, "SELECT key, CASE WHEN type IN ('true', 'false') THEN type ELSE value END "
-              "FROM temp.json_each(?1)");
-    call_bind_text(call, members, 1, smote_string(json));
+    sqlite3_stmt *members =
+        prepare_for(call,
+                    "SELECT key, CASE WHEN type IN ('true', 'false') THEN type ELSE value END "
+                    "FROM json_each(?1)",
+                    json);
     while (step_in_c_locale(call, members))
         visit(context, shape == SMOTE_JSON_OBJECT ? call_column_text(call, members, 0) : NULL,
               value_from_sqlite(call, sqlite3_column_value(members, 1)));

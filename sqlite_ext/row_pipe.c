@@ -3,21 +3,31 @@
  *
  *     INSERT INTO target SELECT smote_internal_cell(0), ... FROM smote_internal_rows
  *
- * A table cannot have a width that suits every result, so it only steps, and a function fetches.
+ * A virtual table has a fixed width, so this one only moves from row to row, and a function fetches
+ * the values.
  */
-#include "into.h"
+#include "row_pipe.h"
+
+#include "schema.h"
 #include "values.h"
 
 #define ROWS_TABLE "smote_internal_rows"
 #define CELL_FUNCTION "smote_internal_cell"
 
-typedef struct Writer {
+/* One INSERT takes a run of rows that are all original or all synthetic. */
+typedef struct RowPipe {
     Call *call;
-    SmoteResult *result;
-    size_t width;
-    const SmoteValue *row;
-    bool finished, failed;
-} Writer;
+    SmoteResult *rows;
+    const SmoteValue *row; /* NULL after the last */
+    size_t width;          /* as far as the INSERT reads it */
+    bool synthetic_run, fetched, failed;
+} RowPipe;
+
+/* What the planner says of the constraint that probe_collation() puts on the table. */
+typedef struct CollationProbe {
+    char *name; /* from sqlite3_malloc() */
+    bool answered;
+} CollationProbe;
 
 typedef struct RowsTable {
     sqlite3_vtab base;
@@ -47,6 +57,9 @@ static int rows_disconnect(sqlite3_vtab *table)
 
 static int rows_best_index(sqlite3_vtab *table, sqlite3_index_info *plan)
 {
+    CollationProbe *probe = ((RowsTable *)table)->connection->collation_probe;
+    if (probe && !probe->answered && plan->nConstraint > 0)
+        *probe = (CollationProbe){sqlite3_mprintf("%s", sqlite3_vtab_collation(plan, 0)), true};
     return SQLITE_OK;
 }
 
@@ -62,38 +75,41 @@ static int rows_close(sqlite3_vtab_cursor *cursor)
     return SQLITE_OK;
 }
 
-static Writer *writer_of(const sqlite3_vtab_cursor *cursor)
+static RowPipe *pipe_of(const sqlite3_vtab_cursor *cursor)
 {
-    return ((RowsTable *)cursor->pVtab)->connection->writer;
+    return ((RowsTable *)cursor->pVtab)->connection->row_pipe;
+}
+
+static bool run_continues(const RowPipe *pipe)
+{
+    return pipe && pipe->row && pipe->rows->synthetic == pipe->synthetic_run;
 }
 
 static void advance(SmoteJob *job, void *argument)
 {
-    Writer *writer = argument;
-    writer->row = writer->result->next(writer->result);
-    writer->finished = !writer->row;
+    RowPipe *pipe = argument;
+    pipe->row = pipe->rows->next(pipe->rows);
 }
 
 static int rows_next(sqlite3_vtab_cursor *cursor)
 {
-    Writer *writer = writer_of(cursor);
-    const SmoteError *error = writer ? smote_try(writer->call->job, advance, writer) : NULL;
+    RowPipe *pipe = pipe_of(cursor);
+    const SmoteError *error = smote_try(pipe->call->job, advance, pipe);
     if (!error)
         return SQLITE_OK;
-    writer->failed = true;
+    pipe->failed = true;
     return error->status == SMOTE_INTERRUPTED ? SQLITE_INTERRUPT : SQLITE_ERROR;
 }
 
 static int rows_filter(sqlite3_vtab_cursor *cursor, int plan, const char *plan_text, int count,
                        sqlite3_value **arguments)
 {
-    return rows_next(cursor);
+    return SQLITE_OK;
 }
 
 static int rows_eof(sqlite3_vtab_cursor *cursor)
 {
-    const Writer *writer = writer_of(cursor);
-    return !writer || writer->finished;
+    return !run_continues(pipe_of(cursor));
 }
 
 static int rows_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
@@ -109,12 +125,14 @@ static int rows_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
 
 static void fetch_cell(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    const Writer *writer = ((Connection *)sqlite3_user_data(context))->writer;
-    uint64_t column = (uint64_t)sqlite3_value_int64(arguments[0]);
-    if (writer && writer->row && column < writer->width)
-        value_to_sqlite(context, &writer->row[column], SQLITE_STATIC);
-    else
+    RowPipe *pipe = ((Connection *)sqlite3_user_data(context))->row_pipe;
+    uint64_t place = (uint64_t)sqlite3_value_int64(arguments[0]);
+    if (!pipe || !pipe->row || place >= pipe->width) {
         sqlite3_result_error(context, CELL_FUNCTION " is for the extension's own use", -1);
+        return;
+    }
+    pipe->fetched = true;
+    value_to_sqlite(context, &pipe->row[place], SQLITE_STATIC);
 }
 
 int row_pipe_register(Connection *connection)
@@ -139,26 +157,87 @@ int row_pipe_register(Connection *connection)
                                    NULL);
 }
 
-int64_t row_pipe_insert(Call *call, SmoteResult *result, size_t width, const char *target_sql)
+static int64_t pipe_run(RowPipe *pipe, sqlite3_stmt *insert, const InsertColumns *columns)
 {
-    SmoteText cells = smote_text(call->job);
-    for (size_t i = 0; i < width; i++)
-        smote_append_format(&cells, "%s" CELL_FUNCTION "(%zu)", i ? ", " : "", i);
-    /* A database file may have a table of this name, but not in temp. */
-    sqlite3_stmt *insert = call_prepare(call, "INSERT INTO %s SELECT %s FROM temp." ROWS_TABLE,
-                                        target_sql, cells.bytes);
-
-    Writer writer = {.call = call, .result = result, .width = width};
-    call->connection->writer = &writer;
-    int code = sqlite3_step(insert);
-    call->connection->writer = NULL;
-    if (writer.failed)
+    Call *call = pipe->call;
+    pipe->width = columns->places[columns->count - 1] + 1;
+    pipe->fetched = false;
+    call->connection->row_pipe = pipe;
+    int code = step_to_end(insert);
+    call->connection->row_pipe = NULL;
+    if (pipe->failed)
         smote_reraise(call->job);
     if (code != SQLITE_DONE)
         call_fail(call, code);
-    if (!writer.finished)
+    if (!pipe->fetched)
+        call_fail_ignored(call, "an INSERT of " CELL_FUNCTION);
+    sqlite3_reset(insert);
+    return sqlite3_changes64(call->connection->db);
+}
+
+/* The ordinary way, for when a table in some database has taken the pipe's name. */
+static int64_t insert_one_row(RowPipe *pipe, sqlite3_stmt *insert, const InsertColumns *columns)
+{
+    Call *call = pipe->call;
+    for (size_t i = 0; i < columns->count; i++)
+        call_bind(call, insert, (int)i + 1, pipe->row[columns->places[i]]);
+    int64_t count = call_write(call, insert);
+    advance(call->job, pipe);
+    return count;
+}
+
+static sqlite3_stmt *prepare_insert(Call *call, TableName table, const InsertColumns *columns,
+                                    bool piped)
+{
+    SmoteText values = smote_text(call->job);
+    for (size_t i = 0; i < columns->count; i++)
+        append_sql(&values, piped ? "%s" CELL_FUNCTION "(%d)" : "%s?", i ? ", " : "",
+                   (int)columns->places[i]);
+    return call_prepare(call,
+                        piped ? "INSERT INTO \"%w\".\"%w\" (%s) SELECT %s FROM " ROWS_TABLE
+                              : "INSERT INTO \"%w\".\"%w\" (%s) VALUES (%s)",
+                        table.schema, table.table, columns->names.bytes, values.bytes);
+}
+
+int64_t insert_rows(Call *call, TableName table, const InsertColumns columns[2], SmoteResult *rows)
+{
+    bool piped = !schema_has_name(call, &(TableName){NULL, ROWS_TABLE});
+    sqlite3_stmt *inserts[2] = {0};
+    RowPipe pipe = {.call = call, .rows = rows, .row = rows->next(rows)};
+    int64_t count = 0;
+    while (pipe.row) {
+        bool synthetic = pipe.synthetic_run = rows->synthetic;
+        if (!inserts[synthetic])
+            inserts[synthetic] = prepare_insert(call, table, &columns[synthetic], piped);
+        count +=
+            (piped ? pipe_run : insert_one_row)(&pipe, inserts[synthetic], &columns[synthetic]);
+    }
+    return count;
+}
+
+/* The LIMIT keeps SQLite from moving the comparison into each arm of a compound view. */
+const char *probe_collation(Call *call, TableName view, const char *column)
+{
+    SmoteText sql = smote_text(call->job);
+    append_sql(&sql,
+               "SELECT 1 FROM (SELECT source.\"%w\" AS value FROM \"%w\".\"%w\" AS source LIMIT 1) "
+               "CROSS JOIN " ROWS_TABLE " AS probe WHERE value < probe.unused",
+               column, view.schema, view.table);
+    CollationProbe probe = {0};
+    sqlite3_stmt *trial = NULL;
+    call->connection->collation_probe = &probe;
+    int code = sqlite3_prepare_v2(call->connection->db, sql.bytes, -1, &trial, NULL);
+    call->connection->collation_probe = NULL;
+    sqlite3_finalize(trial);
+
+    sql.size = 0;
+    if (probe.answered)
+        append_and_free(&sql, probe.name);
+    if (code != SQLITE_OK && code != SQLITE_ERROR)
+        call_fail(call, code);
+    if (!probe.answered)
         smote_fail(call->job, SMOTE_BAD_DATA,
                    "a table named " ROWS_TABLE " hides the extension's own" SMOTE_REMEDY
                    "Rename it.");
-    return sqlite3_changes64(call->connection->db);
+    return sql.bytes;
 }

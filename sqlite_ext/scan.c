@@ -1,7 +1,13 @@
 /*
  * Rows reach us as the arguments of an aggregate function, which is twice as fast as stepping a
- * statement and fetching its columns. A wide row arrives in several calls. The last column comes
- * first, so that SQLite parses a record's header in one go.
+ * statement and fetching its columns:
+ *
+ *     SELECT smote_internal_feed(?1, 100, c149, ..., c100), smote_internal_feed(?1, 0, c99, ...,
+ * c0)
+ *
+ * A wide row arrives in several calls, each of which says where its values start. That also keeps
+ * any two from being identical, which SQLite would compute only once. The last column comes first,
+ * so that SQLite parses a record's header in one go.
  */
 #include "source.h"
 #include "values.h"
@@ -9,6 +15,7 @@
 #define FEED_FUNCTION "smote_internal_feed"
 
 enum {
+    LEADING_ARGUMENTS = 2,
     MOST_VALUES_PER_CALL = 100
 };
 
@@ -16,18 +23,34 @@ typedef struct Feed {
     Source *source;
     SmoteScan *scan;
     size_t width, filled;
-    sqlite3_value **arguments;
-    size_t argument_count;
     char **copies; /* of text that must outlast the call that brought it */
     bool failed;
 } Feed;
 
-static void take_values(SmoteJob *job, void *argument)
+/* What one of the query's calls brings for each row. */
+typedef struct Chunk {
+    Feed *feed;
+    size_t first, count;
+    sqlite3_value **last_value;
+} Chunk;
+
+static void complete_row(Feed *feed)
 {
-    Feed *feed = argument;
     Source *source = feed->source;
-    size_t count = feed->argument_count, first = feed->width - feed->filled - count;
-    sqlite3_value **last = feed->arguments + count - 1;
+    while (source->columns_with_values < source->base.column_count &&
+           feed->scan->row[source->columns_with_values].type != SMOTE_NULL)
+        source->columns_with_values++;
+    feed->filled = 0;
+    feed->scan->accept(feed->scan);
+}
+
+static void take_chunk(SmoteJob *job, void *argument)
+{
+    const Chunk *chunk = argument;
+    Feed *feed = chunk->feed;
+    Source *source = feed->source;
+    size_t count = chunk->count, first = chunk->first;
+    sqlite3_value **last = chunk->last_value;
     SmoteValue *values = feed->scan->row + first;
     for (size_t i = 0; i < count; i++)
         values[i] = value_from_sqlite(source->call, *(last - i));
@@ -39,8 +62,7 @@ static void take_values(SmoteJob *job, void *argument)
 
     feed->filled += count;
     if (feed->filled == feed->width) {
-        feed->filled = 0;
-        feed->scan->accept(feed->scan);
+        complete_row(feed);
         return;
     }
     for (size_t i = 0; i < count; i++)
@@ -51,18 +73,19 @@ static void take_values(SmoteJob *job, void *argument)
 
 static void feed_step(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    Feed **known = sqlite3_aggregate_context(context, sizeof(void *));
-    if (!known) {
+    Chunk *chunk = sqlite3_aggregate_context(context, sizeof *chunk);
+    if (!chunk) {
         sqlite3_result_error_nomem(context);
         return;
     }
-    if (!*known && count > 0)
-        *known = sqlite3_value_pointer(arguments[0], FEED_FUNCTION);
-    Feed *feed = *known;
+    if (!chunk->feed && count > LEADING_ARGUMENTS)
+        *chunk = (Chunk){.feed = sqlite3_value_pointer(arguments[0], FEED_FUNCTION),
+                         .first = (size_t)sqlite3_value_int(arguments[1]),
+                         .count = (size_t)count - LEADING_ARGUMENTS};
+    Feed *feed = chunk->feed;
     if (feed) {
-        feed->arguments = arguments + 1;
-        feed->argument_count = (size_t)count - 1;
-        feed->failed = smote_try(feed->source->call->job, take_values, feed) != NULL;
+        chunk->last_value = arguments + count - 1;
+        feed->failed = smote_try(feed->source->call->job, take_chunk, chunk) != NULL;
     }
     if (!feed || feed->failed)
         sqlite3_result_error(context, FEED_FUNCTION " is for the extension's own use", -1);
@@ -70,7 +93,7 @@ static void feed_step(sqlite3_context *context, int count, sqlite3_value **argum
 
 static void feed_final(sqlite3_context *context)
 {
-    sqlite3_result_null(context);
+    sqlite3_result_int(context, true);
 }
 
 int scan_register(Connection *connection)
@@ -80,27 +103,51 @@ int scan_register(Connection *connection)
                                    feed_final);
 }
 
+void source_append_from(const Source *source, SmoteText *sql)
+{
+    TableName name = source->name;
+    int most_columns = sqlite3_limit(source->call->connection->db, SQLITE_LIMIT_COLUMN, -1);
+    /* An index may serve a filter, if we can put the rows back in order. */
+    if (source->filter && source->rowid && source->base.column_count < (size_t)most_columns) {
+        append_sql(
+            sql,
+            " FROM (SELECT *, %s AS %s FROM \"%w\".\"%w\" WHERE (\n%s\n) ORDER BY %s) AS \"%w\"",
+            source->rowid, source->rowid, name.schema, name.table, source->filter, source->rowid,
+            name.table);
+        return;
+    }
+    append_sql(sql, " FROM \"%w\".\"%w\"", name.schema, name.table);
+    /* A WITHOUT ROWID table ignores NOT INDEXED. */
+    if (source->key_index)
+        append_sql(sql, " INDEXED BY \"%w\"", source->key_index);
+    else if (source->is_table)
+        smote_append(sql, " NOT INDEXED");
+    /* SQLite may look up the arms of an OR one after the other, but cannot see into a CASE. */
+    if (source->filter)
+        append_sql(sql,
+                   source->is_table ? " WHERE CASE WHEN (\n%s\n) THEN 1 END" : " WHERE (\n%s\n)",
+                   source->filter);
+}
+
 /* Columns are qualified, since a bare name in double quotes that matches none becomes a string. */
 static const char *scan_query(const Source *source, size_t width)
 {
     int allowed = sqlite3_limit(source->call->connection->db, SQLITE_LIMIT_FUNCTION_ARG, -1);
-    size_t values_per_call = (size_t)SMOTE_MAX(1, SMOTE_MIN(allowed - 1, MOST_VALUES_PER_CALL));
+    size_t values_per_call =
+        (size_t)SMOTE_MAX(1, SMOTE_MIN(allowed - LEADING_ARGUMENTS, MOST_VALUES_PER_CALL));
     SmoteText sql = smote_text(source->call->job);
     smote_append(&sql, "SELECT ");
-    for (size_t i = 0; i < width; i++) {
-        size_t column = width - 1 - i;
-        if (i % values_per_call == 0)
-            append_sql(&sql, "%s" FEED_FUNCTION "(?1", i ? "), " : "");
+    for (size_t column = width; column-- > 0;) {
+        size_t first = column - column % values_per_call;
+        if (column + 1 == width || column + 1 == first + values_per_call)
+            append_sql(&sql, FEED_FUNCTION "(?1, %d", (int)first);
         append_sql(&sql, ", \"%w\".\"%w\"", source->name.table,
                    column < source->base.column_count ? source->base.columns[column].name
                                                       : source->rowid);
+        if (column == first)
+            smote_append(&sql, first ? "), " : ")");
     }
-    append_sql(&sql, ") FROM \"%w\".\"%w\"", source->name.schema, source->name.table);
-    /* An index would reorder the rows, which is worth it only to filter those that have rowids. */
-    if (source->is_table && !(source->filter && source->rowid))
-        smote_append(&sql, " NOT INDEXED");
-    if (source->filter)
-        append_sql(&sql, " WHERE (\n%s\n)", source->filter);
+    source_append_from(source, &sql);
     return sql.bytes;
 }
 
@@ -118,8 +165,10 @@ void source_scan(SmoteSource *base, SmoteScan *scan)
     int code = sqlite3_step(query);
     if (feed.failed)
         smote_reraise(call->job);
-    if (code != SQLITE_ROW)
+    if (code != SQLITE_ROW && code != SQLITE_DONE)
         call_fail(call, code);
+    if (code == SQLITE_DONE || !sqlite3_column_int(query, 0))
+        call_fail_ignored(call, FEED_FUNCTION);
     call_finalize(call, query);
     call_finalize(call, source->entry);
     source->entry = NULL;

@@ -6,18 +6,22 @@ enum {
     LEAST_MEMORY_LIMIT = 1 << 20
 };
 
-/* A whole number, perhaps followed by one of PostgreSQL's units of memory. 0 if it is neither. */
+/* A whole number, perhaps followed by one of PostgreSQL's units of memory. -1 if it is neither. */
 static int64_t parse_amount(const char *text, bool takes_units)
 {
     static const char *const UNITS[] = {"", "kB", "MB", "GB", "TB"};
     char *unit;
     int64_t amount = strtoll(text, &unit, 10);
+    if (unit == text)
+        return -1;
+    if (*unit == '.') /* JavaScript has only doubles, so Node binds 4 as 4.0 */
+        unit += 1 + strspn(unit + 1, "0");
     unit += strspn(unit, " ");
     for (size_t i = 0; i < (takes_units ? SMOTE_COUNT_OF(UNITS) : 1); i++)
-        if (sqlite3_stricmp(unit, UNITS[i]) == 0 && amount > 0 &&
+        if (sqlite3_stricmp(unit, UNITS[i]) == 0 && amount >= 0 &&
             amount < INT64_MAX >> (10 * i + 1))
             return amount << (10 * i);
-    return 0;
+    return -1;
 }
 
 static const char *argument_as_text(const Invocation *invocation, size_t index)
@@ -46,9 +50,8 @@ void settings_run(SmoteJob *job, void *argument)
                    "Set it with a statement of its own.",
                    name);
     if (invocation->count == 2) {
-        bool resets =
-            sqlite3_value_type(invocation->values[1]) == SQLITE_NULL || !strcmp(text, "0");
         int64_t amount = parse_amount(text, !threads);
+        bool resets = sqlite3_value_type(invocation->values[1]) == SQLITE_NULL || amount == 0;
         if (!resets && (amount < (threads ? 1 : LEAST_MEMORY_LIMIT) ||
                         (threads && amount > SMOTE_MAX_THREADS)))
             smote_fail(job, SMOTE_BAD_ARGUMENT,

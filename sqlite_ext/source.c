@@ -1,12 +1,9 @@
 #include "source.h"
 
-enum {
-    MAX_NESTING = 16
-};
+#include "target.h"
 
 enum {
-    ENTRY_TYPE,
-    ENTRY_SQL
+    MAX_NESTING = 16
 };
 
 static const char *keep(SmoteJob *job, const char *text)
@@ -14,66 +11,22 @@ static const char *keep(SmoteJob *job, const char *text)
     return smote_format(job, "%s", text);
 }
 
-/* Returns the row of the schema table for `table`, or NULL. */
-static sqlite3_stmt *find_in_schema(Call *call, const char *schema, const char *table)
-{
-    sqlite3_stmt *entry = call_prepare(call,
-                                       "SELECT type, sql FROM \"%w\".sqlite_master WHERE name = %Q "
-                                       "COLLATE NOCASE AND type IN ('table', 'view', 'index')",
-                                       schema, table);
-    if (call_step(call, entry))
-        return entry;
-    call_finalize(call, entry);
-    return NULL;
-}
-
-/* As SQLite does: temp, then main, then the attached databases. */
-static sqlite3_stmt *find_entry(Call *call, TableName *name)
-{
-    for (int i = 0;; i++) {
-        const char *schema = sqlite3_db_name(call->connection->db, i < 2 ? 1 - i : i);
-        if (!schema)
-            return NULL;
-        if (name->schema && sqlite3_stricmp(name->schema, schema) != 0)
-            continue;
-        sqlite3_stmt *entry = find_in_schema(call, schema, name->table);
-        if (entry) {
-            name->schema = keep(call->job, schema);
-            return entry;
-        }
-    }
-}
-
-bool source_name_is_taken(Call *call, TableName name)
-{
-    sqlite3_stmt *entry = find_entry(call, &name);
-    call_finalize(call, entry);
-    return entry != NULL;
-}
-
 static void read_columns(Source *source, SmoteColumn **columns)
 {
-    enum {
-        NAME = 1,
-        TYPE = 2,
-        KEY_POSITION = 5,
-        HIDDEN = 6
-    };
     Call *call = source->call;
     size_t count = 0, key_parts = 0;
-    sqlite3_stmt *info = call_prepare(call, "PRAGMA \"%w\".table_xinfo(%Q)", source->name.schema,
-                                      source->name.table);
+    sqlite3_stmt *info = schema_list_columns(call, source->name);
     while (call_step(call, info)) {
-        if (sqlite3_column_int(info, HIDDEN) == 1) /* 2 and 3 are generated columns */
+        if (sqlite3_column_int(info, COLUMN_LIST_HIDDEN) == 1)
             continue;
         SMOTE_RESERVE(call->job, *columns, count + 1);
         SMOTE_RESERVE(call->job, source->declarations, count + 1);
         SmoteColumn *column = &(*columns)[count];
         Declaration *declaration = &source->declarations[count++];
-        column->name = keep(call->job, call_column_text(call, info, NAME));
-        declaration->type = keep(call->job, call_column_text(call, info, TYPE));
+        column->name = keep(call->job, call_column_text(call, info, COLUMN_LIST_NAME));
+        declaration->type = keep(call->job, call_column_text(call, info, COLUMN_LIST_TYPE));
         declaration_classify(declaration, column);
-        if (sqlite3_column_int(info, KEY_POSITION) > 0) {
+        if (sqlite3_column_int(info, COLUMN_LIST_KEY_POSITION) > 0) {
             column->constraint = SMOTE_PRIMARY_KEY;
             key_parts++;
         }
@@ -100,14 +53,14 @@ static void constrain(SmoteColumn *column, SmoteConstraint constraint)
         column->constraint = SMOTE_MAX(column->constraint, constraint);
 }
 
-static void read_constraints(const Source *source, SmoteColumn *columns)
+static void read_keys(Source *source, SmoteColumn *columns, bool without_rowid)
 {
     enum {
         INDEX_NAME = 1,
         INDEX_UNIQUE = 2,
+        INDEX_ORIGIN = 3,
         INDEX_PARTIAL = 4,
-        INDEXED_COLUMN = 2,
-        REFERRING_COLUMN = 3
+        INDEXED_COLUMN = 2
     };
     Call *call = source->call;
     const char *schema = source->name.schema, *table = source->name.table;
@@ -116,6 +69,8 @@ static void read_constraints(const Source *source, SmoteColumn *columns)
         if (!sqlite3_column_int(indexes, INDEX_UNIQUE) ||
             sqlite3_column_int(indexes, INDEX_PARTIAL))
             continue;
+        if (without_rowid && strcmp(call_column_text(call, indexes, INDEX_ORIGIN), "pk") == 0)
+            source->key_index = keep(call->job, call_column_text(call, indexes, INDEX_NAME));
         sqlite3_stmt *parts = call_prepare(call, "PRAGMA \"%w\".index_info(%Q)", schema,
                                            call_column_text(call, indexes, INDEX_NAME));
         call_step(call, parts);
@@ -127,9 +82,9 @@ static void read_constraints(const Source *source, SmoteColumn *columns)
     }
     call_finalize(call, indexes);
 
-    sqlite3_stmt *keys = call_prepare(call, "PRAGMA \"%w\".foreign_key_list(%Q)", schema, table);
+    sqlite3_stmt *keys = schema_list_foreign_keys(call, source->name);
     while (call_step(call, keys))
-        constrain(column_named(source, columns, call_column_text(call, keys, REFERRING_COLUMN)),
+        constrain(column_named(source, columns, call_column_text(call, keys, FOREIGN_KEY_COLUMN)),
                   SMOTE_FOREIGN_KEY);
     call_finalize(call, keys);
 }
@@ -141,11 +96,12 @@ static void describe_table(Source *source, SmoteColumn *columns, const char *sql
     TableDefinition definition =
         parse_table_definition(call->job, sql, columns, source->base.column_count);
     source->strict = definition.strict;
+    source->base.oversampled = definition.oversampled;
     for (size_t i = 0; i < SMOTE_COUNT_OF(ROWID_NAMES) && !definition.without_rowid; i++)
         if (!column_named(source, columns, ROWID_NAMES[i]))
             source->rowid = ROWID_NAMES[i];
     source->base.has_rowid = source->rowid != NULL;
-    read_constraints(source, columns);
+    read_keys(source, columns, definition.without_rowid);
 
     for (size_t i = 0; i < source->base.column_count; i++) {
         const char *collation = NULL;
@@ -182,7 +138,7 @@ static sqlite3_stmt *find_source(Source *source)
     if (home)
         source->name.schema = home;
 
-    sqlite3_stmt *entry = find_entry(call, &source->name);
+    sqlite3_stmt *entry = schema_find_entry(call, &source->name);
     if (!entry || strcmp(call_column_text(call, entry, ENTRY_TYPE), "index") == 0)
         smote_fail(
             call->job, SMOTE_BAD_ARGUMENT, "no such table or view: %s" SMOTE_REMEDY "%s",
@@ -192,30 +148,11 @@ static sqlite3_stmt *find_source(Source *source)
     return entry;
 }
 
-/* Of a call that asks a yes-or-no question by failing. */
-static bool answer(Call *call, int code)
+/* A virtual table over an over-sampler holds the same rows as smote_into's target would. */
+static bool is_oversampler(SmoteJob *job, const char *create_virtual_table)
 {
-    if (code != SQLITE_OK && code != SQLITE_ERROR)
-        call_fail(call, code);
-    return code == SQLITE_OK;
-}
-
-/* A file's schema table can lie about what its entries are, so we ask the parsed schema. */
-static void find_kind(Source *source)
-{
-    Call *call = source->call;
-    sqlite3 *db = call->connection->db;
-    if (!answer(call, sqlite3_table_column_metadata(db, source->name.schema, source->name.table,
-                                                    NULL, NULL, NULL, NULL, NULL, NULL)))
-        return; /* a view */
-    SmoteText sql = smote_text(call->job);
-    append_sql(&sql, "SELECT 1 FROM \"%w\".\"%w\"", source->name.schema, source->name.table);
-    sqlite3_stmt *trial = NULL;
-    source->is_table =
-        answer(call, sqlite3_prepare_v3(db, sql.bytes, -1, SQLITE_PREPARE_NO_VTAB, &trial, NULL));
-    sqlite3_finalize(trial);
-    if (call->confined_to && !source->is_table)
-        refuse_stored(call, "read another virtual table");
+    const SmoteFunction *module = smote_find_function(parse_module_name(job, create_virtual_table));
+    return module && module->oversamples;
 }
 
 SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
@@ -235,22 +172,30 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
                        .name = parse_table_name(job, name),
                        .filter = filter};
     source->entry = find_source(source);
-    find_kind(source);
+    const char *sql = call_column_text(call, source->entry, ENTRY_SQL);
+    TableKind kind = schema_kind_of(call, source->name);
+    if (kind == VIRTUAL_TABLE && call->confined_to)
+        refuse_stored(call, "read another virtual table");
+    source->is_table = kind == ORDINARY_TABLE;
+    source->base.oversampled = kind == VIRTUAL_TABLE && is_oversampler(job, sql);
 
     SmoteColumn *columns = NULL;
     read_columns(source, &columns);
     if (source->is_table) {
-        describe_table(source, columns, call_column_text(call, source->entry, ENTRY_SQL));
+        describe_table(source, columns, sql);
         source->data_version = source_data_version(source);
         source->base.rereadable = true;
     }
     if (filter)
         filter_check(source);
+    if (call->connection->target)
+        target_note_source(call->connection->target, source);
     spill_obey_temp_store(call);
     return &source->base;
 }
 
 int64_t source_data_version(const Source *source)
 {
-    return call_read_pragma(source->call, source->name.schema, "data_version");
+    return call_read_pragma(source->call, source->name.schema, "data_version") +
+           sqlite3_total_changes64(source->call->connection->db);
 }

@@ -2,8 +2,7 @@
 #ifndef SMOTE_SQLITE_SOURCE_H
 #define SMOTE_SQLITE_SOURCE_H
 
-#include "call.h"
-#include "tokens.h"
+#include "schema.h"
 
 typedef enum Affinity {
     AFFINITY_NONE,
@@ -12,19 +11,14 @@ typedef enum Affinity {
     AFFINITY_NUMERIC /* or INTEGER, which stores alike */
 } Affinity;
 
-typedef enum Collation {
-    COLLATION_BINARY,
-    COLLATION_NOCASE,
-    COLLATION_RTRIM,
-    COLLATION_CUSTOM
-} Collation;
+typedef struct Collation Collation;
 
 /* What a copy of a column is declared with. */
 typedef struct Declaration {
     const char *type, *collation;
     Affinity affinity;
-    bool would_convert;    /* some value that was read */
-    Collation compared_by; /* known once source_compares_loosely() has been asked */
+    bool would_convert;     /* whether the affinity would change some value that was read */
+    Collation *compared_by; /* set by source_compares_loosely() */
 } Declaration;
 
 typedef struct Source {
@@ -34,8 +28,10 @@ typedef struct Source {
     const char *filter;
     bool is_table; /* an ordinary one */
     bool strict;
-    const char *rowid; /* a name for it that no column has taken */
+    const char *rowid;     /* a name for it that no column has taken */
+    const char *key_index; /* the name of a WITHOUT ROWID table's own b-tree */
     Declaration *declarations;
+    size_t columns_with_values; /* this many of the first have shown a value other than NULL */
     /* Its row of the schema table, held open so that the scan sees what was described. */
     sqlite3_stmt *entry;
     int64_t data_version; /* of that snapshot */
@@ -43,9 +39,7 @@ typedef struct Source {
 
 /* source.c */
 SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter);
-/* Whether some table, view or index has the name. */
-bool source_name_is_taken(Call *call, TableName name);
-/* Changes when another connection commits to the source's database. */
+/* Changes when any connection writes to the source's database. */
 int64_t source_data_version(const Source *source);
 
 /* declaration.c */
@@ -55,6 +49,7 @@ bool affinity_converts(Call *call, Affinity affinity, SmoteValue value,
                        const sqlite3_value *stored);
 /* Appends a column's definition: its name, type and collation, and no constraint. */
 void source_declare_column(const Source *source, size_t column, bool with_type, SmoteText *sql);
+void append_comment(SmoteText *sql, const char *comment);
 
 /* collation.c */
 bool source_compares_loosely(SmoteSource *base, size_t column);
@@ -64,6 +59,8 @@ bool source_values_equal(SmoteSource *base, size_t column, SmoteValue a, SmoteVa
 void filter_check(Source *source);
 
 /* scan.c */
+/* Appends the clauses, from FROM on, that give the source's rows in its own order. */
+void source_append_from(const Source *source, SmoteText *sql);
 void source_scan(SmoteSource *base, SmoteScan *scan);
 int scan_register(Connection *connection);
 

@@ -30,12 +30,22 @@ static void open_file(Call *call)
     check(call, vfs->xOpen(vfs, NULL, call->spill, flags, &flags));
 }
 
+static bool built_with(const char *option)
+{
+    return sqlite3_api->compileoption_used && sqlite3_compileoption_used(option);
+}
+
+/* Encrypted databases are built to keep temporary data in memory, where it is never in the clear.
+ */
 void spill_obey_temp_store(Call *call)
 {
     enum {
-        TEMP_STORE_MEMORY = 2
+        PRAGMA_DEFAULT = 0,
+        PRAGMA_MEMORY = 2
     };
-    if (call_read_pragma(call, "main", "temp_store") == TEMP_STORE_MEMORY)
+    int64_t pragma = call_read_pragma(call, "main", "temp_store");
+    if (pragma == PRAGMA_MEMORY || built_with("TEMP_STORE=3") ||
+        (pragma == PRAGMA_DEFAULT && built_with("TEMP_STORE=2")))
         call->host.spill = NULL;
 }
 
@@ -66,4 +76,4 @@ void spill_close(Call *call)
     sqlite3_free(call->spill);
 }
 
-const SmoteSpill SPILL = {spill_write, spill_read};
+const SmoteSpill SPILL = {.write = spill_write, .read = spill_read};

@@ -6,10 +6,6 @@ enum {
     MAX_CONSTRAINTS = 2 * SMOTE_MAX_PARAMETERS
 };
 
-/*
- * A plan's number has a bit for each column that the statement uses, and its text a letter for
- * each argument: 'a' for the first parameter, and so on.
- */
 typedef struct Cursor {
     sqlite3_vtab_cursor base;
     Call *call;
@@ -24,6 +20,25 @@ typedef struct Cursor {
 static FunctionTable *table_of(const Cursor *cursor)
 {
     return (FunctionTable *)cursor->base.pVtab;
+}
+
+/*
+ * A plan's number has a bit for each field that the statement reads. Its text has a letter for each
+ * argument, 'a' for the first parameter and so on, then a space. A last letter names a parameter
+ * that the statement uses in some way that gives us no value.
+ */
+static int describe_plan(sqlite3_index_info *plan, const FunctionTable *table, const char *letters,
+                         uint32_t given)
+{
+    size_t fields = smote_field_count(table->registration.function->fields);
+    /* Where SQLite does not track the columns it claims them all, and cursor_column() checks. */
+    bool tracked = !table->schema && plan->colUsed != UINT64_MAX;
+    uint64_t lost = tracked ? plan->colUsed >> fields & ~(uint64_t)given : 0;
+    char lost_letter[] = {(char)(lost ? 'a' + 63 - __builtin_clzll(lost) : 0), 0};
+    plan->idxNum = (int)(uint32_t)plan->colUsed;
+    plan->idxStr = sqlite3_mprintf("%s %s", letters, lost_letter);
+    plan->needToFreeIdxStr = true;
+    return plan->idxStr ? SQLITE_OK : SQLITE_NOMEM;
 }
 
 static int best_index(sqlite3_vtab *base, sqlite3_index_info *plan)
@@ -48,14 +63,11 @@ static int best_index(sqlite3_vtab *base, sqlite3_index_info *plan)
     if (awaited & ~given)
         return SQLITE_CONSTRAINT;
 
-    plan->idxNum = (int)(plan->colUsed & INT32_MAX);
-    plan->idxStr = sqlite3_mprintf("%s", letters);
-    plan->needToFreeIdxStr = true;
-    /* Dear, so that we are the outer loop. The same for every plan, or SQLite might run the arms
+    /* Costly, so that we are the outer loop. The same for every plan, or SQLite might run the arms
      * of an OR apart and merge them by rowid, which means nothing from one run to the next. */
     plan->estimatedCost = 1e9;
     plan->estimatedRows = 10000;
-    return plan->idxStr ? SQLITE_OK : SQLITE_NOMEM;
+    return describe_plan(plan, table, letters, given);
 }
 
 static int cursor_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened)
@@ -115,9 +127,10 @@ static void refuse_lost_option(SmoteJob *job, void *argument)
 
 typedef struct Request {
     Cursor *cursor;
-    uint32_t used_columns;
+    uint32_t used_fields;
     const char *letters;
     sqlite3_value **values;
+    size_t count;
     bool repeats;
 } Request;
 
@@ -133,7 +146,7 @@ static void compare_with_last(SmoteJob *job, void *argument)
     Request *request = argument;
     const SmoteArguments *last = &request->cursor->arguments;
     bool given[SMOTE_MAX_PARAMETERS] = {0};
-    for (size_t i = 0; request->letters[i]; i++) {
+    for (size_t i = 0; i < request->count; i++) {
         size_t parameter = (size_t)(request->letters[i] - 'a');
         given[parameter] = true;
         if (!same_value(value_from_sqlite(call_of(job), request->values[i]),
@@ -154,17 +167,14 @@ static void start(SmoteJob *job, void *argument)
         return;
     }
     const SmoteFunction *function = cursor->arguments.function = table->registration.function;
-    for (size_t i = 0; request->letters[i]; i++)
+    for (size_t i = 0; i < request->count; i++)
         smote_give_argument(job, &cursor->arguments, (size_t)(request->letters[i] - 'a'),
                             value_from_sqlite(cursor->call, request->values[i]));
 
-    /* Where SQLite does not track the columns it claims them all, and cursor_column() checks. */
-    uint32_t used_parameters = request->used_columns >> cursor->field_count;
-    for (size_t i = smote_parameter_count(function);
-         i-- > 0 && request->used_columns != INT32_MAX;) {
-        cursor->lost_option = function->parameters[i]->name;
-        if (used_parameters >> i & 1 && !cursor->arguments.given[i])
-            refuse_lost_option(job, cursor);
+    size_t lost = (size_t)(request->letters[request->count + 1] - 'a');
+    if (lost < smote_parameter_count(function)) {
+        cursor->lost_option = function->parameters[lost]->name;
+        refuse_lost_option(job, cursor);
     }
     cursor->result = smote_run(job, &cursor->arguments, SMOTE_FORM_FIELDS);
 }
@@ -174,7 +184,7 @@ static void go_to_first_row(SmoteJob *job, void *argument)
     const Request *request = argument;
     Cursor *cursor = request->cursor;
     cursor->result->position = 0;
-    cursor->result->unread_fields = ~request->used_columns;
+    cursor->result->unread_fields = ~request->used_fields;
     cursor->rowid = 0;
     advance(job, cursor);
 }
@@ -184,7 +194,7 @@ static int cursor_filter(sqlite3_vtab_cursor *base, int plan, const char *letter
                          sqlite3_value **values)
 {
     Cursor *cursor = (Cursor *)base;
-    Request request = {cursor, (uint32_t)plan, letters, values, false};
+    Request request = {cursor, (uint32_t)plan, letters, values, (size_t)count, false};
     int code = cursor->result ? attempt(cursor, compare_with_last, &request) : SQLITE_OK;
     if (code == SQLITE_OK && !request.repeats) {
         forget_result(cursor);

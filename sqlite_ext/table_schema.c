@@ -80,14 +80,6 @@ SmoteResult *table_run_stored(const FunctionTable *table, Call *call)
     return result;
 }
 
-static char *own_copy(Call *call, const char *text)
-{
-    char *copy = sqlite3_mprintf("%s", text);
-    if (!copy)
-        call_fail(call, SQLITE_NOMEM);
-    return copy;
-}
-
 static void declare(Call *call, const char *columns)
 {
     int code = sqlite3_declare_vtab(call->connection->db,
@@ -114,7 +106,7 @@ static void find_columns(SmoteJob *job, void *argument)
     FunctionTable *table = argument;
     SmoteArguments arguments;
     parse_stored(table, call_of(job), &arguments);
-    table->declaration = own_copy(call_of(job), declare_stored(job, &arguments));
+    table->declaration = call_copy(call_of(job), declare_stored(job, &arguments));
 }
 
 typedef struct Connecting {
@@ -126,12 +118,12 @@ typedef struct Connecting {
 static void connect_created(Call *call, const Connecting *connecting)
 {
     FunctionTable *table = connecting->table;
-    table->schema = own_copy(call, connecting->arguments[ARGUMENT_SCHEMA]);
+    table->schema = call_copy(call, connecting->arguments[ARGUMENT_SCHEMA]);
     table->arguments = sqlite3_malloc64(connecting->count * sizeof *table->arguments);
     if (!table->arguments)
         call_fail(call, SQLITE_NOMEM);
     for (size_t i = FIRST_OWN_ARGUMENT; i < connecting->count; i++, table->argument_count++)
-        table->arguments[table->argument_count] = own_copy(call, connecting->arguments[i]);
+        table->arguments[table->argument_count] = call_copy(call, connecting->arguments[i]);
 
     /* DROP TABLE connects too, so a table whose source is gone fails only when it is read. */
     const SmoteError *error = smote_try(call->job, find_columns, table);

@@ -97,6 +97,15 @@ TableName parse_table_name(SmoteJob *job, const char *text)
     return (TableName){unquote(job, text, dot), unquote(job, dot + 1, end)};
 }
 
+const char *parse_module_name(SmoteJob *job, const char *sql)
+{
+    Token token = token_first_in_code(sql);
+    while (token.kind != TOKEN_END && !token_is(token, "using"))
+        token = token_first_in_code(token.end);
+    token = token_first_in_code(token.end);
+    return unquote(job, token.start, token.end);
+}
+
 void parse_module_argument(SmoteJob *job, const char *text, const char **name, SmoteValue *value)
 {
     Token first = token_first_in_code(text), second = token_first_in_code(first.end);
@@ -131,6 +140,8 @@ TableDefinition parse_table_definition(SmoteJob *job, const char *sql, SmoteColu
             depth += token_is(token, "(") - token_is(token, ")");
             column += depth == 1 && token_is(token, ",");
             past_columns = depth == 0 && token_is(token, ")");
+        } else if (depth == 0) {
+            definition.oversampled |= token_is(token, "/* " SMOTE_OVERSAMPLED_MARK " */");
         } else if (token.kind == TOKEN_COMMENT && *token.start == '/' && depth == 1 &&
                    token.end - token.start >= 4 && column < column_count) {
             const char *inside = copy_span(job, token.start + 2, token.end - 2);

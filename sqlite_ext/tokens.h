@@ -34,11 +34,15 @@ typedef struct TableName {
 /* Each part may be quoted; one that is not is taken as it stands, spaces and all. */
 TableName parse_table_name(SmoteJob *job, const char *text);
 
+/* The name after USING in a CREATE VIRTUAL TABLE statement, or "". */
+const char *parse_module_name(SmoteJob *job, const char *sql);
+
 /* One argument of CREATE VIRTUAL TABLE: a value, or `name => value`. */
 void parse_module_argument(SmoteJob *job, const char *text, const char **name, SmoteValue *value);
 
 typedef struct TableDefinition {
     bool strict, without_rowid;
+    bool oversampled; /* the mark stands in a comment before the columns */
 } TableDefinition;
 
 /* Reads a CREATE TABLE statement. A column's comment is the last block comment in it. */

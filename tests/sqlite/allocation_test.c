@@ -200,6 +200,7 @@ static void loading_survives(void **state)
         sqlite3 *db = NULL;
         arm(&sqlite, countdown, false);
         int code = sqlite3_open(":memory:", &db);
+        code = code == SQLITE_OK ? load_smote(db) : code;
         failed = sqlite.has_failed;
         arm(&sqlite, 0, false);
         if (code == SQLITE_OK)

@@ -5,11 +5,29 @@
 
 #include "support/random.h"
 
+static const sqlite3_api_routines *routines;
+
+static int note_routines(sqlite3 *db, char **message, const sqlite3_api_routines *api)
+{
+    routines = api;
+    return SQLITE_OK;
+}
+
+int load_smote(sqlite3 *db)
+{
+    char *message = NULL;
+    int code = sqlite3_smote_init(db, &message, routines);
+    sqlite3_free(message);
+    return code;
+}
+
+/* SQLite shows its table of routines only to an extension that it starts itself. */
 sqlite3 *open_database(const char *path)
 {
     sqlite3 *db = NULL;
-    sqlite3_auto_extension((void (*)(void))sqlite3_smote_init);
+    sqlite3_auto_extension((void (*)(void))note_routines);
     assert_int_equal(sqlite3_open(path, &db), SQLITE_OK);
+    assert_int_equal(load_smote(db), SQLITE_OK);
     return db;
 }
 

@@ -19,6 +19,8 @@ typedef struct Outcome {
 
 /* With the extension in it. */
 sqlite3 *open_database(const char *path);
+/* Into another connection, once open_database() has been called. */
+int load_smote(sqlite3 *db);
 void close_database(sqlite3 *db);
 
 /* Runs statements until one fails. Allocates nothing of its own. */

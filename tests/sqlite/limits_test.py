@@ -71,6 +71,14 @@ LIMITS = {
         SMALL_MEMORY + """SELECT * FROM smote_enn('t', 'label') WHERE counts = '{"b": 9e8}'""",
         "memory limit of 16 MB",
     ),
+    "memory, for calls that are open at once": (
+        SMALL_MEMORY
+        + view("i * 0.5 AS x, i % 9 = 0 AS label", 100000)
+        + "SELECT 1 FROM "
+        + ", ".join(["smote('v', 'label')"] * 20)
+        + " LIMIT 1",
+        "other open calls on this connection hold",
+    ),
     "a filter of a million quotes": (
         "SELECT * FROM smote('t', 'label') WHERE filter = printf('%.1000000c', '[')",
         "filter is not a valid condition",

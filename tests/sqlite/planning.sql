@@ -45,6 +45,16 @@ SELECT count(*) FROM smote('t');
 SELECT smote_into('b', 't', 'label', 'smote', '{}', 1);
 --! too many arguments
 
+-- test: a number that a driver binds as a double is taken, and one bound as a blob is named so
+SELECT count(*) FROM smote('t', 'label', 3.0) WHERE seed = 7.0;
+--> 20
+SELECT count(*) FROM smote('t', 'label', x'0300000000000000');
+--! k .*blob
+
+-- test: the last options of a function with many columns arrive, or are missed, like the first
+SELECT count(*) FROM smote_compare('t', 'label') WHERE filter > '';
+--! did not reach smote_compare.*WHERE filter =
+
 -- test: an IN list runs the function for each value
 SELECT ratio, count(*) FROM smote('t', 'label') WHERE ratio IN (0.5, 0.8) GROUP BY 1 ORDER BY 1;
 --> 0.5 | 15
@@ -154,6 +164,10 @@ SELECT smote_config('threads', 3), smote_config('smote.threads'), smote_config('
 --> 3 | 3 | 2147483648
 SELECT smote_config('memory_limit', NULL) = smote_config('memory_limit', 0);
 --> 1
+SELECT smote_config('threads', 1.0), smote_config('memory_limit', 2e9);
+--> 1 | 2000000000
+SELECT smote_config('threads', 1.5);
+--! threads cannot be "1.5"
 SELECT smote_config('threads', 257);
 --! threads cannot be "257"
 SELECT smote_config('memory_limit', '99999999999 TB');

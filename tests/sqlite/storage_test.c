@@ -9,6 +9,9 @@
 
 #include "fixture.h"
 
+#define SQLITE_CORE /* for the type of the table of routines, without the macros that use it */
+#include <sqlite3ext.h>
+
 static const char INTO[] = "SELECT smote_into('made', 't', 'label')";
 static const char *const JOURNAL_MODES[] = {"PRAGMA journal_mode = DELETE",
                                             "PRAGMA journal_mode = WAL"};
@@ -183,6 +186,40 @@ static void rows_come_back_from_the_temporary_file_which_then_goes(void **state)
     close_database(db);
 }
 
+extern const sqlite3_api_routines *sqlite3_api;
+static const char *temp_store_option;
+
+static int pretend_built_with(const char *option)
+{
+    return strcmp(option, temp_store_option) == 0;
+}
+
+static void there_is_no_temporary_file_where_sqlite_would_make_none(void **state)
+{
+    static const struct {
+        const char *built_with, *pragma;
+        bool makes_file;
+    } CASES[] = {
+        {"TEMP_STORE=3", "PRAGMA temp_store = FILE", false},
+        {"TEMP_STORE=2", "PRAGMA temp_store = DEFAULT", false},
+        {"TEMP_STORE=2", "PRAGMA temp_store = FILE", true},
+    };
+    sqlite3 *db = open_with_bulky_source();
+    const sqlite3_api_routines *real = sqlite3_api;
+    sqlite3_api_routines pretended = *real;
+    pretended.compileoption_used = pretend_built_with;
+    for (size_t i = 0; i < SMOTE_COUNT_OF(CASES); i++) {
+        temp_store_option = CASES[i].built_with;
+        run(db, CASES[i].pragma);
+        plan = (struct Plan){.only_temporary = true};
+        sqlite3_api = &pretended;
+        run(db, "SELECT gap FROM smote('t', 'label')");
+        sqlite3_api = real;
+        assert_int_equal(plan.countdown < 0, CASES[i].makes_file);
+    }
+    close_database(db);
+}
+
 static void trouble_with_the_temporary_file_leaves_nothing(void **state)
 {
     sqlite3 *db = open_with_bulky_source();
@@ -230,6 +267,7 @@ int main(void)
         cmocka_unit_test(a_full_disk_leaves_no_target),
         cmocka_unit_test(a_killed_process_leaves_no_target),
         cmocka_unit_test(rows_come_back_from_the_temporary_file_which_then_goes),
+        cmocka_unit_test(there_is_no_temporary_file_where_sqlite_would_make_none),
         cmocka_unit_test(trouble_with_the_temporary_file_leaves_nothing),
         cmocka_unit_test(closing_in_the_middle_of_a_result_frees_it),
     };

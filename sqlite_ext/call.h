@@ -48,6 +48,7 @@ typedef struct Call {
     sqlite3_stmt *comparison; /* one of `statements` */
     const struct Collation *compared_by;
     sqlite3 *private_db; /* see call_private_db() */
+    int private_table_count;
 
     double next_progress_report;
     sqlite3_file *spill;

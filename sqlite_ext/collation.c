@@ -5,8 +5,6 @@
  */
 #include "row_pipe.h"
 #include "source.h"
-#include "support/hash_index.h"
-#include "support/random.h"
 
 /* A set of spellings that the collation finds equal. */
 typedef struct Equivalence {

@@ -12,6 +12,7 @@
 #include "values.h"
 
 #define ROWS_TABLE "smote_internal_rows"
+#define PROBE_TABLE "smote_internal_collation"
 #define CELL_FUNCTION "smote_internal_cell"
 
 /* One INSERT takes a run of rows that are all original or all synthetic. */
@@ -150,6 +151,8 @@ int row_pipe_register(Connection *connection)
         .xRowid = rows_rowid,
     };
     int code = sqlite3_create_module(connection->db, ROWS_TABLE, &MODULE, connection);
+    if (code == SQLITE_OK)
+        code = sqlite3_create_module(connection->db, PROBE_TABLE, &MODULE, connection);
     if (code != SQLITE_OK)
         return code;
     return sqlite3_create_function(connection->db, CELL_FUNCTION, 1,
@@ -221,7 +224,7 @@ const char *probe_collation(Call *call, TableName view, const char *column)
     SmoteText sql = smote_text(call->job);
     append_sql(&sql,
                "SELECT 1 FROM (SELECT source.\"%w\" AS value FROM \"%w\".\"%w\" AS source LIMIT 1) "
-               "CROSS JOIN " ROWS_TABLE " AS probe WHERE value < probe.unused",
+               "CROSS JOIN " PROBE_TABLE " AS probe WHERE value < probe.unused",
                column, view.schema, view.table);
     CollationProbe probe = {0};
     sqlite3_stmt *trial = NULL;
@@ -237,7 +240,7 @@ const char *probe_collation(Call *call, TableName view, const char *column)
         call_fail(call, code);
     if (!probe.answered)
         smote_fail(call->job, SMOTE_BAD_DATA,
-                   "a table named " ROWS_TABLE " hides the extension's own" SMOTE_REMEDY
+                   "a table named " PROBE_TABLE " hides the extension's own" SMOTE_REMEDY
                    "Rename it.");
     return sql.bytes;
 }

@@ -28,6 +28,7 @@ TableKind schema_kind_of(Call *call, TableName name);
 enum {
     COLUMN_LIST_NAME = 1,
     COLUMN_LIST_TYPE = 2,
+    COLUMN_LIST_NOT_NULL = 3,
     COLUMN_LIST_KEY_POSITION = 5,
     COLUMN_LIST_HIDDEN = 6 /* 1 if hidden; 2 or 3 if generated */
 };
@@ -35,7 +36,7 @@ enum {
 sqlite3_stmt *schema_list_columns(Call *call, TableName name);
 
 enum {
-    FOREIGN_KEY_NUMBER = 0,
+    FOREIGN_KEY_PART = 1,
     FOREIGN_KEY_PARENT = 2,
     FOREIGN_KEY_COLUMN = 3
 };

@@ -25,6 +25,7 @@ static void read_columns(Source *source, SmoteColumn **columns)
         Declaration *declaration = &source->declarations[count++];
         column->name = keep(call->job, call_column_text(call, info, COLUMN_LIST_NAME));
         declaration->type = keep(call->job, call_column_text(call, info, COLUMN_LIST_TYPE));
+        declaration->not_null = sqlite3_column_int(info, COLUMN_LIST_NOT_NULL);
         declaration_classify(declaration, column);
         if (sqlite3_column_int(info, COLUMN_LIST_KEY_POSITION) > 0) {
             column->constraint = SMOTE_PRIMARY_KEY;
@@ -39,12 +40,19 @@ static void read_columns(Source *source, SmoteColumn **columns)
     source->base.column_count = count;
 }
 
+size_t source_find_column(const Source *source, const char *name)
+{
+    size_t column = 0;
+    while (column < source->base.column_count &&
+           sqlite3_stricmp(source->base.columns[column].name, name) != 0)
+        column++;
+    return column;
+}
+
 static SmoteColumn *column_named(const Source *source, SmoteColumn *columns, const char *name)
 {
-    for (size_t i = 0; i < source->base.column_count; i++)
-        if (sqlite3_stricmp(columns[i].name, name) == 0)
-            return &columns[i];
-    return NULL;
+    size_t column = source_find_column(source, name);
+    return column < source->base.column_count ? &columns[column] : NULL;
 }
 
 static void constrain(SmoteColumn *column, SmoteConstraint constraint)
@@ -113,6 +121,7 @@ static void describe_table(Source *source, SmoteColumn *columns, const char *sql
         if (sqlite3_stricmp(collation, "BINARY") != 0)
             source->declarations[i].collation = keep(call->job, collation);
     }
+    source_read_constraints(source, &definition);
 }
 
 /*

@@ -17,6 +17,7 @@ typedef struct Collation Collation;
 typedef struct Declaration {
     const char *type, *collation;
     Affinity affinity;
+    bool not_null;
     bool would_convert;     /* whether the affinity would change some value that was read */
     Collation *compared_by; /* set by source_compares_loosely() */
 } Declaration;
@@ -32,6 +33,9 @@ typedef struct Source {
     const char *key_index; /* the name of a WITHOUT ROWID table's own b-tree */
     Declaration *declarations;
     size_t columns_with_values; /* this many of the first have shown a value other than NULL */
+    SmoteExpression *expressions;
+    struct Evaluator *evaluators; /* one for each expression */
+    size_t expression_count;
     /* Its row of the schema table, held open so that the scan sees what was described. */
     sqlite3_stmt *entry;
     int64_t data_version; /* of that snapshot */
@@ -39,6 +43,8 @@ typedef struct Source {
 
 /* source.c */
 SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter);
+/* The count of columns if there is none. */
+size_t source_find_column(const Source *source, const char *name);
 /* Changes when any connection writes to the source's database. */
 int64_t source_data_version(const Source *source);
 
@@ -54,6 +60,9 @@ void append_comment(SmoteText *sql, const char *comment);
 /* collation.c */
 bool source_compares_loosely(SmoteSource *base, size_t column);
 bool source_values_equal(SmoteSource *base, size_t column, SmoteValue a, SmoteValue b);
+
+/* constraints.c */
+void source_read_constraints(Source *source, const TableDefinition *definition);
 
 /* filter.c */
 void filter_check(Source *source);

@@ -87,6 +87,19 @@ static const char *unquote(SmoteJob *job, const char *start, const char *end)
     return text;
 }
 
+bool token_is_name(Token token)
+{
+    if (token.kind == TOKEN_QUOTED)
+        return *token.start != '\'';
+    bool starts_blob = token_is(token, "x") && *token.end == '\'';
+    return token.kind == TOKEN_WORD && !strchr("0123456789", *token.start) && !starts_blob;
+}
+
+const char *token_text(SmoteJob *job, Token token)
+{
+    return unquote(job, token.start, token.end);
+}
+
 TableName parse_table_name(SmoteJob *job, const char *text)
 {
     const char *end = text + strlen(text);
@@ -102,8 +115,7 @@ const char *parse_module_name(SmoteJob *job, const char *sql)
     Token token = token_first_in_code(sql);
     while (token.kind != TOKEN_END && !token_is(token, "using"))
         token = token_first_in_code(token.end);
-    token = token_first_in_code(token.end);
-    return unquote(job, token.start, token.end);
+    return token_text(job, token_first_in_code(token.end));
 }
 
 void parse_module_argument(SmoteJob *job, const char *text, const char **name, SmoteValue *value)
@@ -125,6 +137,36 @@ void parse_module_argument(SmoteJob *job, const char *text, const char **name, S
                  : smote_string(unquote(job, first.start, text + strlen(text)));
 }
 
+/* Adds what stands in the brackets that follow `keyword`, if any do. */
+static void add_bracketed(SmoteJob *job, TableDefinition *definition, Token keyword, size_t column)
+{
+    Token open = token_first_in_code(keyword.end), close = open;
+    if (!token_is(open, "("))
+        return;
+    for (int depth = 1; depth > 0 && close.kind != TOKEN_END;) {
+        close = token_first(close.end);
+        depth += token_is(close, "(") - token_is(close, ")");
+    }
+    SMOTE_RESERVE(job, definition->expressions, definition->expression_count + 1);
+    definition->expressions[definition->expression_count++] =
+        (TableExpression){copy_span(job, open.end, close.start), column};
+}
+
+/* A token directly inside the table's brackets. `column` is NULL past the last one. */
+static void read_definition_part(SmoteJob *job, TableDefinition *definition, Token token,
+                                 SmoteColumn *column, size_t place)
+{
+    if (token_is(token, "check")) {
+        add_bracketed(job, definition, token, TABLE_CHECK);
+    } else if (column && token_is(token, "as")) {
+        add_bracketed(job, definition, token, place);
+    } else if (column && token.kind == TOKEN_COMMENT && *token.start == '/' &&
+               token.end - token.start >= 4) {
+        const char *inside = copy_span(job, token.start + 2, token.end - 2);
+        column->comment = unquote(job, inside, inside + strlen(inside));
+    }
+}
+
 TableDefinition parse_table_definition(SmoteJob *job, const char *sql, SmoteColumn *columns,
                                        size_t column_count)
 {
@@ -142,10 +184,9 @@ TableDefinition parse_table_definition(SmoteJob *job, const char *sql, SmoteColu
             past_columns = depth == 0 && token_is(token, ")");
         } else if (depth == 0) {
             definition.oversampled |= token_is(token, "/* " SMOTE_OVERSAMPLED_MARK " */");
-        } else if (token.kind == TOKEN_COMMENT && *token.start == '/' && depth == 1 &&
-                   token.end - token.start >= 4 && column < column_count) {
-            const char *inside = copy_span(job, token.start + 2, token.end - 2);
-            columns[column].comment = unquote(job, inside, inside + strlen(inside));
+        } else if (depth == 1) {
+            read_definition_part(job, &definition, token,
+                                 column < column_count ? &columns[column] : NULL, column);
         }
     }
     return definition;

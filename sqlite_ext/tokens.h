@@ -26,6 +26,11 @@ bool token_is(Token token, const char *word_or_mark);
 /* Whether it is this plain name, in quotes or not. */
 bool token_names(Token token, const char *name);
 
+/* Whether it could name a column: it is no number, string or blob. */
+bool token_is_name(Token token);
+/* Without its quotes. */
+const char *token_text(SmoteJob *job, Token token);
+
 /* `schema` is NULL if the name has none. */
 typedef struct TableName {
     const char *schema, *table;
@@ -40,7 +45,16 @@ const char *parse_module_name(SmoteJob *job, const char *sql);
 /* One argument of CREATE VIRTUAL TABLE: a value, or `name => value`. */
 void parse_module_argument(SmoteJob *job, const char *text, const char **name, SmoteValue *value);
 
+#define TABLE_CHECK SIZE_MAX
+
+typedef struct TableExpression {
+    const char *sql;
+    size_t column; /* that it generates, or TABLE_CHECK */
+} TableExpression;
+
 typedef struct TableDefinition {
+    TableExpression *expressions;
+    size_t expression_count;
     bool strict, without_rowid;
     bool oversampled; /* the mark stands in a comment before the columns */
 } TableDefinition;

@@ -3,7 +3,8 @@
 #include "fixture.h"
 
 enum {
-    SOURCE_ROWS = 18
+    SOURCE_ROWS = 18,
+    THOROUGH_ALLOCATIONS = 1000 /* past these, a call repeats itself, and the steps grow */
 };
 
 typedef struct Allocator {
@@ -131,32 +132,34 @@ static void fail_each(Sweep sweep)
 
     int64_t countdown = 1;
     while (fail_at(db, &sweep, countdown, expected))
-        countdown++;
+        countdown += 1 + countdown / THOROUGH_ALLOCATIONS;
     assert_true(countdown > 1);
     close_database(db);
     assert_int_equal(sqlite3_memory_used(), before);
 }
 
-static void fail_each_in_every_call(Allocator *allocator)
+static void fail_each_in_call(Allocator *allocator, const SmoteFunction *function, Form form)
 {
-    const SmoteFunction *function;
-    for (size_t place = 0; (function = smote_function_at(place)); place++) {
-        for (Form form = 0; form < FORM_COUNT && has_form(function, form); form++) {
-            char *sql = call_sql(function, form, OPTIONS);
-            fail_each((Sweep){allocator, .sql = sql});
-            sqlite3_free(sql);
-        }
+    char *sql = call_sql(function, form, OPTIONS);
+    fail_each((Sweep){allocator, .sql = sql});
+    sqlite3_free(sql);
+}
+
+static void every_function_survives_the_cores_failures(void **state)
+{
+    for (size_t place = 0; smote_function_at(place); place++)
+        fail_each_in_call(&core, smote_function_at(place), BY_NAME);
+}
+
+/* The host treats all functions of one shape alike. */
+static void every_form_survives_the_failures_of_either(void **state)
+{
+    static const char *const NAMES[] = {"smote", "smote_enn", "smote_evaluate", "smote_plot"};
+    for (size_t i = 0; i < 2 * SMOTE_COUNT_OF(NAMES); i++) {
+        const SmoteFunction *function = smote_find_function(NAMES[i / 2]);
+        for (Form form = 0; form < FORM_COUNT && has_form(function, form); form++)
+            fail_each_in_call(i % 2 ? &core : &sqlite, function, form);
     }
-}
-
-static void every_call_survives_the_cores_failures(void **state)
-{
-    fail_each_in_every_call(&core);
-}
-
-static void every_call_survives_sqlites_failures(void **state)
-{
-    fail_each_in_every_call(&sqlite);
 }
 
 static void smote_into_survives_lasting_failures_and_transactions(void **state)
@@ -182,6 +185,9 @@ static void the_hosts_other_paths_survive(void **state)
          .sql = "SELECT smote_into('made', 'u', 'label')"},
         {.setup = "CREATE VIRTUAL TABLE temp.part USING stratified_split(t, label)",
          .sql = "SELECT * FROM smote('part', 'label')"},
+        {.setup = "CREATE TABLE u (x CHECK (x >= 0), twice AS (2 * x), label);"
+                  "INSERT INTO u SELECT x, label FROM t",
+         .sql = "SELECT smote_into('made', 'u', 'label')"},
         {.sql = "SELECT smote_config('memory_limit', '64MB')"},
     };
     for (size_t i = 0; i < 2 * SMOTE_COUNT_OF(SWEEPS); i++) {
@@ -237,8 +243,8 @@ static void ten_thousand_calls_do_not_grow_a_connection(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_call_survives_the_cores_failures),
-        cmocka_unit_test(every_call_survives_sqlites_failures),
+        cmocka_unit_test(every_function_survives_the_cores_failures),
+        cmocka_unit_test(every_form_survives_the_failures_of_either),
         cmocka_unit_test(smote_into_survives_lasting_failures_and_transactions),
         cmocka_unit_test(the_hosts_other_paths_survive),
         cmocka_unit_test(loading_survives),

@@ -26,15 +26,23 @@ static inline bool has_form(const SmoteFunction *function, Form form)
            (form == AS_VIRTUAL_TABLE && function->shape == SMOTE_REPORT);
 }
 
-static inline const char *value_for(const SmoteParameter *parameter, const Option *options)
+static inline const char *label_for(const SmoteFunction *function)
+{
+    return strcmp(function->name, "smoter") == 0 ? "y" : "label";
+}
+
+static inline const char *value_for(const SmoteFunction *function, const SmoteParameter *parameter,
+                                    const Option *options)
 {
     for (; options->name; options++)
         if (strcmp(options->name, parameter->name) == 0)
             return options->value;
+    if (strcmp(parameter->name, "label_column") == 0)
+        return label_for(function);
     if (!parameter->required)
         return NULL;
-    if (strcmp(parameter->name, "label_column") == 0)
-        return "label";
+    if (strcmp(parameter->name, "test") == 0)
+        return "held_out";
     return strcmp(parameter->name, "target") == 0 ? "made" : "t";
 }
 
@@ -43,17 +51,18 @@ static inline char *call_sql(const SmoteFunction *function, Form form, const Opt
 {
     sqlite3_str *list = sqlite3_str_new(NULL);
     for (const SmoteParameter *const *parameter = function->parameters; *parameter; parameter++) {
-        if (form == INTO_TABLE && (*parameter)->required)
+        if (form == INTO_TABLE && parameter < function->parameters + 2) /* source and label */
             continue;
         sqlite3_str_appendall(list, sqlite3_str_length(list) ? ", " : "");
         if (form == INTO_TABLE)
             sqlite3_str_appendf(list, "%Q, ", (*parameter)->name);
-        sqlite3_str_appendf(list, "%Q", value_for(*parameter, options));
+        sqlite3_str_appendf(list, "%Q", value_for(function, *parameter, options));
     }
-    const char *format = "SELECT %s(%z)";
     if (form == INTO_TABLE)
-        format = "SELECT smote_into('made', 't', 'label', %Q, json_object(%z))";
-    else if (form == AS_VIRTUAL_TABLE)
+        return sqlite3_mprintf("SELECT smote_into('made', 't', %Q, %Q, json_object(%z))",
+                               label_for(function), function->name, sqlite3_str_finish(list));
+    const char *format = "SELECT %s(%z)";
+    if (form == AS_VIRTUAL_TABLE)
         format = "CREATE VIRTUAL TABLE temp.made USING %s(%z); SELECT * FROM made";
     else if (function->shape == SMOTE_SAMPLER || function->shape == SMOTE_REPORT)
         format = "SELECT * FROM %s(%z)";

@@ -93,7 +93,8 @@ void create_source(sqlite3 *db, int rows)
         "CREATE TABLE t (id INTEGER PRIMARY KEY, x REAL, y REAL, kind TEXT, label TEXT);"
         "WITH RECURSIVE series(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM series WHERE i < %d) "
         "INSERT INTO t SELECT i, i * 7919 %% 10007 / 1e4 + (i %% 3 = 0), i * i * 31 %% 9973 / 7.0, "
-        "char(97 + i %% 2), iif(i %% 3, 'common', 'rare') FROM series",
+        "char(97 + i %% 2), iif(i %% 3, 'common', 'rare') FROM series;"
+        "CREATE VIEW held_out AS SELECT -id AS id, x + 0.01 AS x, y, kind, label FROM t",
         rows);
     run(db, sql);
     sqlite3_free(sql);

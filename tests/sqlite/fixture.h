@@ -29,7 +29,8 @@ Outcome attempt(sqlite3 *db, const char *sql);
 uint64_t run(sqlite3 *db, const char *sql);
 int64_t integer_of(sqlite3 *db, const char *sql);
 
-/* Makes t, with a key, numbers, a category and a label. A third of it is the small class. */
+/* Makes t, with a key, numbers, a category and a label. A third of it is the small class.
+ * The view held_out has other rows of the same kind. */
 void create_source(sqlite3 *db, int rows);
 
 /* Whether main or temp has a table called made. */

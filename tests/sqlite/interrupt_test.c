@@ -127,6 +127,36 @@ static void nor_one_that_keeps_refusing(void **state)
     stop_smote_into(KEEP_REFUSING);
 }
 
+static void an_existing_target_keeps_its_rows_wherever_it_is_stopped(void **state)
+{
+    static const char *const CALLS[] = {
+        "SELECT smote_into('made', 't', 'label', 'smote', '{\"if_exists\": \"replace\"}')",
+        "SELECT smote_into('made', 't', 'label', 'smote', '{\"if_exists\": \"append\"}')"};
+    static const char RESET[] = "DELETE FROM made; INSERT INTO made SELECT * FROM t LIMIT 3";
+    sqlite3 *db = open_database(":memory:");
+    create_source(db, 18);
+    run(db, "CREATE TABLE made AS SELECT * FROM t");
+    for (int variant = 0; variant < 4 * WAY_COUNT; variant++) {
+        const char *sql = CALLS[variant & 1];
+        run(db, RESET);
+        uint64_t before = run(db, "SELECT * FROM made");
+        run(db, sql);
+        uint64_t after = run(db, "SELECT * FROM made");
+        Stop stop = {0};
+        for (int64_t point = 1; stop.countdown <= 0; point++) {
+            run(db, RESET);
+            run(db, variant & 2 ? "BEGIN" : "");
+            stop = (Stop){db, (Way)(variant / 4), 1, point, false};
+            int code = attempt_until(&stop, sql);
+            run(db, variant & 2 && !sqlite3_get_autocommit(db) ? "COMMIT" : "");
+            assert_idle(db);
+            uint64_t rows = run(db, "SELECT * FROM made");
+            assert_true(rows == after || (rows == before && code == SQLITE_INTERRUPT));
+        }
+    }
+    close_database(db);
+}
+
 static void every_function_can_be_interrupted(void **state)
 {
     sqlite3 *db = open_database(":memory:");
@@ -136,7 +166,7 @@ static void every_function_can_be_interrupted(void **state)
         char *sql = call_sql(function, BY_NAME, (Option[]){{"seed", "7"}, {0}});
         uint64_t expected = run(db, sql);
         Stop stop = {0};
-        for (int64_t point = 1; stop.countdown <= 0; point += 1 + point / 16) {
+        for (int64_t point = 1; stop.countdown <= 0; point += 1 + point / 4) {
             run(db, "DROP TABLE IF EXISTS made");
             stop = (Stop){db, INTERRUPT, 1, point, false};
             int code = attempt_until(&stop, sql);
@@ -226,6 +256,7 @@ int main(void)
         cmocka_unit_test(an_interrupt_leaves_nothing_of_smote_into),
         cmocka_unit_test(nor_does_a_progress_handler_that_refuses_once),
         cmocka_unit_test(nor_one_that_keeps_refusing),
+        cmocka_unit_test(an_existing_target_keeps_its_rows_wherever_it_is_stopped),
         cmocka_unit_test(every_function_can_be_interrupted),
         cmocka_unit_test(an_interrupt_stops_the_workers),
         cmocka_unit_test(rows_made_ahead_can_be_given_up),

@@ -11,7 +11,18 @@ from pathlib import Path
 
 from sources import count, create_source
 
-from harness import EXTENSION, SANITIZED, Skip, SQLite, add_test, equal, main, on_sqlite, raises, test
+from harness import (
+    EXTENSION,
+    SANITIZED,
+    Skip,
+    SQLite,
+    add_test,
+    equal,
+    main,
+    on_sqlite,
+    raises,
+    test,
+)
 from harness.dialect import quote_text
 
 TYPES = ["", "TEXT", "REAL", "INTEGER", "NUMERIC", "BLOB", "TEXT COLLATE NOCASE"]
@@ -110,7 +121,8 @@ def every_route_agrees(seed):
         random_connection(db, draw)
         condition = draw.choice(FILTERS)
         query = db.raw.execute(
-            f"SELECT * FROM {source} WHERE {condition or 1}" + f" ORDER BY {order}" * (source == "t")
+            f"SELECT * FROM {source} WHERE {condition or 1}"
+            + f" ORDER BY {order}" * (source == "t")
         )
         originals, names = exactly(query), [column[0] for column in query.description]
         roles = json.dumps({name: "carried" for name in names if name not in ("n", "x", "label")})
@@ -192,7 +204,9 @@ def an_index_does_not_reorder_filtered_rows_or_those_without_a_rowid(db):
         CREATE TABLE u (a, b, x, label, PRIMARY KEY (a, b)) WITHOUT ROWID;
         INSERT INTO u SELECT id, 0, x, label FROM t; CREATE INDEX covering ON u (x, label)"""
     )
-    originals = "SELECT base, data ->> 'x' FROM smote(?, 'label') WHERE filter = ? AND NOT synthetic"
+    originals = (
+        "SELECT base, data ->> 'x' FROM smote(?, 'label') WHERE filter = ? AND NOT synthetic"
+    )
     for source, key in [("t", "id"), ("u", "a")]:
         for condition in [None, "x > -9 AND x < 0", f"{key} > 7 OR {key} <= 7"]:
             equal(db.rows(originals, source, condition), [(i, -i / 2) for i in range(1, 15)])
@@ -223,7 +237,9 @@ def the_applications_own_nocase_decides_the_classes(db):
     )
     equal(db.column("SELECT count(*) FROM u GROUP BY label ORDER BY 1"), [4, 10])
     for source in "uv":
-        equal(db.column("SELECT row_count FROM smote_classes(?, 'label') ORDER BY 1", source), [4, 10])
+        equal(
+            db.column("SELECT row_count FROM smote_classes(?, 'label') ORDER BY 1", source), [4, 10]
+        )
 
 
 @on_sqlite
@@ -269,7 +285,9 @@ def a_write_by_the_same_connection_during_the_call_is_not_half_seen(db):
 def a_second_copy_of_sqlite_in_the_process_is_refused():
     if SANITIZED:
         raise Skip("ASan does not allow RTLD_DEEPBIND")
-    loaded = next(line for line in Path("/proc/self/maps").read_text().split() if "libsqlite3" in line)
+    loaded = next(
+        line for line in Path("/proc/self/maps").read_text().split() if "libsqlite3" in line
+    )
     program = f"""
 import ctypes, os, sqlite3, sys
 first = sqlite3.connect(":memory:")

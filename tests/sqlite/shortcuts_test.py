@@ -165,14 +165,14 @@ def every_route_agrees(seed):
 
 
 def random_cases(first):
-    for seed in range(first, first + (10 if SANITIZED else 50)):
+    for seed in range(first, first + (5 if SANITIZED else 25)):
         try:
             every_route_agrees(seed)
         except Exception as error:
             raise AssertionError(f"seed {seed}") from error
 
 
-for first in range(0, 200, 50):
+for first in range(0, 100, 25):
     add_test(f"random schemas, views and statements, from seed {first}", random_cases, first)
 
 

@@ -65,24 +65,6 @@ SmoteResult *plan_return_rows(const SamplerCall *call, SmoteForm form)
     return sampler_rows(sample, sampler_options(call->options)->emit, form, call->provenance);
 }
 
-typedef struct Writing {
-    SmoteJob *job;
-    const SmoteTarget *target;
-    bool opened, host_copies;
-    int64_t rows_copied;
-} Writing;
-
-static void open_target(void *context)
-{
-    Writing *writing = context;
-    const SmoteWriter *writer = smote_host(writing->job)->writer;
-    writer->open(writing->job, writing->target);
-    writing->opened = true;
-    int64_t rows = writing->host_copies ? writer->copy_source(writing->job, writing->target) : 0;
-    writing->host_copies &= rows != SMOTE_SOURCE_CHANGED;
-    writing->rows_copied = writing->host_copies ? rows : 0;
-}
-
 int64_t plan_write_rows(const SamplerCall *call, SmoteTarget *target)
 {
     SmoteJob *job = call->job;
@@ -92,25 +74,21 @@ int64_t plan_write_rows(const SamplerCall *call, SmoteTarget *target)
         options->emit == EMIT_ALL && !options->read.filter && !call->provenance && !target->exists;
     const Table *table = read_source(call, starts_as_copy);
     target_describe(target, call, table);
-    Writing writing = {job, target,
-                       .host_copies = starts_as_copy && table->source->rereadable &&
-                                      (table->partial || writer->copy_is_quicker)};
-
-    /* Such a sampler drops no row, so the copy can be made while workers search. */
-    if (writing.host_copies && call->sampler->needs_only_grown_classes)
-        smote_set_side_task(job, open_target, &writing);
     const Sample *sample = resample(call, table);
-    smote_set_side_task(job, NULL, NULL);
-    writing.host_copies &= sample->dropped_span == 0;
-    if (!writing.opened)
-        open_target(&writing);
+    writer->open(job, target);
 
-    /* We counted on a copy of rows that have since changed. The host now holds them still. */
-    if (starts_as_copy && table->partial && !writing.host_copies) {
+    bool needs_copy = starts_as_copy && table->partial;
+    bool copy_pays = starts_as_copy && table->source->rereadable && sample->dropped_span == 0 &&
+                     writer->copy_is_quicker;
+    int64_t copied =
+        needs_copy || copy_pays ? writer->copy_source(job, target) : SMOTE_SOURCE_CHANGED;
+    bool host_copied = copied != SMOTE_SOURCE_CHANGED;
+    if (needs_copy && !host_copied) {
+        /* The source has changed since we read it. The host now holds it still. */
         sample = resample(call, read_whole(call));
         target_describe(target, call, sample->table);
     }
     SmoteResult *rows = sampler_rows(sample, options->emit, SMOTE_FORM_COLUMNS, call->provenance);
-    rows->position = writing.host_copies ? table->row_count : 0;
-    return writing.rows_copied + writer->write_rows(job, target, rows);
+    rows->position = host_copied ? table->row_count : 0;
+    return (host_copied ? copied : 0) + writer->write_rows(job, target, rows);
 }

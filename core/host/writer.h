@@ -35,10 +35,6 @@ enum {
     SMOTE_SOURCE_CHANGED = -1
 };
 
-/*
- * Workers may be running during open() and copy_source(), so those fail only by smote_fail(), and
- * what they allocate from the job may be freed when they return.
- */
 typedef struct SmoteWriter {
     /* Fails if the target cannot be written, before any work is spent. */
     void (*check)(SmoteJob *job, SmoteTarget *target);

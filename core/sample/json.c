@@ -75,23 +75,10 @@ JsonWriter json_writer(const Table *table)
         smote_append(prefix, i ? "," : "{");
         json_append_string(prefix, smote_string(table->columns[i].declared->name));
         smote_append(prefix, ":");
-        size_t size = prefix->size;
-        smote_append_bytes(prefix, &(Digits){0}, sizeof(Digits)); /* for append_short_pair() */
-        writer.prefixes[i] = smote_bytes(
-            SMOTE_TEXT, smote_arena_copy(job, &arena, prefix->bytes, prefix->size), size);
+        writer.prefixes[i] =
+            value_keep(job, &arena, smote_bytes(SMOTE_TEXT, prefix->bytes, prefix->size));
     }
     return writer;
-}
-
-/* Copies of a fixed size need no call. Each runs over, into what the next will overwrite. */
-static void append_short_pair(SmoteText *json, SmoteValue prefix, const Digits *digits)
-{
-    if (json->size + 2 * sizeof *digits >= json->capacity)
-        smote_text_grow(json, 2 * sizeof *digits);
-    char *end = json->bytes + json->size;
-    json->size += prefix.size + digits->size;
-    memcpy(end, prefix.bytes, sizeof *digits);
-    memcpy(end + prefix.size, digits, sizeof *digits);
 }
 
 SmoteValue json_join_row(JsonWriter *writer, const SmoteValue *values, const Digits *digits)
@@ -101,10 +88,6 @@ SmoteValue json_join_row(JsonWriter *writer, const SmoteValue *values, const Dig
     json->size = 0;
     for (size_t i = 0; i < source->column_count; i++) {
         SmoteValue prefix = writer->prefixes[i];
-        if (digits[i].size && prefix.size <= sizeof(Digits)) {
-            append_short_pair(json, prefix, &digits[i]);
-            continue;
-        }
         smote_append_bytes(json, prefix.bytes, prefix.size);
         if (digits[i].size)
             smote_append_bytes(json, digits[i].text, digits[i].size);

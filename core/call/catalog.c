@@ -10,11 +10,13 @@
     ROW(BORDERLINE_CATEGORIES) \
     ROW(EVALUATE) \
     ROW(ROC) \
+    ROW(SCORES) \
     ROW(COMPARE) \
     ROW(NEAREST_REAL) \
     ROW(AUDIT) \
     ROW(PLOT) \
     ROW(PLOT_ROC) \
+    ROW(PLOT_PR) \
     ROW(METHODS) \
     ROW(VERSION)
 

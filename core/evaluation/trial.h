@@ -16,27 +16,35 @@ typedef struct TrialOptions {
     PARAMETER_IN(trial, model, CHOICE, .default_text = "logistic", CHOICES(MODEL_NAMES))
 #define TAKES_POSITIVE(trial) PARAMETER_IN(trial, positive, TEXT)
 
-/* In the order of Measure. */
-#define MEASURE_FIELDS(suffix) \
-    {"accuracy" suffix, SMOTE_GIVES_REAL}, {"balanced_accuracy" suffix, SMOTE_GIVES_REAL}, \
-        {"precision" suffix, SMOTE_GIVES_REAL}, {"recall" suffix, SMOTE_GIVES_REAL}, \
-        {"f1" suffix, SMOTE_GIVES_REAL}, \
+/* Together these are in the order of Measure. smote_compare has other columns between them. */
+#define MEASURE_FIELD(name) \
     { \
-        "roc_auc" suffix, SMOTE_GIVES_REAL \
+        name, SMOTE_GIVES_REAL \
     }
+#define BASIC_MEASURE_FIELDS(suffix) \
+    MEASURE_FIELD("accuracy" suffix), MEASURE_FIELD("balanced_accuracy" suffix), \
+        MEASURE_FIELD("precision" suffix), MEASURE_FIELD("recall" suffix), \
+        MEASURE_FIELD("f1" suffix), MEASURE_FIELD("roc_auc" suffix)
+#define FURTHER_MEASURE_FIELDS(suffix) \
+    MEASURE_FIELD("average_precision" suffix), MEASURE_FIELD("brier" suffix), \
+        MEASURE_FIELD("mcc" suffix)
 
-typedef struct Trial {
-    size_t train_rows;
-    /* Classes are those of the training table, then any that only the test table has. */
-    Predictions predictions;
-    const uint32_t *class_numbers; /* by the test table's class */
-} Trial;
+static inline SmoteValue measure_value(double measure)
+{
+    return isnan(measure) ? smote_null() : smote_real(measure);
+}
 
-/* The frames are in the same codes. Their features are used up. */
-Trial trial_run(Frame *train, Frame *test, const TrialOptions *options);
+/* The frames are in the same codes. Fills in their missing numbers with the training rows' means.
+ */
+Exercise exercise_from(Frame *train, Frame *test, size_t class_count);
 
 /* Fails unless the table has a labelled row and a feature. */
 void require_examples(const Table *table);
+/* Fails if a model cannot have so many classes. */
+void check_class_count(const Table *table, size_t count);
+
+/* The source's name, for a message. */
+const char *quote_table(const Table *table);
 
 /* The frame's points, in order. Its missing numbers must have been filled in. */
 Inputs frame_inputs(const Frame *frame);
@@ -44,7 +52,10 @@ Inputs frame_inputs(const Frame *frame);
 /* The class that options->positive names, or else the smallest. */
 ClassId positive_class(const Table *test, const TrialOptions *options);
 
-/* The positive class, or EVERY_CLASS if there are more than two and the caller named none. */
-uint32_t measured_class(const Trial *trial, const Table *test, const TrialOptions *options);
+/* Whether the measures are of one class, and not means over all. */
+static inline bool measures_one_class(const TrialOptions *options, size_t class_count)
+{
+    return options->positive || class_count <= 2;
+}
 
 #endif

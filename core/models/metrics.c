@@ -5,9 +5,9 @@
 #include "support/memory.h"
 #include "support/sort.h"
 
-typedef struct Tally {
+typedef struct ClassOutcomes {
     double actual, predicted, correct;
-} Tally;
+} ClassOutcomes;
 
 static double ratio(double part, double whole)
 {
@@ -33,7 +33,7 @@ Roc metrics_roc(SmoteJob *job, const Predictions *predictions, uint32_t positive
 
     double negatives = (double)count - positives;
     double hits = 0, alarms = 0, earlier_hits = 0, earlier_alarms = 0;
-    roc.points[roc.count++] = (RocPoint){.threshold = INFINITY};
+    roc.points[roc.count++] = (RocPoint){.threshold = INFINITY, .precision = 1};
     for (size_t i = 0; i < count; i++) {
         smote_check_step(job, i);
         hits += predictions->truth[rows[i]] == positive;
@@ -41,63 +41,122 @@ Roc metrics_roc(SmoteJob *job, const Predictions *predictions, uint32_t positive
             continue;
         alarms = (double)(i + 1) - hits;
         roc.area += (alarms - earlier_alarms) * (hits + earlier_hits) / 2;
+        double precision = hits / (double)(i + 1);
+        roc.average_precision += (hits - earlier_hits) * precision;
         roc.points[roc.count++] = (RocPoint){scores[rows[i] * predictions->class_count],
-                                             alarms / negatives, hits / positives};
+                                             alarms / negatives, hits / positives, precision};
         earlier_hits = hits;
         earlier_alarms = alarms;
     }
     roc.area /= positives * negatives;
+    roc.average_precision /= positives;
     smote_release(job, mark);
     return roc;
 }
 
-static Tally *tally_classes(SmoteJob *job, const Predictions *predictions)
+uint32_t predicted_class(const Predictions *predictions, size_t row, const double *factors)
 {
-    Tally *tallies = SMOTE_NEW(job, Tally, predictions->class_count);
+    const double *scores = predictions->scores + row * predictions->class_count;
+    uint32_t best = 0;
+    for (uint32_t c = 1; c < predictions->class_count; c++)
+        if (factors ? scores[c] * factors[c] > scores[best] * factors[best]
+                    : scores[c] > scores[best])
+            best = c;
+    return best;
+}
+
+static ClassOutcomes *count_outcomes(SmoteJob *job, const Predictions *predictions,
+                                     const double *factors)
+{
+    ClassOutcomes *outcomes = SMOTE_NEW(job, ClassOutcomes, predictions->class_count);
     for (size_t i = 0; i < predictions->count; i++) {
         smote_check_step(job, i);
-        const double *scores = predictions->scores + i * predictions->class_count;
-        size_t predicted = 0;
-        for (size_t c = 1; c < predictions->class_count; c++)
-            if (scores[c] > scores[predicted])
-                predicted = c;
-        tallies[predictions->truth[i]].actual++;
-        tallies[predicted].predicted++;
-        tallies[predicted].correct += predicted == predictions->truth[i];
+        uint32_t predicted = predicted_class(predictions, i, factors);
+        outcomes[predictions->truth[i]].actual++;
+        outcomes[predicted].predicted++;
+        outcomes[predicted].correct += predicted == predictions->truth[i];
     }
-    return tallies;
+    return outcomes;
 }
 
-static double roc_area(SmoteJob *job, const Predictions *predictions, uint32_t positive)
+static double mean_recall(const ClassOutcomes *outcomes, size_t class_count)
 {
-    Roc roc = metrics_roc(job, predictions, positive);
-    smote_free(job, roc.points);
-    return roc.area;
+    double sum = 0, present = 0;
+    for (size_t c = 0; c < class_count; c++) {
+        sum += ratio(outcomes[c].correct, outcomes[c].actual);
+        present += outcomes[c].actual > 0;
+    }
+    return sum / present;
 }
 
-void metrics_measure(SmoteJob *job, const Predictions *predictions, uint32_t positive,
-                     double measures[MEASURE_COUNT])
+double metrics_balanced_accuracy(SmoteJob *job, const Predictions *predictions,
+                                 const double *factors)
 {
-    Tally *tallies = tally_classes(job, predictions);
-    double sums[MEASURE_COUNT] = {0}, terms[MEASURE_COUNT] = {0};
-    for (uint32_t c = 0; c < predictions->class_count; c++) {
-        Tally tally = tallies[c];
-        sums[MEASURE_ACCURACY] += tally.correct;
-        terms[MEASURE_ACCURACY] += tally.actual;
-        sums[MEASURE_BALANCED_ACCURACY] += ratio(tally.correct, tally.actual);
-        terms[MEASURE_BALANCED_ACCURACY] += tally.actual > 0;
-        if (positive == EVERY_CLASS ? tally.actual + tally.predicted == 0 : c != positive)
-            continue;
-        sums[MEASURE_PRECISION] += ratio(tally.correct, tally.predicted);
-        sums[MEASURE_RECALL] += ratio(tally.correct, tally.actual);
-        sums[MEASURE_F1] += ratio(2 * tally.correct, tally.actual + tally.predicted);
-        terms[MEASURE_PRECISION] = terms[MEASURE_RECALL] = ++terms[MEASURE_F1];
-        if (tally.actual > 0 && tally.actual < (double)predictions->count) {
-            sums[MEASURE_ROC_AUC] += roc_area(job, predictions, c);
-            terms[MEASURE_ROC_AUC]++;
+    ClassOutcomes *outcomes = count_outcomes(job, predictions, factors);
+    double mean = mean_recall(outcomes, predictions->class_count);
+    smote_free(job, outcomes);
+    return mean;
+}
+
+/* For every class, the squared errors are summed, not averaged. */
+static double brier_score(SmoteJob *job, const Predictions *predictions, uint32_t positive)
+{
+    size_t first = positive == EVERY_CLASS ? 0 : positive;
+    size_t end = positive == EVERY_CLASS ? predictions->class_count : positive + 1;
+    double sum = 0;
+    for (size_t i = 0; i < predictions->count; i++) {
+        smote_check_step(job, i);
+        for (size_t c = first; c < end; c++) {
+            double error = predictions->scores[i * predictions->class_count + c] -
+                           (predictions->truth[i] == c);
+            sum += error * error;
         }
     }
-    for (int measure = 0; measure < MEASURE_COUNT; measure++)
-        measures[measure] = terms[measure] > 0 ? sums[measure] / terms[measure] : NAN;
-    smote_free(job, tallies);
+    return sum / (double)predictions->count;
+}
+
+static void measure_whole(const ClassOutcomes *outcomes, const Predictions *predictions,
+                          double *measures)
+{
+    double rows = (double)predictions->count, correct = 0;
+    double chance = 0, actual_spread = 0, predicted_spread = 0;
+    for (const ClassOutcomes *of = outcomes; of < outcomes + predictions->class_count; of++) {
+        correct += of->correct;
+        chance += of->actual * of->predicted;
+        actual_spread += of->actual * (rows - of->actual);
+        predicted_spread += of->predicted * (rows - of->predicted);
+    }
+    measures[MEASURE_ACCURACY] = correct / rows;
+    measures[MEASURE_BALANCED_ACCURACY] = mean_recall(outcomes, predictions->class_count);
+    measures[MEASURE_MCC] = ratio(correct * rows - chance, sqrt(actual_spread * predicted_spread));
+}
+
+void metrics_measure(SmoteJob *job, const Predictions *predictions, const double *factors,
+                     uint32_t positive, double measures[MEASURE_COUNT])
+{
+    ClassOutcomes *outcomes = count_outcomes(job, predictions, factors);
+    double sums[MEASURE_COUNT] = {0}, classes = 0, curves = 0;
+    for (uint32_t c = 0; c < predictions->class_count; c++) {
+        ClassOutcomes of = outcomes[c];
+        if (positive == EVERY_CLASS ? of.actual + of.predicted == 0 : c != positive)
+            continue;
+        sums[MEASURE_PRECISION] += ratio(of.correct, of.predicted);
+        sums[MEASURE_RECALL] += ratio(of.correct, of.actual);
+        sums[MEASURE_F1] += ratio(2 * of.correct, of.actual + of.predicted);
+        classes++;
+        if (of.actual > 0 && of.actual < (double)predictions->count) {
+            Roc roc = metrics_roc(job, predictions, c);
+            smote_free(job, roc.points);
+            sums[MEASURE_ROC_AUC] += roc.area;
+            sums[MEASURE_AVERAGE_PRECISION] += roc.average_precision;
+            curves++;
+        }
+    }
+    for (int measure = MEASURE_PRECISION; measure <= MEASURE_F1; measure++)
+        measures[measure] = sums[measure] / classes;
+    for (int measure = MEASURE_ROC_AUC; measure <= MEASURE_AVERAGE_PRECISION; measure++)
+        measures[measure] = curves > 0 ? sums[measure] / curves : NAN;
+    measures[MEASURE_BRIER] = brier_score(job, predictions, positive);
+    measure_whole(outcomes, predictions, measures);
+    smote_free(job, outcomes);
 }

@@ -1,19 +1,38 @@
-/* ROC curves in one plot. */
+/* ROC curves, or curves of precision against recall, in one plot. */
 #ifndef SMOTE_CURVES_H
 #define SMOTE_CURVES_H
 
 #include "models/metrics.h"
 
+typedef enum CurveKind {
+    CURVE_ROC,
+    CURVE_PRECISION_RECALL
+} CurveKind;
+
+typedef struct CurvePoint {
+    double x, y;
+} CurvePoint;
+
 typedef struct Curve {
     const char *name;
-    Roc roc;
+    double area;
+    CurvePoint *points;
+    size_t count;
 } Curve;
 
-/* Keeps the few kilobytes of `roc` that will show, and frees its points. */
-Curve curve_new(SmoteJob *job, const char *name, Roc roc);
+/* Its points outlive a later smote_release(). */
+Curve curve_new(SmoteJob *job, const char *name);
+/* Keeps the few kilobytes of `roc` that will show. */
+void curve_trace(SmoteJob *job, Curve *curve, CurveKind kind, const Roc *roc);
 
-/* `notes` are lines for the foot of the picture. */
-char *curves_draw(SmoteJob *job, const char *title, const Curve *curves, size_t count,
-                  const char *const *notes, size_t note_count);
+typedef struct CurvePlot {
+    CurveKind kind;
+    const char *title, *notes[2]; /* the notes are lines for its foot */
+    size_t positives, negatives;
+    Curve *curves;
+    size_t count;
+} CurvePlot;
+
+char *curves_draw(SmoteJob *job, const CurvePlot *plot);
 
 #endif

@@ -6,6 +6,8 @@
 
 #define EXAMPLE "[\"none\", \"smote\", {\"method\": \"adasyn\", \"k\": 3}]"
 
+static const char *const KIND_NAMES[METHOD_SAMPLER] = {"none", "class_weight", "threshold"};
+
 static bool is_word(const char *text, const char *word)
 {
     return smote_same_word(text, strlen(text), word);
@@ -42,10 +44,13 @@ static Method make_method(SmoteJob *job, const Comparison *call, int64_t seed,
                           const JsonMember *name, JsonMembers given)
 {
     const char *sampler = argument_text(job, name->value);
-    if (is_word(sampler, "none")) {
+    for (MethodKind kind = METHOD_NONE; kind < METHOD_SAMPLER; kind++) {
+        if (!is_word(sampler, KIND_NAMES[kind]))
+            continue;
         if (given.count > 1)
-            refuse(job, "methods gives options to \"none\", which takes no options");
-        return (Method){.name = "none"};
+            refuse(job, smote_format(job, "methods gives options to \"%s\", which takes no options",
+                                     KIND_NAMES[kind]));
+        return (Method){.kind = kind, .name = KIND_NAMES[kind]};
     }
     SmoteArguments arguments = {.function = find_sampler(job, sampler)};
     SmoteText listed = smote_text(job);
@@ -63,7 +68,8 @@ static Method make_method(SmoteJob *job, const Comparison *call, int64_t seed,
     inherit(&arguments, "seed", smote_integer(seed));
     inherit(&arguments, "scale", smote_string(call->scale == SCALE_NONE ? "none" : "standard"));
     sampler = arguments.function->name;
-    return (Method){listed.size ? smote_format(job, "%s (%s)", sampler, listed.bytes) : sampler,
+    return (Method){METHOD_SAMPLER,
+                    listed.size ? smote_format(job, "%s (%s)", sampler, listed.bytes) : sampler,
                     arguments.function, smote_check_arguments(job, &arguments)};
 }
 
@@ -114,21 +120,26 @@ static void resample(SmoteJob *job, void *argument)
 }
 
 /* A sampler's complaint about a class's size would puzzle one who knows only the whole table. */
-static void resample_fold(SmoteJob *job, const Method *method, Sample *train)
+static void resample_fold(const void *context, Sample *train)
 {
+    const Method *method = context;
+    SmoteJob *job = train->table->job;
     const SmoteError *error = smote_try(job, resample, &(Resampling){method, train});
-    if (!error)
-        return;
-    if (error->status != SMOTE_BAD_DATA || !error->remedy)
+    if (error && (error->status != SMOTE_BAD_DATA || !error->remedy))
         smote_reraise(job);
-    smote_fail(job, SMOTE_BAD_DATA, "%s",
-               smote_format(job, "%s fails on a training fold: %s" SMOTE_REMEDY "%s",
-                            method->sampler->name, error->message, error->remedy));
+    if (error)
+        smote_fail(job, SMOTE_BAD_DATA, "%s",
+                   smote_format(job, "%s fails on a training fold: %s" SMOTE_REMEDY "%s",
+                                method->sampler->name, error->message, error->remedy));
+    if (largest_class(train->table, train->class_sizes) == NO_CLASS)
+        smote_fail(job, SMOTE_BAD_DATA,
+                   "%s leaves no row of a training fold" SMOTE_REMEDY
+                   "Change its options, or take it out of methods.",
+                   method->sampler->name);
 }
 
-Trial method_try(const Method *method, const Folds *folds, size_t fold)
+const Trial *method_try(const Method *method, const Folds *folds)
 {
-    Sample *train = folds_training_rows(folds, fold);
-    resample_fold(folds->table->job, method, train);
-    return folds_try(folds, fold, train);
+    return folds_try(folds, &(Treatment){method->sampler ? resample_fold : NULL, method,
+                                         method->kind == METHOD_CLASS_WEIGHT});
 }

@@ -1,4 +1,4 @@
-/* The option `methods`: samplers to set side by side, each with its own options. */
+/* The option `methods`: samplers, each with its own options, and the alternatives to them. */
 #ifndef SMOTE_METHODS_H
 #define SMOTE_METHODS_H
 
@@ -15,11 +15,10 @@ typedef struct Comparison {
 
 #define COMPARED_TABLE \
     PARAMETER_IN(comparison, source, TEXT, .required = true), TAKES_LABEL(comparison.read)
-#define COMPARED_METHODS \
-    PARAMETER_IN( \
-        comparison, methods, TEXT, \
-        .default_text = \
-            "[\"none\", \"random_oversample\", \"smote\", \"adasyn\", \"borderline_smote\"]")
+#define USUAL_SAMPLERS \
+    "\"none\", \"random_oversample\", \"smote\", \"adasyn\", \"borderline_smote\""
+#define COMPARED_METHODS(by_default) \
+    PARAMETER_IN(comparison, methods, TEXT, .default_text = "[" by_default "]")
 #define SCALE_ROLES_AND_FILTER \
     TAKES_SCALE(comparison.scale), TAKES_ROLES_AND_FILTER(comparison.read)
 
@@ -27,9 +26,17 @@ enum {
     MAX_METHODS = 24
 };
 
+typedef enum MethodKind {
+    METHOD_NONE,
+    METHOD_CLASS_WEIGHT,
+    METHOD_THRESHOLD,
+    METHOD_SAMPLER
+} MethodKind;
+
 typedef struct Method {
+    MethodKind kind;
     const char *name;             /* with any options given, as in "smote (k=3)" */
-    const SmoteFunction *sampler; /* NULL for "none" */
+    const SmoteFunction *sampler; /* NULL for the other kinds */
     const Options *options;
 } Method;
 
@@ -42,7 +49,7 @@ typedef struct Methods {
 Methods methods_read(SmoteJob *job, const Comparison *call, int64_t seed);
 
 void method_apply(const Method *method, Sample *sample);
-/* Trains on the other folds, resampled by the method, and scores this one. */
-Trial method_try(const Method *method, const Folds *folds, size_t fold);
+/* Runs each trial, with its training rows resampled or weighted by the method. */
+const Trial *method_try(const Method *method, const Folds *folds);
 
 #endif

@@ -170,8 +170,8 @@ const SmoteFunction PLOT_FUNCTION = {
     .name = "smote_plot",
     .summary = "An SVG picture of the rows beside what each method makes of them",
     .shape = SMOTE_SCALAR,
-    PARAMETERS(COMPARED_TABLE, PARAMETER(x, TEXT), PARAMETER(y, TEXT), COMPARED_METHODS,
-               TAKES_SEED(seed), SCALE_ROLES_AND_FILTER),
+    PARAMETERS(COMPARED_TABLE, PARAMETER(x, TEXT), PARAMETER(y, TEXT),
+               COMPARED_METHODS(USUAL_SAMPLERS), TAKES_SEED(seed), SCALE_ROLES_AND_FILTER),
     .fields = FIELDS,
     .run = plot,
 };

@@ -1,126 +1,54 @@
-/*
- * Groups of rows come up in random order, and each joins the test side if that brings its classes
- * closer to their shares. Without group_by each row is a group, and the shares are met exactly.
- */
-#include "sample/groups.h"
-#include "sample/shuffle.h"
+#include "evaluation/deal.h"
 #include "samplers/sampler.h"
-#include "support/random.h"
-#include "support/sort.h"
 
 struct Options {
     SamplerOptions common;
     int part;
     double test_size;
-    const char *group_by;
+    DealOptions deal;
 };
 
-enum {
-    PART_TRAIN,
-    PART_TEST
-};
-
-/* A class, or the rows with no label. */
-typedef struct Stratum {
-    size_t rows;
-    double still_wanted; /* on the test side; negative once it has too many */
-    size_t in_group;
-} Stratum;
-
-static Stratum *stratum_of(Stratum *strata, const Sample *sample, size_t row)
+static void refuse_one_sided(const Table *table, const Dealer *dealer, double test_size)
 {
-    return &strata[SMOTE_MIN(sample_class(sample, row), sample->table->class_count)];
-}
-
-static Stratum *measure_strata(const Sample *sample, size_t count, double test_size)
-{
-    const Table *table = sample->table;
-    Stratum *strata = SMOTE_NEW(table->job, Stratum, table->class_count + 1);
-    Stratum *unlabelled = &strata[table->class_count];
-    unlabelled->rows = count;
-    for (Stratum *stratum = strata; stratum <= unlabelled; stratum++) {
-        if (stratum < unlabelled) {
-            stratum->rows = sample->class_sizes[stratum - strata];
-            unlabelled->rows -= stratum->rows;
-        }
-        double size = (double)stratum->rows, wanted = round(size * test_size);
-        /* A class belongs on both sides; a lone row is more use for training. */
-        stratum->still_wanted = stratum < unlabelled ? fmin(fmax(wanted, 1), size - 1) : wanted;
-    }
-    return strata;
-}
-
-/* Brings each group's rows together, and returns a key for each place; equal within a group. */
-static uint64_t *gather_groups(const Sample *sample, const Options *options, uint32_t *rows,
-                               size_t count)
-{
-    const Table *table = sample->table;
-    SmoteJob *job = table->job;
-    size_t column = table_find_column(table, options->group_by, "group_by");
-    uint64_t seed = (uint64_t)options->common.seed;
-    uint64_t *groups = group_hashes(sample, column);
-    /* A missing value equals no other, so such a row is a group of its own. */
-    uint64_t *keys = SMOTE_NEW(job, uint64_t, count);
-    for (size_t i = 0; i < count; i++) {
-        smote_check_step(job, i);
-        keys[i] = random_draw(seed, groups[rows[i]] ? groups[rows[i]] : i);
-    }
-    smote_free(job, groups);
-    sort_by_key(job, keys, rows, count);
-    return keys;
-}
-
-/* Weighs the squared misses, each against the size of its stratum. */
-static bool improves_test_side(Stratum *strata, const Sample *sample, const uint32_t *group,
-                               size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        stratum_of(strata, sample, group[i])->in_group++;
-    double gain = 0;
-    for (size_t i = 0; i < size; i++) {
-        Stratum *stratum = stratum_of(strata, sample, group[i]);
-        double added = (double)stratum->in_group;
-        gain += added * (2 * stratum->still_wanted - added) / (double)stratum->rows;
-        stratum->in_group = 0;
-    }
-    return gain > 0;
+    if (dealer->order_column != NO_COLUMN)
+        smote_fail(table->job, SMOTE_BAD_DATA,
+                   "order_by names column %s, in which no row is later than another" SMOTE_REMEDY
+                   "Name a column of times or numbers that differ.",
+                   table_quote_column(table, dealer->order_column));
+    if (dealer->group_column != NO_COLUMN)
+        smote_fail(
+            table->job, SMOTE_BAD_DATA,
+            "the groups of column %s are too large to split at a test_size of %g" SMOTE_REMEDY
+            "Group by a finer column, or by none with group_by ''.",
+            table_quote_column(table, dealer->group_column), test_size);
 }
 
 static void stratified_split(Sample *sample, const Options *options)
 {
-    SmoteJob *job = sample->table->job;
-    size_t count, test_rows = 0;
-    uint32_t *rows = sample_shuffled(sample, options->common.seed, &count);
-    const uint64_t *groups = options->group_by ? gather_groups(sample, options, rows, count) : NULL;
-    Stratum *strata = measure_strata(sample, count, options->test_size);
-
-    for (size_t start = 0, end; start < count; start = end) {
-        for (end = start + 1; groups && end < count && groups[end] == groups[start];)
-            end++;
-        bool test = improves_test_side(strata, sample, rows + start, end - start);
-        for (size_t i = start; i < end; i++) {
-            smote_check_step(job, i);
-            stratum_of(strata, sample, rows[i])->still_wanted -= test;
-            test_rows += test;
-            if (test != (options->part == PART_TEST))
-                sample_drop(sample, rows[i]);
-        }
+    const Table *table = sample->table;
+    refuse_oversampled(table, "split");
+    const Sample *strata = table->continuous ? sample_by_quantiles(sample) : sample;
+    Dealer dealer = dealer_new(strata, &options->deal, options->common.seed);
+    const uint8_t *parts = deal_split(&dealer, strata, options->test_size);
+    size_t test_rows = 0;
+    for (size_t row = 0; row < sample->row_count; row++) {
+        smote_check_step(table->job, row);
+        test_rows += parts[row] == PART_TEST;
+        if (parts[row] != options->part)
+            sample_drop(sample, row);
     }
-    if (groups && count > 0 && (test_rows == 0 || test_rows == count))
-        smote_fail(
-            job, SMOTE_BAD_DATA,
-            "the groups of column %s are too large to split at a test_size of %g" SMOTE_REMEDY
-            "Group by a finer column, or choose a test_size nearer 0.5.",
-            smote_quote(job, options->group_by, strlen(options->group_by)), options->test_size);
+    if (dealer.count > 0 && (test_rows == 0 || test_rows == dealer.count))
+        refuse_one_sided(table, &dealer, options->test_size);
 }
 
 const SmoteFunction STRATIFIED_SPLIT_FUNCTION = {
     .name = "stratified_split",
-    .summary = "One side of a split that keeps the classes' shares",
+    .summary = "One side of a split that keeps the classes' shares, and groups together",
     PARAMETERS(SOURCE_AND_LABEL,
                PARAMETER(part, CHOICE, .default_text = "train", CHOICES("train", "test")),
                PARAMETER(test_size, REAL, .default_text = "0.3", .least_excluded = true, .most = 1,
                          .most_excluded = true),
-               PARAMETER(group_by, TEXT), RANDOM_SEED, ROLES_AND_FILTER),
+               TAKES_GROUP_BY(deal), RANDOM_SEED, ROLES_AND_FILTER, TAKES_ORDER_BY(deal)),
     SAMPLER(stratified_split),
+    .label_may_be_continuous = true,
 };

@@ -77,7 +77,7 @@ static void all_models_learn_and_give_probabilities(void **state)
             Predictions predictions = {scores_of(&problem, KINDS[k]), problem.classes + 600, 300,
                                        class_count};
             double measures[MEASURE_COUNT], total = 0;
-            metrics_measure(problem.job, &predictions, EVERY_CLASS, measures);
+            metrics_measure(problem.job, &predictions, NULL, EVERY_CLASS, measures);
             assert_true(measures[MEASURE_ROC_AUC] > 0.87);
             for (size_t i = 0; i < (size_t)300 * class_count; i++)
                 total += predictions.scores[i];
@@ -180,9 +180,10 @@ static void measures_match_a_worked_example(void **state)
     SmoteJob *job = job_with(1);
     const double scores[] = {0.9, 0.1, 0.5, 0.5, 0.3, 0.7, 0.5, 0.5, 0.2, 0.8};
     const uint32_t truth[] = {0, 0, 0, 1, 1};
-    const double expected[MEASURE_COUNT] = {0.6, 7.0 / 12, 0.5, 0.5, 0.5, 0.75};
+    const double expected[MEASURE_COUNT] = {0.6,  7.0 / 12, 0.5,   0.5,    0.5,
+                                            0.75, 0.75,     0.208, 1.0 / 6};
     double measures[MEASURE_COUNT];
-    metrics_measure(job, &(Predictions){scores, truth, 5, 2}, 1, measures);
+    metrics_measure(job, &(Predictions){scores, truth, 5, 2}, NULL, 1, measures);
     for (int i = 0; i < MEASURE_COUNT; i++)
         assert_near(measures[i], expected[i], 1e-15);
     smote_job_free(job);

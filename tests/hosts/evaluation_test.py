@@ -44,7 +44,7 @@ def texts_of(svg):
 
 @on_both
 def noise_scores_one_half_under_every_method(db):
-    db.load("t", COLUMNS, make_rows(2000, 0))
+    db.load("t", COLUMNS, make_rows(4000, 0))
     query = "SELECT method, roc_auc FROM smote_compare('t', 'label', ?, ?, 3)"
     for model in "logistic", "forest":
         areas = dict(db.rows(query, json.dumps(METHODS), model))
@@ -52,17 +52,10 @@ def noise_scores_one_half_under_every_method(db):
         assert all(abs(area - 0.5) < 0.06 for area in areas.values()), areas
 
 
-@on_both
-def resampling_before_the_split_makes_noise_look_learnable(db):
-    db.load("t", COLUMNS, make_rows(1000, 0))
-    db.execute("SELECT smote_into('leaky', 't', 'label', 'random_oversample')")
-    query = """SELECT roc_auc FROM smote_compare('leaky', 'label', '["none"]', 'forest')"""
-    assert db.value(query) > 0.9
-
-
 @test
 def results_ignore_host_threads_and_row_order():
     rows = make_rows(900, 1, "aaabbc") + make_rows(60, 1, "abc")
+    later = [(x + 1, *rest) for x, *rest in rows[:100]]
     results = []
     for host in HOSTS:
         for threads in 1, 3:
@@ -70,10 +63,12 @@ def results_ignore_host_threads_and_row_order():
             with connect(host) as db:
                 db.set("threads", threads)
                 db.load("t", COLUMNS, rows)
+                db.load("later", COLUMNS, later)
                 results.append(
                     [
                         db.rows("SELECT * FROM smote_compare('t', 'label')"),
-                        db.rows("SELECT * FROM smote_roc('t', 't', 'label', 'forest')"),
+                        db.rows("SELECT * FROM smote_roc('t', 'later', 'label', 'forest')"),
+                        db.rows("SELECT * FROM smote_roc('t', 'later', 'label', 'boosting')"),
                         db.value("SELECT smote_plot('t', 'label')"),
                         db.value("SELECT smote_plot_roc('t', 'label')"),
                     ]

@@ -1,4 +1,4 @@
--- smote_evaluate and smote_roc.
+-- smote_evaluate, smote_roc and smote_scores.
 
 CREATE TABLE train AS
 SELECT i AS id, CAST(i AS float8) / 4 AS x, CASE i % 3 WHEN 0 THEN 'red' ELSE 'blue' END AS colour,
@@ -14,6 +14,33 @@ SELECT train_rows, 6 * accuracy, balanced_accuracy, 3 * "precision", recall, f1,
 FROM smote_evaluate('train', 'test', 'label');
 --> 100 | 5 | 0.875 | 2 | 1 | 0.8 | 0.9375
 
+-- test: average precision, the Brier score and Matthews' correlation follow
+SELECT 6 * average_precision, brier BETWEEN 0.1 AND 0.17, round(CAST(2 * mcc * mcc AS numeric), 9)
+FROM smote_evaluate('train', 'test', 'label');
+--> 5 | 1 | 1
+
+-- test: every test row gets a score, whether it has a label or not
+SELECT base, label, predicted, score > 0.5 FROM smote_scores('train', 'test', 'label', 'boosting');
+--> 1 | common | common | 0
+--> 2 | common | common | 0
+--> 3 | common | common | 0
+--> 4 | common | rare | 1
+--> 5 | rare | rare | 1
+--> 6 | rare | rare | 1
+--> 7 | NULL | common | 0
+SELECT base FROM smote_scores('train', 'test', 'label', positive => 'common') WHERE score < 0.5;
+--> 4
+--> 5
+--> 6
+
+-- test: rows with one label or none are scored for the training table's rarer class
+CREATE TABLE unknown AS SELECT id + 200 AS id, x, colour, nullif(label, 'rare') AS label FROM test;
+SELECT count(*) FROM smote_scores('train', 'unknown', 'label') WHERE score > 0.5;
+--> 3
+UPDATE unknown SET label = NULL;
+SELECT count(label), count(*) FROM smote_scores('train', 'unknown', 'label') WHERE score > 0.5;
+--> 0 | 3
+
 -- test: positive chooses the class
 SELECT "precision", recall FROM smote_evaluate('train', 'test', 'label', 'forest', 'common');
 --> 1 | 0.75
@@ -28,10 +55,11 @@ SELECT threshold > 1, fpr, tpr FROM smote_roc('train', 'test', 'label');
 --> 0 | 1 | 1
 
 -- test: a key is no feature, however well it predicts
-CREATE TABLE keyed AS SELECT id, 1.5 AS x, label FROM train;
-SELECT roc_auc, "precision", f1 FROM smote_evaluate('keyed', 'keyed', 'label', 'forest');
+CREATE TABLE keyed AS SELECT id, 1.5 AS x, label FROM train WHERE id % 2 = 0;
+CREATE TABLE others AS SELECT id, 1.5 AS x, label FROM train WHERE id % 2 = 1 AND id <> 81;
+SELECT roc_auc, "precision", f1 FROM smote_evaluate('keyed', 'others', 'label', 'forest');
 --> 0.5 | 0 | 0
-SELECT roc_auc FROM smote_evaluate('keyed', 'keyed', 'label', 'forest', roles => '{"id": "integer"}');
+SELECT roc_auc FROM smote_evaluate('keyed', 'others', 'label', 'forest', roles => '{"id": "integer"}');
 --> 1
 
 -- test: a new category is no error, and a missing number is the training mean
@@ -55,9 +83,10 @@ CREATE TABLE import AS
 SELECT label AS "LABEL", colour AS "Colour", CAST(x AS text) AS "X" FROM train;
 SELECT roc_auc FROM smote_evaluate('import', 'test', 'label');
 --> 0.9375
-SELECT a.roc_auc = b.roc_auc AND a.f1 = b.f1
-FROM smote_evaluate('train', 'import', 'label') AS a, smote_evaluate('train', 'train', 'label') AS b;
---> 1
+CREATE TABLE imported_test AS
+SELECT label AS "LABEL", colour AS "Colour", CAST(x + 0.01 AS text) AS "X" FROM test;
+SELECT roc_auc FROM smote_evaluate('train', 'imported_test', 'label');
+--> 0.9375
 
 -- test: a column that is all NULL in training is left out
 CREATE TABLE released AS

@@ -13,6 +13,19 @@ SELECT method, train_rows, train_rows_sd FROM smote_compare('t', 'label');
 --> smote | 160 | 0
 --> adasyn | 160 | 0
 --> borderline_smote | 160 | 0
+--> class_weight | 96 | 0
+--> threshold | 96 | 0
+
+-- test: weights and a threshold raise recall without new rows, and a threshold keeps the scores
+CREATE TABLE c AS SELECT * FROM smote_compare('t', 'label', '["none", "class_weight", "threshold"]');
+SELECT c.method, c.recall > plain.recall, c.brier = plain.brier, c.validation
+FROM c, c AS plain WHERE plain.method = 'none' ORDER BY 1;
+--> class_weight | 1 | 0 | 5 folds
+--> none | 0 | 1 | 5 folds
+--> threshold | 1 | 1 | 5 folds
+SELECT method, verdict FROM c WHERE method <> 'class_weight' ORDER BY 1;
+--> none | NULL
+--> threshold | no clear difference
 
 -- test: a method may have options
 SELECT method, train_rows

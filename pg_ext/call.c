@@ -1,7 +1,9 @@
 #include "call.h"
 
 #include "access/detoast.h"
+#include "access/xact.h"
 #include "commands/tablespace.h"
+#include "executor/spi.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "optimizer/cost.h"
@@ -96,11 +98,16 @@ static void explain_cancel(void *argument)
         errcontext("%s", smote_progress_text(call->progress, text));
 }
 
-bool call_defer_error(Call *call, void (*body)(Call *call, void *argument), void *argument)
+/* Workers may be running, so an error waits until the core has stopped them and failed. */
+static bool poll_backend(SmoteJob *job, const SmoteProgress *progress)
 {
+    Call *call = call_of(job);
+    call->progress = progress;
     PG_TRY();
     {
-        body(call, argument);
+        CHECK_FOR_INTERRUPTS();
+        if (progress->seconds >= call->next_progress_report)
+            show_progress(call, progress);
     }
     PG_CATCH();
     {
@@ -108,20 +115,6 @@ bool call_defer_error(Call *call, void (*body)(Call *call, void *argument), void
     }
     PG_END_TRY();
     return call->error_pending;
-}
-
-static void attend_backend(Call *call, void *unused)
-{
-    CHECK_FOR_INTERRUPTS();
-    if (call->progress->seconds >= call->next_progress_report)
-        show_progress(call, call->progress);
-}
-
-static bool poll_backend(SmoteJob *job, const SmoteProgress *progress)
-{
-    Call *call = call_of(job);
-    call->progress = progress;
-    return call_defer_error(call, attend_backend, NULL);
 }
 
 static void check_transfer(ssize_t done, size_t size)
@@ -172,6 +165,7 @@ static const SmoteSpill SPILL = {write_spill, read_spill, expand_stored_form};
 static void end_job(void *argument)
 {
     Call *call = argument;
+    into_end(call);
     smote_job_free(call->job);
     call->job = NULL;
     call->progress = NULL;
@@ -214,6 +208,20 @@ Call *call_begin(void)
     if (!call->job)
         ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory"));
     return call;
+}
+
+int64 execute_sql(const char *sql, EphemeralNamedRelation rows)
+{
+    SPI_connect();
+    if (rows)
+        SPI_register_relation(rows);
+    int code = SPI_execute(sql, false, 0);
+    if (code < 0)
+        elog(ERROR, "could not run \"%s\": %s", sql, SPI_result_code_string(code));
+    int64 count = (int64)SPI_processed;
+    SPI_finish();
+    CommandCounterIncrement();
+    return count;
 }
 
 void set_for_now(const char *name, const char *value)

@@ -6,6 +6,7 @@
 
 #include "nodes/pg_list.h"
 #include "storage/fd.h"
+#include "utils/queryenvironment.h"
 #include "utils/resowner.h"
 #include "utils/snapshot.h"
 
@@ -18,7 +19,7 @@ typedef struct Call {
     MemoryContextCallback on_delete;
     ResourceOwner owner;
 
-    struct Target *target; /* of smote_into, once it is made */
+    struct Target *target; /* of smote_into */
     List *snapshots;
     File spill; /* 0 until needed */
     bool error_pending;
@@ -37,9 +38,6 @@ void call_enter(Call *call, void (*body)(Call *call, void *argument), void *argu
 void call_end(Call *call);
 /* Whether it would leave the connection's later calls at least half of the memory limit. */
 bool call_may_stay_open(const Call *call);
-/* For when workers may be running. Returns whether an error is waiting; the core's next failure
- * stops them, and then raises it. */
-bool call_defer_error(Call *call, void (*body)(Call *call, void *argument), void *argument);
 
 static inline Call *call_of(const SmoteJob *job)
 {
@@ -48,6 +46,9 @@ static inline Call *call_of(const SmoteJob *job)
 
 /* Keeps it until the call ends, past any subtransaction. */
 Snapshot call_keep_snapshot(Call *call, Snapshot snapshot);
+
+/* Runs a statement of our own, which may read `rows` if that is given. Returns its row count. */
+int64 execute_sql(const char *sql, EphemeralNamedRelation rows);
 
 /* Lasts until the current level of settings ends. */
 void set_for_now(const char *name, const char *value);

@@ -34,6 +34,7 @@ typedef struct Codec {
     int16 length;
     bool by_value;
     char alignment;
+    bool checks_domain; /* it is a domain, and its checks run no other role's code */
     Oid io_parameter;
     FmgrInfo input, output, to_json;
     struct Codec *element; /* of an array */

@@ -1,33 +1,39 @@
 #include "into.h"
 
-#include "access/xact.h"
 #include "catalog/namespace.h"
-#include "catalog/pg_class.h"
-#include "commands/comment.h"
-#include "executor/spi.h"
 #include "miscadmin.h"
 #include "utils/lsyscache.h"
 #include "utils/ruleutils.h"
 
+#include "comments.h"
+#include "existing.h"
 #include "source.h"
 #include "writer.h"
 
 typedef struct Target {
     Oid table;
     TupleDesc columns;
-    int64 rows;
 } Target;
 
 static void check_target(SmoteJob *job, SmoteTarget *wanted)
 {
-    const char *name = wanted->name;
     PreventCommandIfReadOnly("smote_into()");
-    Oid existing;
-    RangeVarGetAndCheckCreationNamespace(parse_relation_name(name, "target"), NoLock, &existing);
-    if (OidIsValid(existing))
+    RangeVar *name = parse_relation_name(wanted->name, "target");
+    Target *target = call_of(job)->target = palloc0(sizeof *target);
+    if (wanted->if_exists != SMOTE_IF_EXISTS_ERROR)
+        target->table = RangeVarGetRelid(name, AccessShareLock, true);
+    wanted->exists = OidIsValid(target->table);
+    if (wanted->exists) {
+        existing_check(target->table, wanted);
+        return;
+    }
+    Oid in_the_way;
+    RangeVarGetAndCheckCreationNamespace(name, NoLock, &in_the_way);
+    if (OidIsValid(in_the_way))
         ereport(ERROR, errcode(ERRCODE_DUPLICATE_TABLE),
-                errmsg("target \"%s\" already exists", name),
-                errhint("Drop it first, or choose another name."));
+                errmsg("target \"%s\" already exists", wanted->name),
+                errhint("Choose another name, or set the option if_exists to \"replace\" or "
+                        "\"append\"."));
 }
 
 static TupleDesc target_columns(const SmoteTarget *wanted)
@@ -42,15 +48,6 @@ static TupleDesc target_columns(const SmoteTarget *wanted)
         TupleDescInitEntry(columns, number++, wanted->extra_fields[i].name,
                            field_type(wanted->extra_fields[i].type), -1, 0);
     return columns;
-}
-
-static void execute(const char *sql)
-{
-    SPI_connect();
-    int code = SPI_execute(sql, false, 0);
-    if (code < 0)
-        elog(ERROR, "could not create the target: %s", SPI_result_code_string(code));
-    SPI_finish();
 }
 
 static Oid create_table(const char *name, TupleDesc columns)
@@ -73,8 +70,7 @@ static Oid create_table(const char *name, TupleDesc columns)
             appendStringInfo(&sql, " COLLATE %s", generate_collation_name(column->attcollation));
     }
     appendStringInfoChar(&sql, ')');
-    execute(sql.data);
-    CommandCounterIncrement();
+    execute_sql(sql.data, NULL);
     return RangeVarGetRelid(target, AccessExclusiveLock, false);
 }
 
@@ -88,61 +84,78 @@ static TupleMaker *maker_for(const SmoteTarget *wanted, TupleDesc columns)
     return maker;
 }
 
-static void create_target(Call *call, void *argument)
-{
-    const SmoteTarget *wanted = argument;
-    Target *target = call->target = palloc(sizeof *target);
-    *target = (Target){.columns = target_columns(wanted)};
-    target->table = create_table(wanted->name, target->columns);
-    for (int i = 0; i < target->columns->natts; i++) {
-        AttrNumber number =
-            get_attnum(target->table, NameStr(TupleDescAttr(target->columns, i)->attname));
-        if (wanted->comments[i] && number > 0)
-            CreateComments(target->table, RelationRelationId, number, wanted->comments[i]);
-    }
-}
-
-static void scan_into_target(Call *call, void *source)
-{
-    Target *target = call->target;
-    Writer *writer = writer_open(target->table, target->columns);
-    source_scan_again(source, writer_add_slot, writer);
-    target->rows = writer_close(writer);
-}
-
-/* The server's own errors must not jump past running workers. */
-static void run_beside_workers(SmoteJob *job, void (*body)(Call *, void *), const void *argument)
-{
-    if (call_defer_error(call_of(job), body, (void *)argument))
-        smote_fail(job, SMOTE_HOST_ERROR, "could not write the target");
-}
-
 static void open_target(SmoteJob *job, const SmoteTarget *wanted)
 {
-    run_beside_workers(job, create_target, wanted);
+    Target *target = call_of(job)->target;
+    target->columns = target_columns(wanted);
+    existing_allow_reading();
+    if (!wanted->exists)
+        target->table = create_table(wanted->name, target->columns);
+    else if (wanted->if_exists == SMOTE_IF_EXISTS_REPLACE)
+        existing_delete_rows(target->table);
 }
 
 /* The call's snapshot keeps the source from changing. */
 static int64_t copy_source(SmoteJob *job, const SmoteTarget *wanted)
 {
-    run_beside_workers(job, scan_into_target, wanted->source);
-    return call_of(job)->target->rows;
+    const Target *target = call_of(job)->target;
+    Writer *writer = writer_open(target->table, true, target->columns, NULL);
+    source_scan_again((Source *)wanted->source, writer_add_slot, writer);
+    return writer_close(writer);
+}
+
+static int64 fill_new_table(const Target *target, TupleMaker *maker, SmoteResult *rows)
+{
+    Writer *writer = writer_open(target->table, true, target->columns, NULL);
+    for (const SmoteValue *row; (row = rows->next(rows));)
+        writer_add_row(writer, maker, row);
+    return writer_close(writer);
+}
+
+/* Original rows go in first and keep their keys. The table then gives the new rows theirs. */
+static int64 fill_existing_table(const Target *target, const SmoteTarget *wanted, TupleMaker *maker,
+                                 SmoteResult *rows)
+{
+    Source *source = (Source *)wanted->source;
+    size_t width = source->base.column_count;
+    bool *keys = palloc0(target->columns->natts * sizeof *keys);
+    int64 *highest = palloc0(width * sizeof *highest);
+    for (size_t i = 0; i < width; i++) {
+        keys[i] = wanted->keys[i];
+        source->codecs[i].checks_domain &= !keys[i]; /* its NULL is never stored */
+    }
+    Writer *originals = writer_open(target->table, false, target->columns, NULL);
+    Writer *new_rows = writer_open(target->table, false, target->columns, keys);
+    for (const SmoteValue *row; (row = rows->next(rows));) {
+        writer_add_row(rows->synthetic ? new_rows : originals, maker, row);
+        for (size_t i = 0; i < width; i++)
+            if (keys[i] && row[i].type == SMOTE_INTEGER)
+                highest[i] = Max(highest[i], row[i].integer);
+    }
+    int64 written = writer_close(originals);
+    for (size_t i = 0; i < width; i++)
+        if (highest[i] > 0)
+            existing_skip_keys(target->table, source->base.columns[i].name, highest[i]);
+    return written + writer_close(new_rows);
 }
 
 static int64_t write_rows(SmoteJob *job, const SmoteTarget *wanted, SmoteResult *rows)
 {
     const Target *target = call_of(job)->target;
     TupleMaker *maker = maker_for(wanted, target->columns);
-    Writer *writer = writer_open(target->table, target->columns);
-    for (const SmoteValue *row; (row = rows->next(rows));)
-        writer_add_row(writer, maker, row);
-    return writer_close(writer);
+    int64 written = wanted->exists ? fill_existing_table(target, wanted, maker, rows)
+                                   : fill_new_table(target, maker, rows);
+    if (!tables_overlap(target->table, ((Source *)wanted->source)->relation))
+        comments_write(target->table, wanted, target->columns);
+    return written;
 }
 
 const SmoteWriter INTO_WRITER = {check_target, open_target, copy_source, write_rows,
                                  .copy_is_quicker = false};
 
-SmoteResult *into_run(Call *call, const SmoteArguments *arguments)
+void into_end(Call *call)
 {
-    return smote_run(call->job, arguments, SMOTE_FORM_FIELDS);
+    if (call->target)
+        existing_allow_reading();
+    call->target = NULL;
 }

@@ -1,4 +1,4 @@
-/* smote_into's side of the work. The transaction makes the new table whole or nothing. */
+/* smote_into's side of the work. The transaction makes it all or nothing. */
 #ifndef SMOTE_PG_INTO_H
 #define SMOTE_PG_INTO_H
 
@@ -6,6 +6,7 @@
 
 extern const SmoteWriter INTO_WRITER;
 
-SmoteResult *into_run(Call *call, const SmoteArguments *arguments);
+/* However the call ends. */
+void into_end(Call *call);
 
 #endif

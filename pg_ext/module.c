@@ -20,7 +20,7 @@
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
-#include "into.h"
+#include "existing.h"
 #include "scan.h"
 #include "tuples.h"
 
@@ -46,6 +46,7 @@ void _PG_init(void)
     EmitWarningsOnPlaceholders("smote");
 #endif
     planner_install();
+    existing_install_hook();
 }
 
 typedef struct Invocation {
@@ -174,10 +175,8 @@ static void run(Call *call, void *argument)
     SmoteArguments arguments = read_arguments(call, invocation);
     const SmoteFunction *function = arguments.function;
     bool gives_columns = OidIsValid(invocation->row_type_relation);
-    SmoteResult *result = function->shape == SMOTE_WRITER
-                              ? into_run(call, &arguments)
-                              : smote_run(call->job, &arguments,
-                                          gives_columns ? SMOTE_FORM_COLUMNS : SMOTE_FORM_FIELDS);
+    SmoteResult *result =
+        smote_run(call->job, &arguments, gives_columns ? SMOTE_FORM_COLUMNS : SMOTE_FORM_FIELDS);
     if (function->shape == SMOTE_SCALAR || function->shape == SMOTE_WRITER) {
         give_scalar(invocation, function, *result->next(result));
         return;

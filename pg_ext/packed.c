@@ -130,7 +130,7 @@ static SmoteValue pack_array(Codec *codec, const SmoteValue *values, SmoteValue 
         if (keeps_element(values[i]))
             continue;
         elements.datums[i] = codec_datum(element, values[i]);
-        if (element->type != element->base_type)
+        if (element->checks_domain)
             domain_check(elements.datums[i], false, element->type, &element->domain_cache,
                          element->home);
     }

@@ -17,6 +17,8 @@
 #include "utils/typcache.h"
 #include "utils/varlena.h"
 
+#include "comments.h"
+
 RangeVar *parse_relation_name(const char *name, const char *role)
 {
     List *words, *parts = NIL;
@@ -40,7 +42,7 @@ char *relation_sql(Oid relation)
     return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relation)), name);
 }
 
-static Relation open_relation(const char *name)
+Oid find_source(const char *name)
 {
     Oid id = RangeVarGetRelid(parse_relation_name(name, "source"), AccessShareLock, true);
     if (!OidIsValid(id))
@@ -49,7 +51,12 @@ static Relation open_relation(const char *name)
                 errhint("Add its schema if that is not on the search path. In a stored view, write "
                         "'name'::regclass, since a restore empties the path. A name with capitals "
                         "needs double quotes, as in '\"My Table\"'."));
-    Relation relation = relation_open(id, NoLock);
+    return id;
+}
+
+static Relation open_relation(const char *name)
+{
+    Relation relation = relation_open(find_source(name), NoLock);
     switch (relation->rd_rel->relkind) {
     case RELKIND_RELATION:
     case RELKIND_PARTITIONED_TABLE:
@@ -152,6 +159,7 @@ static void find_descendants(Source *source)
         char kind = get_rel_relkind(list_nth_oid(family, i));
         if (source->kind == RELKIND_PARTITIONED_TABLE && kind != RELKIND_PARTITIONED_TABLE)
             source->leaves = lappend_oid(source->leaves, list_nth_oid(family, i));
+        source->base.oversampled |= is_marked_oversampled(list_nth_oid(family, i));
         source->base.remote |= kind == RELKIND_FOREIGN_TABLE;
     }
 }
@@ -229,34 +237,6 @@ static bool append_json(SmoteSource *source, size_t column, SmoteValue value, Sm
     return codec_append_json(codec_of(source, column), value, json);
 }
 
-static void explain_domain_failure(void *column_name)
-{
-    if (geterrcode() != ERRCODE_CHECK_VIOLATION && geterrcode() != ERRCODE_NOT_NULL_VIOLATION)
-        return;
-    errdetail("A synthetic row cannot have a valid value in column \"%s\".", (char *)column_name);
-    errhint("Cast the column to its base type in a view; or, in any sampler but synthesize, give "
-            "it the role carried, so that it keeps real values.");
-}
-
-/* Nothing else checks what a function returns. */
-static void check_domains(SmoteSource *source, const SmoteValue *row)
-{
-    ErrorContextCallback explanation = {error_context_stack, explain_domain_failure, NULL};
-    error_context_stack = &explanation;
-    for (size_t i = 0; i < source->column_count; i++) {
-        Codec *codec = codec_of(source, i);
-        if (codec->type == codec->base_type)
-            continue;
-        explanation.arg = (char *)source->columns[i].name;
-        bool is_null = row[i].type == SMOTE_NULL;
-        MemoryContext caller = codec_enter(codec, &codec->scratch);
-        domain_check(is_null ? (Datum)0 : codec_datum(codec, row[i]), is_null, codec->type,
-                     &codec->domain_cache, codec->home);
-        MemoryContextSwitchTo(caller);
-    }
-    error_context_stack = explanation.previous;
-}
-
 static const SmoteArrays ARRAYS = {unpack, pack};
 static const SmotePrinting PRINTING = {to_text, print_number, append_json};
 
@@ -280,6 +260,7 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
                        .filter = filter,
                        .descriptor = CreateTupleDescCopyConstr(RelationGetDescr(relation))};
     describe_columns(source, read_keys(source, relation));
+    source_read_constraints(source, relation);
     relation_close(relation, NoLock);
     find_descendants(source);
     /* Our lock does not keep partitions from coming and going. */
@@ -287,8 +268,5 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
         (source->kind == RELKIND_RELATION || source->kind == RELKIND_MATVIEW) &&
         !has_subclass(source->relation) &&
         check_enable_rls(source->relation, InvalidOid, true) != RLS_ENABLED;
-    for (size_t i = 0; i < source->base.column_count; i++)
-        if (source->codecs[i].type != source->codecs[i].base_type)
-            source->base.check_row = check_domains;
     return &source->base;
 }

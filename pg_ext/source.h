@@ -1,4 +1,4 @@
-/* A table or view: describing it (source.c), and the queries that read it (queries.c). */
+/* A table or view: its columns, its constraints, and the queries that read it. */
 #ifndef SMOTE_PG_SOURCE_H
 #define SMOTE_PG_SOURCE_H
 
@@ -7,6 +7,9 @@
 #include "access/tupdesc.h"
 #include "executor/tuptable.h"
 #include "nodes/primnodes.h"
+#include "utils/relcache.h"
+
+typedef struct Constraints Constraints;
 
 typedef struct Source {
     SmoteSource base;
@@ -18,6 +21,7 @@ typedef struct Source {
     TupleDesc descriptor; /* a copy, with any dropped columns */
     int *attributes;      /* each column's place in it */
     Codec *codecs;
+    Constraints *constraints;
     Bitmapset *indexed; /* the numbers of the attributes that lead an index */
     List *leaves;       /* of a partitioned table, the relations that hold its rows */
     Snapshot snapshot;  /* NULL until the first read */
@@ -28,9 +32,15 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter);
 
 /* Follows the rules of SQL. `role` names the argument in an error. */
 RangeVar *parse_relation_name(const char *name, const char *role);
+/* Locks it, and fails if there is none. */
+Oid find_source(const char *name);
 /* With its schema, and quoted. */
 char *relation_sql(Oid relation);
 
+/* constraints.c */
+void source_read_constraints(Source *source, Relation relation);
+
+/* queries.c */
 void source_scan(SmoteSource *source, SmoteScan *scan);
 /* The same rows, of a rereadable source, as they are stored. */
 typedef void SlotTaker(void *context, TupleTableSlot *slot);

@@ -17,6 +17,8 @@
 #include "utils/syscache.h"
 #include "utils/timestamp.h"
 
+#include "expressions.h"
+
 static const struct {
     Oid type;
     Representation representation;
@@ -195,6 +197,7 @@ void codec_init(Codec *codec, Oid type, int32 typmod, Oid collation, SmoteColumn
     *codec = (Codec){
         .type = type, .typmod = typmod, .collation = collation, .home = CurrentMemoryContext};
     codec->base_type = getBaseTypeAndTypmod(type, &codec->typmod);
+    codec->checks_domain = type != codec->base_type && domain_is_safe(type);
     get_typlenbyvalalign(codec->base_type, &codec->length, &codec->by_value, &codec->alignment);
     codec->representation = classify(codec, column);
     column->packed = codec->representation > AS_OPAQUE;

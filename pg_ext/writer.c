@@ -4,9 +4,9 @@
 #include "access/table.h"
 #include "access/tableam.h"
 #include "access/xact.h"
-#include "executor/spi.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
+#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/rel.h"
 
@@ -18,12 +18,15 @@ enum {
     BATCH_BYTES = 64 * 1024
 };
 
+static const char STORE_NAME[] = "smote_rows";
+
 struct Writer {
     Relation table;
     TupleDesc columns;
-    BulkInsertState bulk; /* or else */
-    SPIPlanPtr insert;
-    int64 written;
+    BulkInsertState bulk;   /* NULL if the rows wait for the INSERT */
+    Tuplestorestate *store; /* where they wait */
+    const char *insert;
+    int64 rows;
 
     MemoryContext home, batch_context;
     TupleTableSlot *slots[BATCH_ROWS];
@@ -38,8 +41,7 @@ static bool is_as_created(Relation target, TupleDesc columns)
     Form_pg_class table = target->rd_rel;
     bool plain = table->relkind == RELKIND_RELATION && !table->relispartition &&
                  !table->relhasindex && !table->relhastriggers && !table->relhasrules &&
-                 !table->relrowsecurity && !actual->constr && actual->natts == columns->natts &&
-                 target->rd_createSubid != InvalidSubTransactionId;
+                 !table->relrowsecurity && !actual->constr && actual->natts == columns->natts;
     for (int i = 0; plain && i < actual->natts; i++)
         plain = TupleDescAttr(actual, i)->atttypid == TupleDescAttr(columns, i)->atttypid &&
                 TupleDescAttr(actual, i)->atttypmod == TupleDescAttr(columns, i)->atttypmod;
@@ -47,64 +49,52 @@ static bool is_as_created(Relation target, TupleDesc columns)
            pg_class_aclcheck(RelationGetRelid(target), GetUserId(), ACL_INSERT) == ACLCHECK_OK;
 }
 
-static SPIPlanPtr prepare_insert(Oid table, TupleDesc columns)
+static char *insert_sql(Relation table, TupleDesc columns, const bool *omitted)
 {
-    StringInfoData names, places;
+    StringInfoData names;
     initStringInfo(&names);
-    initStringInfo(&places);
-    Oid *types = palloc(columns->natts * sizeof *types);
     for (int i = 0; i < columns->natts; i++) {
-        Form_pg_attribute column = TupleDescAttr(columns, i);
-        appendStringInfo(&names, "%s%s", i ? ", " : "", quote_identifier(NameStr(column->attname)));
-        appendStringInfo(&places, "%s$%d", i ? ", " : "", i + 1);
-        types[i] = column->atttypid;
+        const char *name = NameStr(TupleDescAttr(columns, i)->attname);
+        AttrNumber number = get_attnum(RelationGetRelid(table), name);
+        if (omitted && omitted[i])
+            continue;
+        if (number <= 0)
+            ereport(
+                ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+                errmsg("target \"%s\" has no column \"%s\"", RelationGetRelationName(table), name),
+                errhint("Add the column, or leave it out of the source with a view."));
+        if (!TupleDescAttr(RelationGetDescr(table), number - 1)->attgenerated)
+            appendStringInfo(&names, "%s%s", names.len ? ", " : "", quote_identifier(name));
     }
-    return SPI_prepare(
-        psprintf("INSERT INTO %s (%s) VALUES (%s)", relation_sql(table), names.data, places.data),
-        columns->natts, types);
+    return psprintf("INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s FROM %s",
+                    relation_sql(RelationGetRelid(table)), names.data, names.data, STORE_NAME);
 }
 
-Writer *writer_open(Oid table, TupleDesc columns)
+Writer *writer_open(Oid table, bool is_new, TupleDesc columns, const bool *omitted)
 {
-    SPI_connect();
     Writer *writer = palloc(sizeof *writer);
-    *writer = (Writer){.table = table_open(table, AccessExclusiveLock),
+    *writer = (Writer){.table = table_open(table, RowExclusiveLock),
                        .columns = columns,
                        .home = CurrentMemoryContext,
                        .batch_context = tuple_context(CurrentMemoryContext, BATCH_BYTES)};
-    if (is_as_created(writer->table, columns))
+    if (is_new && is_as_created(writer->table, columns)) {
         writer->bulk = GetBulkInsertState();
-    else
-        writer->insert = prepare_insert(table, columns);
+    } else {
+        writer->insert = insert_sql(writer->table, columns, omitted);
+        writer->store = tuplestore_begin_heap(false, false, work_mem);
+    }
     return writer;
 }
 
-static void insert_one_by_one(Writer *writer)
-{
-    SPI_connect(); /* since the rows may come from a query that is running on another connection */
-    char *null_marks = palloc(writer->columns->natts);
-    for (TupleTableSlot **slot = writer->slots; slot < writer->slots + writer->count; slot++) {
-        slot_getallattrs(*slot);
-        for (int i = 0; i < writer->columns->natts; i++)
-            null_marks[i] = (*slot)->tts_isnull[i] ? 'n' : ' ';
-        int code = SPI_execute_plan(writer->insert, (*slot)->tts_values, null_marks, false, 0);
-        if (code < 0)
-            elog(ERROR, "could not fill the target: %s", SPI_result_code_string(code));
-        writer->written += (int64)SPI_processed;
-    }
-    SPI_finish();
-}
-
-static void insert_batch(Writer *writer)
+static void flush_batch(Writer *writer)
 {
     MemoryContext caller = MemoryContextSwitchTo(writer->batch_context);
-    if (writer->bulk) {
+    if (writer->bulk)
         table_multi_insert(writer->table, writer->slots, writer->count, GetCurrentCommandId(true),
                            TABLE_INSERT_SKIP_FSM, writer->bulk);
-        writer->written += writer->count;
-    } else {
-        insert_one_by_one(writer);
-    }
+    for (int i = 0; writer->store && i < writer->count; i++)
+        tuplestore_puttupleslot(writer->store, writer->slots[i]);
+    writer->rows += writer->count;
     MemoryContextSwitchTo(caller);
     for (; writer->count > 0; writer->count--)
         ExecClearTuple(writer->slots[writer->count - 1]);
@@ -123,7 +113,7 @@ static void add_tuple(Writer *writer, HeapTuple tuple)
     ExecStoreHeapTuple(tuple, *slot, true); /* or else it would be copied */
     writer->bytes += tuple->t_len;
     if (writer->count == BATCH_ROWS || writer->bytes >= BATCH_BYTES)
-        insert_batch(writer);
+        flush_batch(writer);
 }
 
 void writer_add_row(Writer *writer, TupleMaker *maker, const SmoteValue *row)
@@ -142,17 +132,27 @@ void writer_add_slot(void *writer, TupleTableSlot *slot)
     add_tuple(writer, tuple);
 }
 
+static int64 insert_stored_rows(Writer *writer)
+{
+    EphemeralNamedRelationData rows = {.md = {.name = (char *)STORE_NAME,
+                                              .tupdesc = writer->columns,
+                                              .enrtype = ENR_NAMED_TUPLESTORE,
+                                              .enrtuples = (double)writer->rows},
+                                       .reldata = writer->store};
+    int64 inserted = writer->rows > 0 ? execute_sql(writer->insert, &rows) : 0;
+    tuplestore_end(writer->store);
+    return inserted;
+}
+
 int64 writer_close(Writer *writer)
 {
     if (writer->count > 0)
-        insert_batch(writer);
+        flush_batch(writer);
     if (writer->bulk) {
         FreeBulkInsertState(writer->bulk);
         table_finish_bulk_insert(writer->table, TABLE_INSERT_SKIP_FSM);
+        CommandCounterIncrement();
     }
     table_close(writer->table, NoLock);
-    int64 written = writer->written;
-    SPI_finish();
-    CommandCounterIncrement();
-    return written;
+    return writer->bulk ? writer->rows : insert_stored_rows(writer);
 }

@@ -1,4 +1,4 @@
-/* Inserts rows into a table that was made in this transaction: in bulk, where that is safe. */
+/* Puts rows into a table: in bulk if it is new and plain, and otherwise by one INSERT. */
 #ifndef SMOTE_PG_WRITER_H
 #define SMOTE_PG_WRITER_H
 
@@ -8,8 +8,11 @@
 
 typedef struct Writer Writer;
 
-/* The rows have `columns`, as the table had when it was made. Connects to SPI until closed. */
-Writer *writer_open(Oid table, TupleDesc columns);
+/*
+ * The rows' `columns` go into the table's of the same names. Generated columns, and those that are
+ * `omitted` (which may be NULL), are left to the table.
+ */
+Writer *writer_open(Oid table, bool is_new, TupleDesc columns, const bool *omitted);
 void writer_add_row(Writer *writer, TupleMaker *maker, const SmoteValue *row);
 void writer_add_slot(void *writer, TupleTableSlot *slot);
 /* Returns the number of rows written. */

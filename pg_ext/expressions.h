@@ -1,0 +1,20 @@
+/*
+ * Stored expressions, and which of them we may run. Selecting from a table runs none of its owner's
+ * code, so resampling it must not either.
+ */
+#ifndef SMOTE_PG_EXPRESSIONS_H
+#define SMOTE_PG_EXPRESSIONS_H
+
+#include "postgres.h"
+
+#include "nodes/pg_list.h"
+
+/* Whether it calls nothing but PostgreSQL's own immutable functions. */
+bool expression_is_built_in(Node *expression);
+
+/* The CHECK expressions of a type and of the domains under it. */
+List *domain_checks(Oid type);
+/* Whether those call nothing but such functions and the current user's. */
+bool domain_is_safe(Oid type);
+
+#endif

@@ -30,7 +30,8 @@ typedef struct Partitions {
 static Partitions find_partitions(Sample *sample, size_t column)
 {
     SmoteJob *job = sample->table->job;
-    uint64_t *hashes = group_hashes(sample, column);
+    uint64_t *hashes = column == NO_COLUMN ? SMOTE_NEW(job, uint64_t, sample->row_count)
+                                           : group_hashes(sample, column);
     uint32_t *of_row = SMOTE_NEW(job, uint32_t, sample->row_count);
     HashIndex seen = {0};
     for (size_t row = 0; row < sample->row_count; row++) {

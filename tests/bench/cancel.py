@@ -21,8 +21,8 @@ CALLS = [
     "smote_into('result', 'source', 'label', 'adasyn')",
     "smote_into('result', 'source', 'label', 'synthesize')",
     "count(*) FROM stratified_split('source', 'label')",
-    "count(*) FROM smote_evaluate('source', 'source', 'label')",
-    "count(*) FROM smote_evaluate('source', 'source', 'label', 'forest')",
+    "count(*) FROM smote_compare('source', 'label', '[\"none\"]')",
+    "count(*) FROM smote_compare('source', 'label', '[\"none\"]', 'boosting')",
     "length(smote_plot('source', 'label'))",
 ]
 

@@ -1,16 +1,13 @@
-"""Every function in every form."""
+"""Reports on a table."""
 
 import numpy as np
 from imblearn.utils import check_neighbors_object
 
 from .kit import (
-    FORMS,
-    SAMPLERS,
     best_of,
     clusters,
     databases,
     fastest_search,
-    race,
     race_report,
     scaled,
     trip_out,
@@ -45,7 +42,4 @@ def race_reports(report, table):
 
 
 def run():
-    report = race_report("Each form makes a new table.")
-    table = clusters(scaled(12_000), 16)
-    race(report, table, SAMPLERS.values(), forms=FORMS)
-    race_reports(report, table)
+    race_reports(race_report("The peer makes only the trip out."), clusters(scaled(12_000), 16))

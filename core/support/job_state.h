@@ -39,8 +39,6 @@ struct SmoteJob {
     size_t bytes_held;
 
     Team team;
-    void (*side_task)(void *context);
-    void *side_context;
     atomic_bool cancelled;
     SmoteProgress progress;
     double started, next_poll;

@@ -119,20 +119,10 @@ void smote_finish_tasks(SmoteJob *job)
     finish_advancing(job, 0);
 }
 
-void smote_set_side_task(SmoteJob *job, void (*run)(void *context), void *context)
-{
-    job->side_task = run;
-    job->side_context = context;
-}
-
 void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t tasks,
                               SmoteTask *run, void *context)
 {
-    void (*side_task)(void *) = job->side_task;
-    job->side_task = NULL;
     smote_start_tasks(job, workers, tasks, run, context);
-    if (side_task)
-        side_task(job->side_context);
     finish_advancing(job, units);
 }
 

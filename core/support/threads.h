@@ -25,13 +25,6 @@ void smote_parallel_advancing(SmoteJob *job, int64_t units, int workers, size_t 
                               SmoteTask *run, void *context);
 
 /*
- * Leaves work for the calling thread to do, once, beside the workers of the next
- * smote_parallel_advancing(); NULL withdraws it. It may fail, but only by smote_fail(), and may
- * start no tasks. What it allocates may be freed when it returns.
- */
-void smote_set_side_task(SmoteJob *job, void (*run)(void *context), void *context);
-
-/*
  * The two halves of smote_parallel(). Between them the calling thread may do anything, and return
  * to the host too, but not start other tasks or free what these use.
  */

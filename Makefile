@@ -1,4 +1,4 @@
-# sqlite      build/smote.so, for SQLite; needs no PostgreSQL
+# sqlite      build/smote.so (.dylib, .dll), for SQLite; needs no PostgreSQL
 # demo        balance a table in SQLite; CSV=file LABEL=column uses your own
 # install     the SQLite library, under PREFIX; given PG_CONFIG, the same as install-pg
 # install-pg  the PostgreSQL extension, where PG_CONFIG says
@@ -20,20 +20,32 @@ MAKEFLAGS += --no-print-directory
 
 include core/core.mk
 
+# The system that the compiler builds for decides the library's name, and a few flags.
+TARGET_SYSTEM := $(shell $(CC) -dumpmachine 2>/dev/null)
+LIBRARY := smote.so
+ifneq ($(findstring mingw,$(TARGET_SYSTEM)),)
+LIBRARY := smote.dll
+# Windows aligns the stack too little for the AVX moves that GCC would use on it.
+CORE_FLAGS += -Wa,-muse-unaligned-vector-move
+CORE_LIBS += -static
+else ifneq ($(findstring darwin,$(TARGET_SYSTEM))$(findstring macos,$(TARGET_SYSTEM)),)
+LIBRARY := smote.dylib
+endif
+
 NEED := packaging/need.sh
 objects = $(patsubst %.c,$(BUILD)/%.o,$1)
 SQLITE_OBJECTS := $(call objects,$(wildcard sqlite_ext/*.c))
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) $(CORE_LIBS) -o $@
 
 # Builds on every core, unless the caller chose a number of jobs.
-PARALLEL_MAKE = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+PARALLEL_MAKE = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || sysctl -n hw.ncpu))
 
 # $(call need_header,HEADER,PACKAGE) leaves the package alone if the header came another way.
-need_header = $(CC) $(CPPFLAGS) -E -include $1 -x c /dev/null >/dev/null 2>&1 || $(NEED) $2
+need_header = $(CC) $(CPPFLAGS) $(CORE_FLAGS) -E -include $1 -x c /dev/null >/dev/null 2>&1 || $(NEED) $2
 
 .PHONY: sqlite pg all install install-sqlite install-pg demo clean core-headers sqlite-headers
 
-sqlite: $(BUILD)/smote.so
+sqlite: $(BUILD)/$(LIBRARY)
 all: $(DEFAULT_HOST)
 install: install-$(DEFAULT_HOST)
 
@@ -58,12 +70,13 @@ $(BUILD)/core/support/digits.o: OBJECT_FLAGS = -O3
 $(BUILD)/libcore.a: $(call objects,$(CORE_SOURCES))
 	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/smote.so: $(SQLITE_OBJECTS) $(BUILD)/libcore.a
+$(BUILD)/$(LIBRARY): $(SQLITE_OBJECTS) $(BUILD)/libcore.a
 	@echo "  LD  $@"
 	@$(LINK) -shared
 
-install-sqlite: $(BUILD)/smote.so
-	install -D $< '$(DESTDIR)$(LIBDIR)/smote.so'
+install-sqlite: $(BUILD)/$(LIBRARY)
+	mkdir -p '$(DESTDIR)$(LIBDIR)'
+	install $< '$(DESTDIR)$(LIBDIR)/$(LIBRARY)'
 
 # Each PostgreSQL installation gets a directory of its own, since their objects do not mix.
 PG_BUILD = $(BUILD)/pg-$(firstword $(shell $(PG_CONFIG) | cksum))
@@ -81,16 +94,17 @@ install-pg: pg
 
 # Names travel in the environment, so that neither make nor the shell reads anything into them.
 unexport CSV LABEL
-demo: export DEMO_CSV = $(or $(value CSV),/dev/null)
+demo: export DEMO_CSV = $(value CSV)
 demo: export DEMO_PARAMETERS = INSERT INTO temp.sqlite_parameters VALUES \
 	(':label', '$(subst ','',$(or $(value LABEL),fraud))'), (':picture', '$(BUILD)/demo.svg')
-demo: DEMO_TABLE = $(if $(value CSV),.import --csv /dev/stdin training,.read sql/examples/demo_table.sql)
+demo: DEMO_TABLE = $(if $(value CSV),.import --csv $(BUILD)/demo.csv training,.read sql/examples/demo_table.sql)
 demo:
 	$(if $(value CSV),$(if $(value LABEL),,$(error Name the class column too: LABEL=column)))
-	@$(NEED) sqlite3
+	@$(NEED) sqlite3 $(if $(value CSV),python3-clevercsv)
 	+@$(PARALLEL_MAKE) -s sqlite
+	$(if $(value CSV),@PYTHONUTF8=1 clevercsv standardize -- "$$DEMO_CSV" > $(BUILD)/demo.csv)
 	@sqlite3 -bail -init /dev/null :memory: '.load $(BUILD)/smote' '$(DEMO_TABLE)' \
-		'.parameter init' "$$DEMO_PARAMETERS" '.read sql/examples/demo.sql' < "$$DEMO_CSV"
+		'.parameter init' "$$DEMO_PARAMETERS" '.read sql/examples/demo.sql' < /dev/null
 
 clean:
 	rm -rf $(BUILD)

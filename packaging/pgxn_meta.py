@@ -10,7 +10,9 @@ meta = {
     "version": version,
     "maintainer": maintainer,
     "license": "unknown",
-    "provides": {"smote": {"file": "pg_ext/smote.control.in", "docfile": "README.md", "version": version}},
+    "provides": {
+        "smote": {"file": "pg_ext/smote.control.in", "docfile": "README.md", "version": version}
+    },
     "prereqs": {"runtime": {"requires": {"PostgreSQL": "14.0.0"}}},
     "tags": ["machine learning", "imbalanced data", "oversampling", "synthetic data"],
     "meta-spec": {"version": "1.0.0"},

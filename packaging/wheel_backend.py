@@ -4,9 +4,11 @@ import base64
 import hashlib
 import io
 import os
+import platform
+import re
+import struct
 import subprocess
 import sys
-import sysconfig
 import tarfile
 import tempfile
 import zipfile
@@ -15,12 +17,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VERSION = (ROOT / "VERSION").read_text().strip()
 STEM = f"sqlite_smote-{VERSION}"
-# The library uses nothing of Python's, so one wheel serves every version.
-TAG = "py3-none-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
 
 METADATA = (
     f"""\
-Metadata-Version: 2.1
+Metadata-Version: 2.2
 Name: sqlite-smote
 Version: {VERSION}
 Summary: Rebalance and synthesise training data inside SQLite
@@ -31,7 +31,39 @@ Description-Content-Type: text/markdown
     + (ROOT / "README.md").read_bytes()
 )
 
-WHEEL = f"Wheel-Version: 1.0\nGenerator: smote\nRoot-Is-Purelib: false\nTag: {TAG}\n".encode()
+ENTRY_POINTS = b"""\
+[sqlite_utils]
+smote = sqlite_smote.sqlite_utils_plugin
+
+[datasette]
+smote = sqlite_smote.datasette_plugin
+"""
+
+
+def linux_tag(library: bytes) -> str:
+    (machine,) = struct.unpack_from("<H", library, 18)
+    processor = {62: "x86_64", 183: "aarch64"}.get(machine, platform.machine())
+    glibc_needed = [int(minor) for minor in re.findall(rb"GLIBC_2\.(\d+)", library)]
+    return f"manylinux_2_{max(glibc_needed)}_{processor}" if glibc_needed else f"linux_{processor}"
+
+
+def macos_tag(library: bytes) -> str:
+    arm64, build_version = 0x0100000C, 0x32
+    (processor,) = struct.unpack_from("<I", library, 4)
+    offset = 32  # of the first load command
+    while True:
+        command, size, _, oldest = struct.unpack_from("<4I", library, offset)
+        if command == build_version:
+            return f"macosx_{oldest >> 16}_0_{'arm64' if processor == arm64 else 'x86_64'}"
+        offset += size
+
+
+def wheel_tag(library: Path) -> str:
+    """Read from the library, which uses nothing of Python's and so serves every version."""
+    if library.suffix == ".dll":
+        return "py3-none-win_amd64"
+    read_tag = macos_tag if library.suffix == ".dylib" else linux_tag
+    return "py3-none-" + read_tag(library.read_bytes())
 
 
 def record_line(name: str, content: bytes) -> str:
@@ -40,16 +72,18 @@ def record_line(name: str, content: bytes) -> str:
 
 
 def write_wheel(directory: str, library: Path) -> str:
-    files = {
-        "sqlite_smote/__init__.py": (ROOT / "packaging/sqlite_smote/__init__.py").read_bytes(),
+    tag = wheel_tag(library)
+    wheel_info = f"Wheel-Version: 1.0\nGenerator: smote\nRoot-Is-Purelib: false\nTag: {tag}\n"
+    sources = [*sorted(ROOT.glob("packaging/sqlite_smote/*.py")), library]
+    files = {f"sqlite_smote/{path.name}": path.read_bytes() for path in sources} | {
         "sqlite_smote/py.typed": b"",
-        "sqlite_smote/smote.so": library.read_bytes(),
         f"{STEM}.dist-info/METADATA": METADATA,
-        f"{STEM}.dist-info/WHEEL": WHEEL,
+        f"{STEM}.dist-info/WHEEL": wheel_info.encode(),
+        f"{STEM}.dist-info/entry_points.txt": ENTRY_POINTS,
     }
     record = f"{STEM}.dist-info/RECORD"
     files[record] = ("".join(map(record_line, files, files.values())) + f"{record},,\n").encode()
-    name = f"{STEM}-{TAG}.whl"
+    name = f"{STEM}-{tag}.whl"
     with zipfile.ZipFile(Path(directory, name), "w", zipfile.ZIP_DEFLATED) as wheel:
         for path, content in files.items():
             wheel.writestr(path, content)
@@ -60,9 +94,16 @@ def build_wheel(
     wheel_directory: str, config_settings: object = None, metadata_directory: object = None
 ) -> str:
     with tempfile.TemporaryDirectory() as build:
-        command = ["make", f"-j{os.cpu_count()}", "sqlite", f"BUILD={build}", "LDFLAGS=-s"]
+        command = [
+            "make",
+            f"-j{os.cpu_count()}",
+            "sqlite",
+            f"BUILD={Path(build).as_posix()}",
+            "CFLAGS=-O2",
+        ]
         subprocess.run(command, cwd=ROOT, check=True)
-        return write_wheel(wheel_directory, Path(build, "smote.so"))
+        (library,) = Path(build).glob("smote.*")
+        return write_wheel(wheel_directory, library)
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
@@ -77,4 +118,5 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
 
 
 if __name__ == "__main__":
-    write_wheel(sys.argv[1], Path(sys.argv[2]))
+    for built in sys.argv[2:]:
+        write_wheel(sys.argv[1], Path(built))

@@ -1,7 +1,7 @@
 """What Python tests import; docs/testing.md is the guide."""
 
 from .data import SHARED_LABELS, load_shared, read_shared, shared_path
-from .hosts import Connection, HostError, Postgres, SQLite, connect
+from .hosts import Connection, HostError, Postgres, SQLite, WindowsSQLite, connect
 from .server import Server, shared_server
 from .settings import BUILD, EXTENSION, HOSTS, ROOT, SANITIZED, Skip
 from .shells import psql, sqlite_shell
@@ -20,6 +20,7 @@ __all__ = [
     "SQLite",
     "Server",
     "Skip",
+    "WindowsSQLite",
     "add_test",
     "connect",
     "equal",

@@ -1,6 +1,6 @@
 # The checks beyond `make test`; docs/testing.md lists them.
 
-.PHONY: bench parity matrix sanitize sanitize-address sanitize-thread fuzz \
+.PHONY: bench parity matrix test-kernels test-windows wine sanitize sanitize-address sanitize-thread fuzz \
 	lint lint-format lint-layers lint-warnings lint-scripts
 
 # $(call conda_create,PACKAGES) makes the environment $@.
@@ -19,6 +19,24 @@ $(PEER):
 parity: | $(PEER)
 	+@$(MAKE) test PYTHON=$(PEER)/bin/python \
 		TESTS='$(or $(filter tests/parity/%,$(TESTS)),$(wildcard tests/parity/*_test.py))'
+
+# Other processors and systems
+
+test-kernels:
+	+@$(MAKE) test TESTS=tests/core/knn_test.c \
+		KERNEL_VARIANTS='$(if $(filter x86_64,$(shell uname -m)),avx512 arm64)'
+
+$(CACHE)/python-windows:
+	$(call conda_create,--platform win-64 python=3.12)
+
+wine: | $(CACHE)/python-windows
+	@$(NEED) wine wine64
+	@test -d $(CACHE)/wine || WINEPREFIX=$(CACHE)/wine WINEDEBUG=-all \
+		WINEDLLOVERRIDES=mscoree,mshtml= wineboot --init
+
+test-windows: library-win32-x64 wine
+	+@$(MAKE) test HOSTS=sqlite ON_WINDOWS=1 \
+		TESTS='$(filter tests/sql/%.sql tests/sqlite/%.sql,$(TESTS)) tests/hosts/windows_rows.py'
 
 # Other versions of the hosts
 
@@ -58,12 +76,12 @@ sanitize:
 
 sanitize-address:
 	+@$(MAKE) test BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)=address,undefined' HOSTS=sqlite \
-		KERNEL_VARIANTS= TESTS='$(filter-out $(PROJECT_TESTS),$(TESTS))' \
+		TESTS='$(filter-out $(PROJECT_TESTS),$(TESTS))' \
 		PRELOAD=$(shell $(CC) -print-file-name=libasan.so)
 
 sanitize-thread:
 	+@$(MAKE) test BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZE)=thread' \
-		KERNEL_VARIANTS= TESTS='$(filter $(CORE_TESTS) tests/sqlite/threads_test.c,$(TESTS))'
+		TESTS='$(filter $(CORE_TESTS) tests/sqlite/threads_test.c,$(TESTS))'
 
 FUZZ_SECONDS ?= 60
 # 0 picks a new seed for each run.

@@ -11,7 +11,8 @@ from psycopg.types.string import TextLoader
 
 from .dialect import number_parameters, percent_parameters, quote_name, to_sqlite
 from .server import shared_server
-from .settings import EXTENSION, require_host
+from .settings import EXTENSION, ON_WINDOWS, WINDOWS_EXTENSION, require_host
+from .windows import WindowsConnection
 
 
 class HostError(Exception):
@@ -76,7 +77,7 @@ class SQLite(Connection):
         except (sqlite3.Error, MemoryError) as error:
             raise HostError(str(error) or "out of memory") from None
 
-    def _argument_names(self, function):
+    def argument_names(self, function):
         query = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden = 1 ORDER BY cid"
         return [name for (name,) in self.raw.execute(query, [function])]
 
@@ -91,7 +92,7 @@ class SQLite(Connection):
                 return name
 
             numbered = number_parameters(sql) if parameters else sql
-            statement = to_sqlite(numbered, self._argument_names, virtual_table)
+            statement = to_sqlite(numbered, self.argument_names, virtual_table)
             return self.raw.execute(statement, parameters).fetchall()
 
     def _insert(self, table, rows):
@@ -101,6 +102,12 @@ class SQLite(Connection):
             self.raw.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * width)})", rows)
         finally:
             self.raw.execute("RELEASE filling")
+
+
+class WindowsSQLite(SQLite):
+    def __init__(self):
+        self.raw = WindowsConnection(WINDOWS_EXTENSION)
+        self._call_numbers = itertools.count(1)
 
 
 class _NumericLoader(Loader):
@@ -163,4 +170,4 @@ class Postgres(Connection):
 
 def connect(host):
     """A connection to an empty database with the extension in it."""
-    return {"sqlite": SQLite, "postgres": Postgres}[host]()
+    return {"sqlite": WindowsSQLite if ON_WINDOWS else SQLite, "postgres": Postgres}[host]()

@@ -6,6 +6,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SMOTE_BUILD", ROOT / "build"))
 EXTENSION = BUILD / "smote.so"
+WINDOWS_EXTENSION = BUILD / "libraries/win32-x64/smote.dll"
+ON_WINDOWS = bool(os.environ.get("SMOTE_ON_WINDOWS"))  # the SQL suite runs that one, under Wine
 STAGE = BUILD / "stage"  # holds the PostgreSQL extension, installed with DESTDIR
 HOSTS = os.environ.get("SMOTE_HOSTS", "sqlite postgres").split()
 PG_CONFIG = os.environ.get("SMOTE_PG_CONFIG", "pg_config")

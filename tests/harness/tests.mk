@@ -10,8 +10,9 @@ HOST_TESTS := $(wildcard tests/hosts/*_test.py tests/pg/*_test.py tests/sqlite/*
 PROJECT_TESTS := $(wildcard tests/project/*_test.py)
 TESTS ?= $(CORE_TESTS) $(HOST_TESTS) $(PROJECT_TESTS)
 
-# A run is FILE or FILE@VARIANT. The variants of the search run kernels that this CPU may lack.
-KERNEL_VARIANTS ?= $(if $(filter x86_64,$(shell uname -m)),avx512 arm64)
+# A run is FILE or FILE@VARIANT. The variants of the search run kernels that this CPU may lack:
+# `make test-kernels` asks for them.
+KERNEL_VARIANTS ?=
 runs_of = $(if $(filter tests/sql/%.sql,$1),$(addprefix $1@,$(HOSTS)),$1) \
 	$(if $(filter tests/core/knn_test.c,$1),$(addprefix $1@,$(KERNEL_VARIANTS)))
 RUNS := $(filter-out \
@@ -31,7 +32,8 @@ PACKAGES_arm64 := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 
 HARNESS_ENV = PYTHONPATH=$(CURDIR)/tests PYTHONDONTWRITEBYTECODE=1 \
 	SMOTE_BUILD=$(abspath $(BUILD)) SMOTE_PG_CONFIG='$(PG_CONFIG)' \
-	SMOTE_SQLITE='$(SQLITE_PREFIX)' SMOTE_PRELOAD='$(PRELOAD)'
+	SMOTE_SQLITE='$(SQLITE_PREFIX)' SMOTE_PRELOAD='$(PRELOAD)' SMOTE_CACHE=$(CACHE) \
+	SMOTE_ON_WINDOWS=$(ON_WINDOWS)
 
 .PHONY: test test-programs host-sqlite host-postgres variant-avx512 variant-arm64
 
@@ -46,7 +48,7 @@ test-programs: $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(RUNS))) \
 	$(addprefix host-,$(USED_HOSTS)) $(addprefix variant-,$(USED_VARIANTS))
 	@:
 
-host-sqlite: $(BUILD)/smote.so
+host-sqlite: $(BUILD)/$(LIBRARY)
 
 host-postgres: pg
 	+@rm -rf $(BUILD)/stage && $(PGXS_MAKE) install DESTDIR=$(abspath $(BUILD))/stage

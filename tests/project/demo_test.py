@@ -2,12 +2,13 @@
 
 import csv
 import re
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import BUILD, ROOT, equal, main, test
+from harness import BUILD, ROOT, Skip, equal, main, test
 from harness.settings import require_host
 
 
@@ -35,17 +36,28 @@ def it_balances_compares_and_draws():
     equal(ElementTree.parse(picture).getroot().tag, "{http://www.w3.org/2000/svg}svg")
 
 
-@test
-def odd_names_of_files_and_columns_stay_text():
-    label = """it's "odd"; $(x) `y` é"""
+def balances_a_file(label, encoding="utf-8", **dialect):
+    if not shutil.which("clevercsv"):
+        raise Skip("`make test-packages` installs clevercsv, and runs this")
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, f"{label}.csv")
-        with open(path, "w", newline="", encoding="utf-8") as file:
-            rows = [(i / 7, i * i % 11, "no" if i % 4 else "yes") for i in range(60)]
-            csv.writer(file).writerows([("x", "y", label), *rows])
+        with open(path, "w", newline="", encoding=encoding) as file:
+            rows = [(i / 7, i * i % 11, "no" if i % 4 else "yes, sí") for i in range(60)]
+            csv.writer(file, **dialect).writerows([("x", "y", label), *rows])
         done = demo(f"CSV={path}", f"LABEL={label}")
     equal((done.returncode, done.stderr), (0, ""))
     equal(counts(done.stdout, "after:"), [45, 45])
+
+
+@test
+def odd_names_of_files_and_columns_stay_text():
+    balances_a_file("""it's "odd"; $(x) `y` é""")
+
+
+@test
+def it_takes_semicolons_and_tabs_as_spreadsheets_save_them():
+    balances_a_file("label", "utf-8-sig", delimiter=";")
+    balances_a_file("label", "utf-16", delimiter="\t")
 
 
 @test

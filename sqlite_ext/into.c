@@ -8,7 +8,7 @@ typedef struct Transaction {
     Target target;
     /* Prepared beforehand, since nothing can be after an interrupt or without memory. */
     sqlite3_stmt *reader, *savepoint, *first_write, *release, *undo, *spare_writer;
-    char *definition; /* of a new target, without comments; from sqlite3_malloc() */
+    const char *definition; /* of the target, without comments */
     bool outermost, begun;
     int64_t rows;
 } Transaction;
@@ -88,7 +88,7 @@ static void open_target(SmoteJob *job, const SmoteTarget *request)
     Call *call = call_of(job);
     Transaction *transaction = call->transaction;
     call->connection->target = NULL; /* the source has been read */
-    transaction->definition = call_copy(call, target_create_statement(&transaction->target, false));
+    transaction->definition = target_create_statement(&transaction->target, false);
     prepare(transaction);
     begin(transaction);
     if (transaction->first_write)
@@ -160,7 +160,6 @@ int64_t into_run(Call *call, const SmoteArguments *arguments)
     *transaction = (Transaction){.call = call, .arguments = arguments};
 
     const SmoteError *error = smote_try(call->job, sample_and_write, transaction);
-    sqlite3_free(transaction->definition);
     if (call->connection->target == &transaction->target)
         call->connection->target = NULL;
     if (error) {

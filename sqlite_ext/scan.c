@@ -103,17 +103,28 @@ int scan_register(Connection *connection)
                                    feed_final);
 }
 
+/* SQLite may use an index, or look up the arms of an OR one after the other. */
+static bool filter_may_reorder(const Source *source)
+{
+    if (!source->filter || !source->is_table)
+        return false;
+    Token token = token_first(source->filter);
+    while (token.kind != TOKEN_END && !token_is(token, "or"))
+        token = token_first(token.end);
+    return source->has_index || token.kind != TOKEN_END;
+}
+
 void source_append_from(const Source *source, SmoteText *sql)
 {
     TableName name = source->name;
+    const char *rowid = source->rowid;
+    bool reorders = filter_may_reorder(source);
     int most_columns = sqlite3_limit(source->call->connection->db, SQLITE_LIMIT_COLUMN, -1);
-    /* An index may serve a filter, if we can put the rows back in order. */
-    if (source->filter && source->rowid && source->base.column_count < (size_t)most_columns) {
-        append_sql(
-            sql,
-            " FROM (SELECT *, %s AS %s FROM \"%w\".\"%w\" WHERE (\n%s\n) ORDER BY %s) AS \"%w\"",
-            source->rowid, source->rowid, name.schema, name.table, source->filter, source->rowid,
-            name.table);
+    if (reorders && rowid && source->base.column_count < (size_t)most_columns) {
+        append_sql(sql, " FROM (SELECT *, %s AS %s FROM \"%w\".\"%w\"", rowid, rowid, name.schema,
+                   name.table);
+        append_sql(sql, " WHERE (\n%s\n) ORDER BY %s) AS \"%w\"", source->filter, rowid,
+                   name.table);
         return;
     }
     append_sql(sql, " FROM \"%w\".\"%w\"", name.schema, name.table);
@@ -122,10 +133,9 @@ void source_append_from(const Source *source, SmoteText *sql)
         append_sql(sql, " INDEXED BY \"%w\"", source->key_index);
     else if (source->is_table)
         smote_append(sql, " NOT INDEXED");
-    /* SQLite may look up the arms of an OR one after the other, but cannot see into a CASE. */
+    /* With no rowid to sort by, a CASE hides the filter from the planner. */
     if (source->filter)
-        append_sql(sql,
-                   source->is_table ? " WHERE CASE WHEN (\n%s\n) THEN 1 END" : " WHERE (\n%s\n)",
+        append_sql(sql, reorders ? " WHERE CASE WHEN (\n%s\n) THEN 1 END" : " WHERE (\n%s\n)",
                    source->filter);
 }
 

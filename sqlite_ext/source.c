@@ -74,6 +74,7 @@ static void read_keys(Source *source, SmoteColumn *columns, bool without_rowid)
     const char *schema = source->name.schema, *table = source->name.table;
     sqlite3_stmt *indexes = call_prepare(call, "PRAGMA \"%w\".index_list(%Q)", schema, table);
     while (call_step(call, indexes)) {
+        source->has_index = true;
         if (!sqlite3_column_int(indexes, INDEX_UNIQUE) ||
             sqlite3_column_int(indexes, INDEX_PARTIAL))
             continue;

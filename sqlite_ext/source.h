@@ -28,7 +28,7 @@ typedef struct Source {
     TableName name; /* with its schema */
     const char *filter;
     bool is_table; /* an ordinary one */
-    bool strict;
+    bool strict, has_index;
     const char *rowid;     /* a name for it that no column has taken */
     const char *key_index; /* the name of a WITHOUT ROWID table's own b-tree */
     Declaration *declarations;

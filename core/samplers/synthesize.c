@@ -1,4 +1,5 @@
 /* Replaces a table by synthetic rows. docs/synthetic.md says what that does and does not hide. */
+#include "sample/partitions.h"
 #include "samplers/sampler.h"
 #include "support/random.h"
 #include "synthesis/screening.h"
@@ -148,8 +149,9 @@ static Batch *make_release(const Table *table, const size_t *targets, size_t tot
     return &release->batch;
 }
 
-static void synthesize(Sample *sample, const Options *options)
+static void replace_rows(void *context, Sample *sample)
 {
+    const Options *options = context;
     const Table *table = sample->table;
     size_t *targets = SMOTE_NEW(table->job, size_t, table->class_count);
     size_t total = plan_release(sample, options, targets);
@@ -157,6 +159,15 @@ static void synthesize(Sample *sample, const Options *options)
     sample_drop_all(sample);
     if (release)
         sample_add(sample, release);
+}
+
+/* The rows that a sample has dropped, such as a test fold, must teach the release nothing. */
+static void synthesize(Sample *sample, const Options *options)
+{
+    if (sample->dropped_span > 0)
+        partitions_change_each(sample, NO_COLUMN, replace_rows, (void *)options);
+    else
+        replace_rows((void *)options, sample);
 }
 
 const SmoteFunction SYNTHESIZE_FUNCTION = {

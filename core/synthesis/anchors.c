@@ -6,7 +6,7 @@ static const double CLOSE_TIMES = 0.5, CLOSE_NUMBERS = 0.1;
 
 enum {
     MOST_ROWS = 1000,
-    MOST_TRIED = 64 /* earlier quantities */
+    MOST_TRIED = 64 /* earlier numbers */
 };
 
 /* The mean absolute deviation of what would be drawn. */
@@ -38,31 +38,39 @@ static const Column **single_columns(const Table *table)
     return columns;
 }
 
+static void choose_anchor(const Variables *variables, Variable *quantity,
+                          const Column *const *columns, const size_t *earlier, size_t count)
+{
+    bool is_time = columns[quantity->feature]->role == ROLE_TIME;
+    double least = variation(variables, quantity) * (is_time ? CLOSE_TIMES : CLOSE_NUMBERS);
+    for (size_t i = count - SMOTE_MIN(count, MOST_TRIED); i < count; i++) {
+        if ((columns[earlier[i]]->role == ROLE_TIME) != is_time)
+            continue;
+        Variable anchored = *quantity;
+        anchored.anchor = earlier[i];
+        double left = variation(variables, &anchored);
+        if (left < least) {
+            least = left;
+            *quantity = anchored;
+        }
+    }
+}
+
 void anchors_find(Variables *variables)
 {
     const Table *table = variables->training.population->table;
     SmoteMark mark = smote_mark(table->job);
     const Column **columns = single_columns(table);
-    size_t *earlier = SMOTE_NEW(table->job, size_t, table->numbers), count = 0;
+    size_t *features = SMOTE_NEW(table->job, size_t, table->numbers), count = 0;
     for (size_t turn = 0; turn < variables->count; turn++) {
         Variable *variable = &variables->items[turn];
-        if (variable->kind != QUANTITY || !columns[variable->feature])
+        if (variable->kind < CHOICE_OF_SPECIAL_VALUE || !columns[variable->feature])
             continue;
         smote_check(table->job);
-        bool is_time = columns[variable->feature]->role == ROLE_TIME;
-        double least = variation(variables, variable) * (is_time ? CLOSE_TIMES : CLOSE_NUMBERS);
-        for (size_t i = count - SMOTE_MIN(count, MOST_TRIED); i < count; i++) {
-            Variable anchored = *variable;
-            anchored.anchor = earlier[i];
-            if ((columns[earlier[i]]->role == ROLE_TIME) != is_time)
-                continue;
-            double left = variation(variables, &anchored);
-            if (left < least) {
-                least = left;
-                *variable = anchored;
-            }
-        }
-        earlier[count++] = variable->feature;
+        if (count == 0 || features[count - 1] != variable->feature)
+            features[count++] = variable->feature;
+        if (variable->kind == QUANTITY)
+            choose_anchor(variables, variable, columns, features, count - 1);
     }
     smote_release(table->job, mark);
 }

@@ -22,73 +22,80 @@ typedef struct BetweenNeighbors {
     Neighborhoods *classes;
 } BetweenNeighbors;
 
-typedef struct Lineup {
+typedef struct Parentage {
     const uint32_t *neighborhood;
     size_t size;
     uint32_t nearer, farther;
     double gap; /* from the nearer parent */
     uint64_t stream;
-} Lineup;
+} Parentage;
 
-static Lineup draw_parents(const Neighborhoods *own, uint64_t stream)
+static Parentage draw_parents(const Neighborhoods *own, uint64_t stream)
 {
     size_t base = random_below(random_draw(stream, DRAW_BASE), own->count);
     const uint32_t *neighborhood = own->members + base * own->size;
     size_t neighbor = 1 + random_below(random_draw(stream, DRAW_NEIGHBOR), own->size - 1);
     double gap = random_unit(random_draw(stream, DRAW_GAP));
-    return (Lineup){.neighborhood = neighborhood,
-                    .size = own->size,
-                    .nearer = neighborhood[gap < 0.5 ? 0 : neighbor],
-                    .farther = neighborhood[gap < 0.5 ? neighbor : 0],
-                    .gap = fmin(gap, 1 - gap),
-                    .stream = stream};
+    return (Parentage){.neighborhood = neighborhood,
+                       .size = own->size,
+                       .nearer = neighborhood[gap < 0.5 ? 0 : neighbor],
+                       .farther = neighborhood[gap < 0.5 ? neighbor : 0],
+                       .gap = fmin(gap, 1 - gap),
+                       .stream = stream};
 }
 
 /* The nearer parent; or, if its value is rare, a neighbour whose value is not. It may fail. */
-static uint32_t find_donor(const Variable *variable, const Lineup *lineup, size_t turn)
+static uint32_t find_donor(const Variable *variable, const Parentage *parents, size_t turn)
 {
-    uint32_t donor = lineup->nearer;
-    for (size_t i = 0; i < lineup->size && !variable_has(variable, donor); i++)
-        donor = lineup->neighborhood[(random_draw(lineup->stream, DRAW_DONORS + turn) + i) %
-                                     lineup->size];
+    uint32_t donor = parents->nearer;
+    for (size_t i = 0; i < parents->size && !variable_has(variable, donor); i++)
+        donor = parents->neighborhood[(random_draw(parents->stream, DRAW_DONORS + turn) + i) %
+                                      parents->size];
     return donor;
 }
 
 static double interpolate(const Variables *variables, const Variable *quantity,
-                          const Lineup *lineup, uint32_t donor)
+                          const Parentage *parents, uint32_t donor)
 {
     const Training *training = &variables->training;
     if (!variable_has(quantity, donor))
-        return training->population->spreads[quantity->feature].mean;
+        return quantity->mean;
     /* Where the other parent lacks the number, the donor's must not pass unchanged. */
     double from = training_features(training, donor).numbers[quantity->feature];
-    double to = variable_has(quantity, lineup->farther) && lineup->farther != donor
-                    ? training_features(training, lineup->farther).numbers[quantity->feature]
-                    : training->population->spreads[quantity->feature].mean;
-    return from + lineup->gap * (to - from);
+    double to = variable_has(quantity, parents->farther) && parents->farther != donor
+                    ? training_features(training, parents->farther).numbers[quantity->feature]
+                    : quantity->mean;
+    return from + parents->gap * (to - from);
+}
+
+static void draw_row(const Variables *variables, const Parentage *parents, Features row)
+{
+    uint32_t level = 0;
+    variables_clear(variables, row);
+    for (size_t turn = 0; turn < variables->count; turn++) {
+        const Variable *variable = &variables->items[turn];
+        if (!variable_is_open(variable, row, level)) {
+            level = variable->kind == QUANTITY ? level : (uint32_t)variable->level_count;
+            continue;
+        }
+        uint32_t donor = find_donor(variable, parents, turn);
+        if (variable->kind == QUANTITY) {
+            row.numbers[variable->feature] = interpolate(variables, variable, parents, donor);
+        } else {
+            level = variable_has(variable, donor) ? variable->levels[donor] : 0;
+            variable_choose(variables, variable, level, row);
+        }
+    }
 }
 
 static void draw_batch(const Generator *generator, const CandidateBatch *batch)
 {
-    const Variables *variables = generator->variables;
-    const Table *table = variables->training.population->table;
+    const Table *table = generator->variables->training.population->table;
     const Neighborhoods *own = &((const BetweenNeighbors *)generator)->classes[batch->class_id];
     for (size_t i = 0; i < batch->count; i++) {
         smote_check_step(table->job, 16 * i);
-        Features row = features_at(table, batch->first, i);
-        Lineup lineup = draw_parents(own, random_draw(batch->stream, i));
-        variables_clear(variables, row);
-        for (size_t turn = 0; turn < variables->count; turn++) {
-            const Variable *variable = &variables->items[turn];
-            if (!variable_is_open(variable, row))
-                continue;
-            uint32_t donor = find_donor(variable, &lineup, turn);
-            if (variable->kind == QUANTITY)
-                row.numbers[variable->feature] = interpolate(variables, variable, &lineup, donor);
-            else
-                variable_choose(variables, variable,
-                                variable_has(variable, donor) ? variable->levels[donor] : 0, row);
-        }
+        Parentage parents = draw_parents(own, random_draw(batch->stream, i));
+        draw_row(generator->variables, &parents, features_at(table, batch->first, i));
     }
 }
 

@@ -20,52 +20,59 @@ typedef struct Drawing {
     const CandidateBatch *batch;
     const Table *table;
     Cell **cells;
-    uint64_t *keys; /* with `rows`, room to rank the batch */
+    size_t latest_choice;
+    /* The rows in which the present variable is open, and what its link drew for each. */
     uint32_t *rows;
+    uint64_t *results;
+    size_t count;
 } Drawing;
 
-static void draw_choice(const Drawing *drawing, size_t turn)
+static void draw_from_link(Drawing *drawing, size_t turn)
+{
+    const Variable *variable = &drawing->chain->generator.variables->items[turn];
+    const CandidateBatch *batch = drawing->batch;
+    drawing->count = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        drawing->rows[drawing->count] = i;
+        drawing->count += variable_is_open(variable, features_at(drawing->table, batch->first, i),
+                                           drawing->cells[drawing->latest_choice][i].level);
+    }
+    if (!drawing->chain->links[turn])
+        memset(drawing->results, 0, drawing->count * sizeof *drawing->results);
+    else
+        link_draw(drawing->table->job, drawing->chain->links[turn],
+                  &(LinkDraw){drawing->cells, drawing->rows, drawing->count, batch->class_id,
+                              random_draw(batch->stream, 2 * turn), drawing->results});
+}
+
+static void set_choice(Drawing *drawing, size_t turn)
 {
     const Variables *variables = drawing->chain->generator.variables;
     const Variable *choice = &variables->items[turn];
-    const Link *link = drawing->chain->links[turn];
-    const CandidateBatch *batch = drawing->batch;
-    uint64_t stream = random_draw(batch->stream, turn);
-    for (size_t i = 0; i < batch->count; i++) {
-        Features row = features_at(drawing->table, batch->first, i);
-        uint32_t level = (uint32_t)choice->level_count;
-        if (variable_is_open(choice, row)) {
-            LinkQuery query = {drawing->cells, i, batch->class_id, random_draw(stream, i)};
-            level = link ? link_draw_level(link, &query) : 0;
-            variable_choose(variables, choice, level, row);
-        }
-        drawing->cells[turn][i].level = level;
+    drawing->latest_choice = turn;
+    for (size_t i = 0; i < drawing->batch->count; i++)
+        drawing->cells[turn][i].level = (uint32_t)choice->level_count;
+    for (size_t i = 0; i < drawing->count; i++) {
+        uint32_t row = drawing->rows[i], level = (uint32_t)drawing->results[i];
+        drawing->cells[turn][row].level = level;
+        variable_choose(variables, choice, level,
+                        features_at(drawing->table, drawing->batch->first, row));
     }
 }
 
 /* The draws give only the order of the rows. The values are the class's own quantiles. */
-static void draw_quantity(const Drawing *drawing, size_t turn)
+static void set_quantity(const Drawing *drawing, size_t turn)
 {
     const Variables *variables = drawing->chain->generator.variables;
     const Variable *quantity = &variables->items[turn];
-    const CandidateBatch *batch = drawing->batch;
-    uint64_t stream = random_draw(batch->stream, turn);
-    size_t count = 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        if (!variable_is_open(quantity, features_at(drawing->table, batch->first, i)))
-            continue;
-        LinkQuery query = {drawing->cells, i, batch->class_id, random_draw(stream, i)};
-        drawing->keys[count] = sort_key_of(link_draw_score(drawing->chain->links[turn], &query));
-        drawing->rows[count++] = (uint32_t)i;
-    }
-    sort_by_key(drawing->table->job, drawing->keys, drawing->rows, count);
-
-    const Quantiles *quantiles = &drawing->chain->quantiles[turn][batch->class_id];
-    for (size_t rank = 0; rank < count; rank++) {
+    const Quantiles *quantiles = &drawing->chain->quantiles[turn][drawing->batch->class_id];
+    uint64_t stream = random_draw(drawing->batch->stream, 2 * turn + 1);
+    sort_by_key(drawing->table->job, drawing->results, drawing->rows, drawing->count);
+    for (size_t rank = 0; rank < drawing->count; rank++) {
         size_t i = drawing->rows[rank];
-        Features row = features_at(drawing->table, batch->first, i);
+        Features row = features_at(drawing->table, drawing->batch->first, i);
         double share =
-            ((double)rank + random_unit(random_draw(stream, MOST_BATCH + rank))) / (double)count;
+            ((double)rank + random_unit(random_draw(stream, rank))) / (double)drawing->count;
         row.numbers[quantity->feature] =
             variable_origin(variables, quantity, row) +
             quantiles_read(quantiles, share, &drawing->cells[turn][i].score);
@@ -82,7 +89,7 @@ static void draw_batch(const Generator *generator, const CandidateBatch *batch)
                        .batch = batch,
                        .table = table,
                        .cells = SMOTE_NEW(job, Cell *, variables->count),
-                       .keys = SMOTE_NEW(job, uint64_t, batch->count),
+                       .results = SMOTE_NEW(job, uint64_t, batch->count),
                        .rows = SMOTE_NEW(job, uint32_t, batch->count)};
     Cell *cells = smote_alloc(job, variables->count * batch->count, sizeof *cells);
     for (size_t i = 0; i < batch->count; i++)
@@ -90,10 +97,11 @@ static void draw_batch(const Generator *generator, const CandidateBatch *batch)
     for (size_t turn = 0; turn < variables->count; turn++) {
         smote_check(job);
         drawing.cells[turn] = cells + turn * batch->count;
+        draw_from_link(&drawing, turn);
         if (variables->items[turn].kind == QUANTITY)
-            draw_quantity(&drawing, turn);
+            set_quantity(&drawing, turn);
         else
-            draw_choice(&drawing, turn);
+            set_choice(&drawing, turn);
     }
     smote_release(job, mark);
 }

@@ -31,7 +31,7 @@ static void add_order(InputList *list, const Variables *variables, size_t turn)
     float *by_level = add_by_level(list, variables, turn);
     for (size_t level = 0; level < levels; level++)
         for (size_t other = 0; other < levels; other++)
-            if (level != choice->ordinary_level && other != choice->ordinary_level)
+            if (!choice->is_band[level] && !choice->is_band[other])
                 by_level[level] +=
                     (float)((values[level] > values[other]) - (values[level] < values[other])) / 2;
 }

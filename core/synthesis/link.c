@@ -2,6 +2,7 @@
 
 #include "models/bins.h"
 #include "support/random.h"
+#include "support/sort.h"
 #include "synthesis/regression.h"
 
 /* A split must cut the squared error by this many of the node's variances. */
@@ -10,7 +11,11 @@ static const double LEAST_GAIN = 4;
 static const double SIZE_WEIGHT = 1.2;
 
 enum {
-    TREE_BINS = 64
+    TREE_BINS = 64,
+    MOST_COLUMNS = MOST_INPUTS + MOST_TARGETS,
+    /* For the workers that draw. */
+    TASK_ROWS = 32 * REGRESSION_BLOCK,
+    ROW_NANOSECONDS = 100,
 };
 
 /* A tree's columns are the regression's inputs, then its predictions. */
@@ -26,8 +31,9 @@ struct Link {
     Regression regression;
     Branch *branches; /* starting with the root of each class */
     size_t branch_count;
-    uint32_t *donors;  /* training positions, leaf by leaf */
-    double *residuals; /* of a quantity, for each donor */
+    uint64_t used_targets; /* a bit for each prediction that a draw needs */
+    uint32_t *donors;      /* training positions, leaf by leaf */
+    double *residuals;     /* of a quantity, for each donor */
 };
 
 /* What the trees of one link are grown from. Rows are the subject's. */
@@ -50,13 +56,6 @@ static size_t tree_targets(const Link *link)
     return link->variable->kind == QUANTITY ? 2 : link->regression.targets;
 }
 
-static double column_value(const Link *link, const RegressionQuery *query, size_t column)
-{
-    size_t width = link->regression.width;
-    return column < width ? query->inputs[column]
-                          : regression_predict(&link->regression, query, column - width);
-}
-
 /* The predictions are in-sample. One that left its own row out would give the target away. */
 static BinnedRows bin_rows(const Grower *grower, ClassId class_id, Branch root, Cuts *cuts)
 {
@@ -65,13 +64,15 @@ static BinnedRows bin_rows(const Grower *grower, ClassId class_id, Branch root, 
     size_t columns = tree_columns(link), rows = root.count;
     double *values = smote_alloc_unzeroed(job, columns * rows, sizeof *values);
     uint8_t *bins = smote_alloc(job, columns, rows);
-    RegressionQuery query = {.cells = grower->subject->cells, .class_id = class_id};
-    for (size_t row = 0; row < rows; row++) {
-        smote_check_step(job, row);
-        query.row = grower->subject->positions[root.first + row];
-        regression_read(&link->regression, query.cells, query.row, query.inputs);
+    RegressionColumn block[MOST_COLUMNS];
+    for (size_t first = 0; first < rows; first += REGRESSION_BLOCK) {
+        smote_check_step(job, first);
+        RegressionRows part = {grower->subject->cells,
+                               grower->subject->positions + root.first + first,
+                               SMOTE_MIN(rows - first, REGRESSION_BLOCK), class_id};
+        regression_predict(&link->regression, &part, UINT64_MAX, block);
         for (size_t column = 0; column < columns; column++)
-            values[column * rows + row] = column_value(link, &query, column);
+            memcpy(values + column * rows + first, block[column], part.count * sizeof *values);
     }
     for (size_t column = 0; column < columns; column++) {
         cuts_learn(job, values + column * rows, rows, TREE_BINS, &cuts[column]);
@@ -124,6 +125,8 @@ static void keep_tree(const Grower *grower, const GrownTree *grown, ClassId clas
         branch->column = node->split.column;
         branch->cut = grown->cuts[branch->column].edges[node->split.high];
         branch->left = (uint32_t)link->branch_count;
+        if (branch->column >= link->regression.width)
+            link->used_targets |= UINT64_C(1) << (branch->column - link->regression.width);
         for (uint32_t side = 0; side < 2; side++, queued++) {
             queue[queued][0] = node->left + side;
             queue[queued][1] = (uint32_t)link->branch_count++;
@@ -218,6 +221,7 @@ const Link *link_fit(const LinkTraining *training)
     link->variable = subject.variable;
     link->branches = SMOTE_NEW(job, Branch, classes + 2 * subject.count / CROWD);
     link->branch_count = classes;
+    link->used_targets = subject.variable->kind == QUANTITY;
     link->donors = SMOTE_NEW(job, uint32_t, subject.count);
     if (subject.variable->kind == QUANTITY)
         link->residuals = SMOTE_NEW(job, double, subject.count);
@@ -240,29 +244,56 @@ const Link *link_fit(const LinkTraining *training)
     return link;
 }
 
-/* Returns a place among the donors. */
-static size_t draw_donor(const Link *link, const LinkQuery *row, RegressionQuery *query)
+/* The rows descend in step, so that the processor need not wait for each one's next branch. */
+static void descend(const Link *link, const RegressionRows *rows, RegressionColumn *columns,
+                    uint32_t *leaves)
 {
-    query->cells = row->cells;
-    query->row = row->row;
-    query->class_id = row->class_id;
-    regression_read(&link->regression, query->cells, query->row, query->inputs);
-    const Branch *branch = &link->branches[row->class_id];
-    while (branch->left)
-        branch = &link->branches[branch->left +
-                                 (column_value(link, query, branch->column) > branch->cut)];
-    return branch->first + random_below(row->draw, branch->count);
+    uint8_t moving[REGRESSION_BLOCK];
+    for (size_t row = 0; row < rows->count; row++)
+        leaves[moving[row] = (uint8_t)row] = rows->class_id;
+    for (size_t count = link->branches[rows->class_id].left ? rows->count : 0, still; count > 0;
+         count = still) {
+        still = 0;
+        for (size_t i = 0; i < count; i++) {
+            uint8_t row = moving[still] = moving[i];
+            const Branch *branch = &link->branches[leaves[row]];
+            leaves[row] = branch->left + (columns[branch->column][row] > branch->cut);
+            still += link->branches[leaves[row]].left != 0;
+        }
+    }
 }
 
-uint32_t link_draw_level(const Link *link, const LinkQuery *query)
+typedef struct DrawTask {
+    const Link *link;
+    const LinkDraw *draw;
+} DrawTask;
+
+static void draw_rows(void *context, size_t task, int worker)
 {
-    RegressionQuery row;
-    return link->variable->levels[link->donors[draw_donor(link, query, &row)]];
+    const Link *link = ((const DrawTask *)context)->link;
+    const LinkDraw *draw = ((const DrawTask *)context)->draw;
+    RegressionColumn columns[MOST_COLUMNS];
+    uint32_t leaves[REGRESSION_BLOCK];
+    size_t end = SMOTE_MIN((task + 1) * TASK_ROWS, draw->count);
+    for (size_t first = task * TASK_ROWS; first < end; first += REGRESSION_BLOCK) {
+        RegressionRows rows = {draw->cells, draw->rows + first,
+                               SMOTE_MIN(end - first, REGRESSION_BLOCK), draw->class_id};
+        regression_predict(&link->regression, &rows, link->used_targets, columns);
+        descend(link, &rows, columns, leaves);
+        for (size_t i = 0; i < rows.count; i++) {
+            const Branch *leaf = &link->branches[leaves[i]];
+            size_t donor =
+                leaf->first + random_below(random_draw(draw->stream, first + i), leaf->count);
+            draw->results[first + i] =
+                link->residuals
+                    ? sort_key_of(columns[link->regression.width][i] + link->residuals[donor])
+                    : link->variable->levels[link->donors[donor]];
+        }
+    }
 }
 
-double link_draw_score(const Link *link, const LinkQuery *query)
+void link_draw(SmoteJob *job, const Link *link, const LinkDraw *draw)
 {
-    RegressionQuery row;
-    double residual = link->residuals[draw_donor(link, query, &row)];
-    return regression_predict(&link->regression, &row, 0) + residual;
+    smote_parallel(job, smote_workers(job, (double)draw->count * ROW_NANOSECONDS),
+                   (draw->count + TASK_ROWS - 1) / TASK_ROWS, draw_rows, &(DrawTask){link, draw});
 }

@@ -22,16 +22,16 @@ typedef struct LinkTraining {
 /* The variable has a level at least. */
 const Link *link_fit(const LinkTraining *training);
 
-/* A new row, of which `cells` has the earlier variables. */
-typedef struct LinkQuery {
+/* New rows of one class, of which `cells` has the earlier variables. */
+typedef struct LinkDraw {
     Cell *const *cells;
-    size_t row;
+    const uint32_t *rows;
+    size_t count;
     ClassId class_id;
-    uint64_t draw;
-} LinkQuery;
+    uint64_t stream;
+    uint64_t *results; /* for each row: a choice's level, or a key by which to rank a quantity */
+} LinkDraw;
 
-uint32_t link_draw_level(const Link *link, const LinkQuery *query);
-/* Only its rank among those of the class has a meaning. */
-double link_draw_score(const Link *link, const LinkQuery *query);
+void link_draw(SmoteJob *job, const Link *link, const LinkDraw *draw);
 
 #endif

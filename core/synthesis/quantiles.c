@@ -3,11 +3,6 @@
 #include "support/gaussian.h"
 #include "support/sort.h"
 
-enum {
-    /* A gap is kept empty if it is this many times as wide as five values on either side. */
-    GAP_WIDTH = 4
-};
-
 /* Training rows that have the quantity, in rising order of it. */
 typedef struct SortedRows {
     double *values;
@@ -117,38 +112,10 @@ static void blur(const People *people, const SortedRows *sorted, QuantileStep *s
               count);
 }
 
-/* The distance from `values[0]` to the fifth different value, going by `step`. */
-static double width_of_five(const double *values, size_t count, ptrdiff_t step)
-{
-    const double *last = values;
-    for (size_t i = 1, different = 1; i < count && different < CROWD; i++, last += step)
-        different += last[step] != *last;
-    return fabs(*last - *values);
-}
-
-/* The rows before the first wide gap that has a crowd on each side, or else all of them. */
-static size_t length_before_gap(const People *people, const SortedRows *sorted)
-{
-    const double *values = sorted->values;
-    size_t count = sorted->count;
-    for (size_t i = crowd_length(people, sorted->rows, count); i < count; i++) {
-        double narrow = (values[i] - values[i - 1]) / GAP_WIDTH;
-        if (narrow > 0 && width_of_five(values + i - 1, i, -1) < narrow &&
-            width_of_five(values + i, count - i, 1) < narrow)
-            return is_crowd(people, sorted->rows + i, count - i) ? i : count;
-    }
-    return count;
-}
-
 static Quantiles make_steps(const People *people, const SortedRows *sorted, const float *scores,
                             QuantileStep *steps)
 {
-    for (size_t first = 0; first < sorted->count;) {
-        SortedRows rest = sorted_part(sorted, first, sorted->count - first);
-        rest.count = length_before_gap(people, &rest);
-        blur(people, &rest, steps + first);
-        first += rest.count;
-    }
+    blur(people, sorted, steps);
     for (size_t i = 0; i < sorted->count; i++) {
         steps[i].score = scores[sorted->positions[i]];
         if (sorted->crowded[i])

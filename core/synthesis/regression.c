@@ -118,7 +118,9 @@ void regression_fit(Regression *regression, const RegressionTraining *training)
 
     double *inputs = smote_alloc(job, subject->count * width, sizeof *inputs);
     for (size_t row = 0; row < subject->count; row++)
-        regression_read(regression, subject->cells, subject->positions[row], inputs + row * width);
+        for (size_t i = 0; i < width; i++)
+            inputs[row * width + i] =
+                input_value(regression->inputs[i], subject->cells, subject->positions[row]);
     for (size_t i = 0; i < classes; i++)
         centre(inputs + starts[i] * width, starts[i + 1] - starts[i], width);
     Ridge ridge = {.rows = subject->count,
@@ -148,4 +150,35 @@ void regression_fit(Regression *regression, const RegressionTraining *training)
         ridge.residuals[i] += ridge.optimism[i];
     smote_free(job, ridge.optimism);
     smote_free(job, inputs);
+}
+
+static void add_multiple(double *restrict sums, const double *restrict column, double weight)
+{
+    for (size_t row = 0; row < REGRESSION_BLOCK; row++)
+        sums[row] += weight * column[row];
+}
+
+void regression_predict(const Regression *regression, const RegressionRows *rows, uint64_t targets,
+                        RegressionColumn *columns)
+{
+    size_t width = regression->width;
+    for (size_t i = 0; i < width; i++) {
+        for (size_t row = 0; row < rows->count; row++)
+            columns[i][row] = input_value(regression->inputs[i], rows->cells, rows->rows[row]);
+        memset(columns[i] + rows->count, 0, (REGRESSION_BLOCK - rows->count) * sizeof(double));
+    }
+    for (size_t target = 0; target < regression->targets; target++) {
+        if (!(targets >> target & 1))
+            continue;
+        double *sums = memset(columns[width + target], 0, sizeof *columns);
+        for (size_t i = 0; i < width; i++)
+            add_multiple(sums, columns[i], regression->weights[rows->class_id][target * width + i]);
+        for (size_t i = 0; i < regression->effect_count; i++) {
+            const LevelEffects *effects = &regression->effects[i];
+            const Cell *cells = rows->cells[effects->variable];
+            for (size_t row = 0; row < rows->count; row++)
+                sums[row] +=
+                    effects->by_level[cells[rows->rows[row]].level * regression->targets + target];
+        }
+    }
 }

@@ -8,7 +8,8 @@
 #include "synthesis/inputs.h"
 
 enum {
-    MOST_WIDE_CHOICES = 8
+    MOST_WIDE_CHOICES = 8,
+    REGRESSION_BLOCK = 32
 };
 
 typedef struct LevelEffects {
@@ -36,34 +37,19 @@ typedef struct RegressionTraining {
 /* The inputs and both counts are already set. */
 void regression_fit(Regression *regression, const RegressionTraining *training);
 
-static inline void regression_read(const Regression *regression, Cell *const *cells, size_t row,
-                                   double inputs[MOST_INPUTS])
-{
-    for (size_t i = 0; i < regression->width; i++)
-        inputs[i] = input_value(regression->inputs[i], cells, row);
-}
-
-/* A row, with its `inputs` from regression_read(). */
-typedef struct RegressionQuery {
+/* Up to REGRESSION_BLOCK rows of one class. */
+typedef struct RegressionRows {
     Cell *const *cells;
-    size_t row;
+    const uint32_t *rows;
+    size_t count;
     ClassId class_id;
-    double inputs[MOST_INPUTS];
-} RegressionQuery;
+} RegressionRows;
 
-static inline double regression_predict(const Regression *regression, const RegressionQuery *query,
-                                        size_t target)
-{
-    const double *weights = regression->weights[query->class_id] + target * regression->width;
-    double sum = 0;
-    for (size_t i = 0; i < regression->width; i++)
-        sum += weights[i] * query->inputs[i];
-    for (size_t i = 0; i < regression->effect_count; i++) {
-        const LevelEffects *effects = &regression->effects[i];
-        size_t level = query->cells[effects->variable][query->row].level;
-        sum += effects->by_level[level * regression->targets + target];
-    }
-    return sum;
-}
+/* A value for each of the rows, so that loops over them vectorise without reordering any sum. */
+typedef double RegressionColumn[REGRESSION_BLOCK];
+
+/* Fills a column for each input, then one for each target whose bit is set in `targets`. */
+void regression_predict(const Regression *regression, const RegressionRows *rows, uint64_t targets,
+                        RegressionColumn *columns);
 
 #endif

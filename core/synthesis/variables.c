@@ -3,17 +3,14 @@
 #include "support/random.h"
 #include "support/sort.h"
 #include "synthesis/anchors.h"
+#include "synthesis/bands.h"
 #include "synthesis/one_hot.h"
 
+/* Beside the bands, these stand in place of the hash of a row's level. */
 enum {
-    FEW_VALUES = 12, /* in a column of no more, every value that a crowd has is special */
-    /* Otherwise a special value is a heap: a twentieth of the rows, and thrice its neighbours. */
-    HEAP_SHARE = 20,
-    HEAP_HEIGHT = 3,
+    SETTLED_EARLIER = MOST_BANDS,
+    MISSING
 };
-
-/* In place of the hash of a row's level. */
-static const uint64_t SETTLED_EARLIER = 1, ORDINARY = 2, MISSING = 3;
 
 typedef struct Learner {
     SmoteJob *job;
@@ -24,7 +21,9 @@ typedef struct Learner {
 
 static void add(Learner *learner, const Variable *variable)
 {
-    learner->variables->items[learner->variables->count++] = *variable;
+    Variables *variables = learner->variables;
+    SMOTE_RESERVE(learner->job, variables->items, variables->count + 1);
+    variables->items[variables->count++] = *variable;
 }
 
 /* Numbers the hashes that a crowd has, commonest first. Returns how many differ, rare or not. */
@@ -59,8 +58,6 @@ static size_t find_levels(const Learner *learner, Variable *choice)
         if (choice->levels[i] < count)
             choice->examples[choice->levels[i]] = (uint32_t)i;
     }
-    uint32_t ordinary = hash_index_find(&holders.index, ORDINARY);
-    choice->ordinary_level = ordinary == HASH_ABSENT ? (uint32_t)count : level_of[ordinary];
     choice->level_count = count;
     smote_release(job, mark);
     smote_free(job, holders.crowded);
@@ -107,82 +104,48 @@ static void add_gaps(Learner *learner, const Column *array)
     add(learner, &choice);
 }
 
-/* Where each run of equal keys starts, and then `count`. Returns the number of runs. */
-static size_t find_runs(const uint64_t *keys, size_t count, uint32_t *starts)
-{
-    size_t runs = 0;
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || keys[i] != keys[i - 1])
-            starts[runs++] = (uint32_t)i;
-    starts[runs] = (uint32_t)count;
-    return runs;
-}
-
-static bool is_heap(const uint32_t *starts, size_t run, size_t runs)
-{
-    size_t size = starts[run + 1] - starts[run];
-    size_t below = run > 0 ? starts[run] - starts[run - 1] : 0;
-    size_t above = run + 1 < runs ? starts[run + 2] - starts[run + 1] : 0;
-    return size * HEAP_SHARE >= starts[runs] && size >= HEAP_HEIGHT * SMOTE_MAX(below, above);
-}
-
-/* Sets the hashes for a choice of special value. Returns the count of distinct numbers. */
-static size_t mark_special_values(const Learner *learner, size_t feature, uint64_t if_missing)
+static void add_quantity(Learner *learner, const Variable *choice, uint32_t band)
 {
     const Training *training = learner->training;
-    SmoteMark mark = smote_mark(learner->job);
-    uint64_t *keys = SMOTE_NEW(learner->job, uint64_t, training->count);
-    uint32_t *positions = SMOTE_NEW(learner->job, uint32_t, 3 * training->count + 1);
-    uint32_t *rows = positions + training->count, *starts = rows + training->count;
-    size_t count = 0;
-    for (size_t i = 0; i < training->count; i++) {
+    bool is_alone = choice->level_count == 1; /* then the choice is left out */
+    Variable quantity = {.kind = QUANTITY,
+                         .feature = choice->feature,
+                         .width = 1,
+                         .levels = is_alone ? choice->levels
+                                            : SMOTE_NEW(learner->job, uint32_t, training->count),
+                         .level_count = 1,
+                         .band = is_alone ? ONLY_BAND : band,
+                         .anchor = NO_FEATURE,
+                         .distinct = choice->distinct};
+    for (size_t i = 0, count = 0; i < training->count; i++) {
         smote_check_step(learner->job, i);
-        double number = training_features(training, i).numbers[feature];
-        learner->hashes[i] = isnan(number) ? if_missing : ORDINARY;
-        keys[count] = sort_key_of(number);
-        positions[count] = (uint32_t)i;
-        count += !isnan(number);
+        quantity.levels[i] = choice->levels[i] != band;
+        if (variable_has(&quantity, i))
+            quantity.mean +=
+                (training_features(training, i).numbers[choice->feature] - quantity.mean) /
+                (double)++count;
     }
-    sort_by_key(learner->job, keys, positions, count);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = training->rows[positions[i]];
-
-    size_t runs = find_runs(keys, count, starts);
-    for (size_t run = 0; run < runs; run++) {
-        size_t start = starts[run], end = starts[run + 1];
-        if ((runs <= FEW_VALUES || is_heap(starts, run, runs)) &&
-            is_crowd(&training->population->people, rows + start, end - start))
-            for (size_t i = start; i < end; i++)
-                learner->hashes[positions[i]] = random_draw(0, keys[i]);
-    }
-    smote_release(learner->job, mark);
-    return runs;
+    add(learner, &quantity);
 }
 
 static void add_number(Learner *learner, size_t feature, bool in_array)
 {
-    size_t count = learner->training->count;
-    Variable choice = {.kind = CHOICE_OF_SPECIAL_VALUE, .feature = feature, .width = 1};
-    size_t distinct = mark_special_values(learner, feature, in_array ? SETTLED_EARLIER : MISSING);
-    choice.distinct = SMOTE_MAX(distinct, 1);
+    for (size_t i = 0; i < learner->training->count; i++)
+        learner->hashes[i] = in_array ? SETTLED_EARLIER : MISSING;
+    size_t distinct = bands_mark(learner->training, feature, learner->hashes);
+    Variable choice = {.kind = CHOICE_OF_SPECIAL_VALUE,
+                       .feature = feature,
+                       .width = 1,
+                       .distinct = SMOTE_MAX(distinct, 1)};
     find_levels(learner, &choice);
-    bool has_ordinary = choice.ordinary_level < choice.level_count;
-    if (!has_ordinary || choice.level_count > 1)
+    choice.is_band = SMOTE_NEW(learner->job, bool, choice.level_count + 1);
+    for (size_t level = 0; level < choice.level_count; level++)
+        choice.is_band[level] = learner->hashes[choice.examples[level]] < MOST_BANDS;
+    if (choice.level_count != 1 || !choice.is_band[0])
         add(learner, &choice);
-    if (!has_ordinary)
-        return;
-
-    Variable quantity = {.kind = QUANTITY,
-                         .feature = feature,
-                         .width = 1,
-                         .levels = choice.level_count > 1 ? SMOTE_NEW(learner->job, uint32_t, count)
-                                                          : choice.levels,
-                         .level_count = 1,
-                         .anchor = NO_FEATURE,
-                         .distinct = choice.distinct};
-    for (size_t i = 0; i < count; i++)
-        quantity.levels[i] = choice.levels[i] != choice.ordinary_level;
-    add(learner, &quantity);
+    for (uint32_t level = 0; level < choice.level_count; level++)
+        if (choice.is_band[level])
+            add_quantity(learner, &choice, level);
 }
 
 static void put_in_turn(SmoteJob *job, Variables *variables)
@@ -207,7 +170,6 @@ Variables *variables_learn(const Training *training)
     smote_phase(job, "finding rare and special values", 0);
     Variables *variables = SMOTE_NEW(job, Variables, 1);
     variables->training = *training;
-    variables->items = SMOTE_NEW(job, Variable, table->column_count + 2 * table->numbers);
     Learner learner = {job, training, variables, SMOTE_NEW(job, uint64_t, training->count)};
     const size_t *leaders = one_hot_leaders(training->population->frame);
     for (size_t i = 0; i < table->column_count; i++) {
@@ -257,7 +219,7 @@ void variable_choose(const Variables *variables, const Variable *choice, uint32_
     } else if (choice->kind == CHOICE_OF_GAPS) {
         for (size_t i = choice->feature; i < choice->feature + choice->width; i++)
             row.numbers[i] = isnan(example.numbers[i]) ? NAN : UNSETTLED;
-    } else if (level != choice->ordinary_level) {
+    } else if (!choice->is_band[level]) {
         row.numbers[choice->feature] = example.numbers[choice->feature];
     }
 }

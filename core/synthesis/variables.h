@@ -1,9 +1,9 @@
 /*
  * A row as a list of things to draw in turn: first those with the fewest values.
  *
- * A choice has a few levels, each of which a crowd has: the values of a category or a one-hot
- * group, the patterns of gaps in an array, or "which special value, or none" of a number. A
- * quantity is a number that no choice has settled.
+ * A choice has levels, each of which a crowd has: the values of a category or a one-hot group, the
+ * patterns of gaps in an array, or a number's special values and bands. A quantity is the number
+ * within one band, and directly follows the choice of it.
  */
 #ifndef SMOTE_VARIABLES_H
 #define SMOTE_VARIABLES_H
@@ -12,6 +12,9 @@
 
 /* In a row that is being drawn, a number that is yet to be settled. Real ones are finite or NaN. */
 #define UNSETTLED INFINITY
+
+/* The band of a number that needs no choice. */
+#define ONLY_BAND UINT32_MAX
 
 typedef enum VariableKind {
     CHOICE_OF_CATEGORIES,
@@ -31,9 +34,11 @@ typedef struct Variable {
      */
     uint32_t *levels;
     size_t level_count;
-    uint32_t *examples;      /* for each level of a choice, a position that has it */
-    uint32_t ordinary_level; /* of a special value: the level for "none", or `level_count` */
+    uint32_t *examples; /* for each level of a choice, a position that has it */
+    bool *is_band;      /* for each level of a choice of special value */
 
+    uint32_t band; /* a quantity's level in that choice */
+    double mean;
     /* An earlier number that a quantity stays close to, as a departure does to an arrival. What is
      * drawn is then the difference. Or NO_FEATURE. */
     size_t anchor;
@@ -56,9 +61,11 @@ static inline bool variable_has(const Variable *variable, size_t position)
 /* Starts a row with every number unsettled. */
 void variables_clear(const Variables *variables, Features row);
 
-/* Whether the choices so far leave this variable to be drawn. */
-static inline bool variable_is_open(const Variable *variable, Features row)
+/* Whether the choices so far, of which the last was `latest_level`, leave this to be drawn. */
+static inline bool variable_is_open(const Variable *variable, Features row, uint32_t latest_level)
 {
+    if (variable->kind == QUANTITY && variable->band != ONLY_BAND)
+        return variable->band == latest_level;
     return variable->kind == CHOICE_OF_CATEGORIES || row.numbers[variable->feature] == UNSETTLED;
 }
 

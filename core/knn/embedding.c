@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "knn/exact.h"
-#include "knn/rotation.h"
 #include "support/memory.h"
 #include "support/threads.h"
 #include "support/vector.h"
@@ -11,6 +10,10 @@
 enum {
     CENTRE_SAMPLE = 15,
     CATEGORY_SAMPLE = 256,
+    /* Pairs of the sample with different values on one corner, from which a category is compared.
+     */
+    LEAST_COLLISIONS = 3,
+    MOST_COMPARED = UINT8_MAX, /* mismatches are counted in a byte */
     COORDINATES_PER_TASK = 1 << 15,
     LOOK_AHEAD = 8,
 };
@@ -71,7 +74,7 @@ static void fit_numbers(SmoteJob *job, Embedding *embedding, Subset subset)
     embedding->scale = 1 / SMOTE_MAX(0x1p-500, SMOTE_MIN(typical, 0x1p500));
 }
 
-/* Returns the coordinates that the categories take. */
+/* Returns the scored coordinates that the categories take. */
 static size_t fit_categories(SmoteJob *job, Embedding *embedding, Subset subset)
 {
     const Points *references = embedding->references;
@@ -79,10 +82,18 @@ static size_t fit_categories(SmoteJob *job, Embedding *embedding, Subset subset)
     size_t sample_size = SMOTE_MIN(subset.count, CATEGORY_SAMPLE);
     for (size_t column = 0; column < categories; column++) {
         smote_check_step(job, column + 1);
-        unsigned seen = 0;
+        unsigned seen = 0, collisions = 0;
         for (size_t i = 0; i < sample_size; i++) {
             size_t row = sample_row(references, subset, i, sample_size);
-            seen |= 1U << corner_of(references->codes[row * categories + column]);
+            size_t other_row = sample_row(references, subset, i * 97 % sample_size, sample_size);
+            uint32_t code = references->codes[row * categories + column];
+            uint32_t other = references->codes[other_row * categories + column];
+            seen |= 1U << corner_of(code);
+            collisions += code != other && corner_of(code) == corner_of(other);
+        }
+        if (collisions >= LEAST_COLLISIONS && embedding->compared_count < MOST_COMPARED) {
+            embedding->compared[embedding->compared_count++] = (uint32_t)column;
+            continue;
         }
         bool parity_suffices = !(seen & seen >> 2);
         axes += embedding->category_axes[column] = parity_suffices ? 1 : 3;
@@ -105,58 +116,86 @@ static void embed_numbers(const Embedding *embedding, const double *numbers, flo
         point[i] = clamp((numbers[i] - centre[i]) * weights[i] * scale) + 0.0F; /* no -0 */
 }
 
-/* Different corners are one mismatch apart. */
-static void embed_codes(const Embedding *embedding, const uint32_t *codes, float *point)
+/* Different corners are one mismatch apart. Returns the next free coordinate. */
+static inline float *embed_code(const Embedding *embedding, uint32_t code, size_t axes,
+                                float *point)
 {
-    const Metric *metric = embedding->metric;
-    double edge = sqrt(metric->mismatch) * embedding->scale;
-    float on_line = clamp(edge / 2), on_tetrahedron = clamp(edge / sqrt(8));
-    for (size_t i = 0; i < metric->categories; i++) {
-        size_t axes = embedding->category_axes[i];
-        const float *corner = CORNERS[corner_of(codes[i])];
-        for (size_t axis = 0; axis < axes; axis++)
-            *point++ = corner[axis] * (axes == 1 ? on_line : on_tetrahedron);
-    }
+    float size = embedding->edge * (axes == 1 ? 0.5F : 0.35355339F); /* 1 / sqrt(8), rounded down */
+    for (size_t axis = 0; axis < axes; axis++)
+        *point++ = CORNERS[corner_of(code)][axis] * size;
+    return point;
 }
 
-static void embed_row(const Embedding *embedding, const Points *points, size_t row, float *point)
+/* Writes the scored coordinates, before any rotation. */
+static void embed_scored(const Embedding *embedding, const Points *points, size_t row, float *point)
 {
     const Metric *metric = embedding->metric;
-    *(Float4 *)(point + embedding->width - 4) = (Float4){0};
+    if (embedding->unrotated_width)
+        *(Float4 *)(point + embedding->unrotated_width - 4) = (Float4){0};
     if (metric->numbers)
         embed_numbers(embedding, points->numbers + row * metric->numbers, point);
-    if (metric->categories)
-        embed_codes(embedding, points->codes + row * metric->categories, point + metric->numbers);
+    point += metric->numbers;
+    for (size_t i = 0; i < metric->categories; i++)
+        point = embed_code(embedding, points->codes[row * metric->categories + i],
+                           embedding->category_axes[i], point);
+}
+
+/* The padding after these stays as it was allocated, zero. */
+static void embed_compared(const Embedding *embedding, const Points *points, size_t row,
+                           float *point)
+{
+    point += embedding->scored_width;
+    for (size_t i = 0; i < embedding->compared_count; i++)
+        point = embed_code(embedding, compared_code(embedding, points, row, i), 3, point);
 }
 
 static void fit_rotation(SmoteJob *job, Embedding *embedding, Subset subset)
 {
     const Points *references = embedding->references;
-    size_t count = SMOTE_MIN(subset.count, ROTATION_SAMPLE), width = embedding->width;
+    size_t width = embedding->unrotated_width, count = rotation_sample_size(width);
     float *sample = smote_alloc(job, count * width, sizeof *sample);
-    for (size_t i = 0; i < count; i++)
-        embed_row(embedding, references, sample_row(references, subset, i, count),
-                  sample + i * width);
-    embedding->rotation = rotation_fit(job, sample, count, width);
-    if (embedding->rotation)
-        embedding->error *= (double)(width + 4) * sqrt((double)width);
+    for (size_t i = 0; i < count; i++) {
+        smote_check_step(job, i * 16);
+        embed_scored(embedding, references, sample_row(references, subset, i, count),
+                     sample + i * width);
+    }
+    const Rotation *rotation = embedding->rotation =
+        rotation_fit(job, embedding->kernel, sample, width);
+    if (rotation) {
+        embedding->scored_width = rotation->rotated_width;
+        embedding->error *= (double)(rotation->rotated_width + 4) * sqrt((double)rotation->axes);
+    }
     smote_free(job, sample);
 }
 
-void embedding_fit(SmoteJob *job, Embedding *embedding, Subset references, bool may_rotate)
+static size_t whole_vectors(size_t width)
 {
+    return (width + 3) / 4 * 4;
+}
+
+const Embedding *embedding_fit(SmoteJob *job, const Embedding *given, Subset references,
+                               bool may_rotate)
+{
+    Embedding *embedding = SMOTE_NEW(job, Embedding, 1);
+    *embedding = (Embedding){given->metric, given->references, given->farthest, given->kernel,
+                             .error = 0x1p-23};
     const Metric *metric = embedding->metric;
     embedding->centre = SMOTE_NEW(job, double, metric->numbers);
     embedding->category_axes = SMOTE_NEW(job, uint8_t, metric->categories);
-    embedding->error = 0x1p-23;
+    embedding->compared = SMOTE_NEW(job, uint32_t, metric->categories);
     fit_numbers(job, embedding, references);
+    embedding->edge = clamp(sqrt(metric->mismatch) * embedding->scale);
     /* Corners give no upper bound, so a search for the farthest assumes that all codes differ. */
-    size_t width =
+    size_t scored =
         metric->numbers + (embedding->farthest ? 0 : fit_categories(job, embedding, references));
-    embedding->width = SMOTE_MAX(4, (width + 3) / 4 * 4);
-    embedding->rounding = (double)(embedding->width + 16) * 0x1p-23;
-    if (may_rotate && embedding->width <= MOST_ROTATED_WIDTH)
+    if (embedding->compared_count == 0)
+        scored = SMOTE_MAX(scored, 1);
+    embedding->scored_width = embedding->unrotated_width = whole_vectors(scored);
+    if (may_rotate && scored > 4)
         fit_rotation(job, embedding, references);
+    embedding->width = embedding->scored_width + whole_vectors(3 * embedding->compared_count);
+    embedding->rounding = (double)(embedding->width + 16) * 0x1p-23;
+    return embedding;
 }
 
 float embedding_norm(const Embedding *embedding, const float *point)
@@ -183,18 +222,6 @@ typedef struct EmbeddingWork {
     float *unrotated; /* a block for each worker */
 } EmbeddingWork;
 
-static void rotate_block(const Embedding *embedding, const float *block, float *result)
-{
-    size_t width = embedding->width;
-    float rotated[BLOCK][PANEL];
-    for (size_t axis = 0; axis < width; axis += PANEL) {
-        embedding->kernel->rotate(block, BLOCK, width, embedding->rotation + axis * width, rotated);
-        for (size_t point = 0; point < BLOCK; point++)
-            for (size_t i = 0; i < PANEL && axis + i < width; i += 4)
-                *(Float4 *)(result + point * width + axis + i) = *(Float4 *)(rotated[point] + i);
-    }
-}
-
 static void embed_part(void *context, size_t task, int worker)
 {
     const EmbeddingWork *work = context;
@@ -207,13 +234,16 @@ static void embed_part(void *context, size_t task, int worker)
         float *result = cloud->coordinates + start * width;
         float *block =
             embedding->rotation ? work->unrotated + (size_t)worker * BLOCK * width : result;
+        size_t stride = embedding->rotation ? embedding->unrotated_width : width;
         for (size_t i = start; i < SMOTE_MIN(start + BLOCK, end); i++) {
             if (i + LOOK_AHEAD < end)
                 prefetch_row(embedding->metric, work->points, rows[positions[i + LOOK_AHEAD]]);
-            embed_row(embedding, work->points, rows[positions[i]], block + (i - start) * width);
+            size_t row = rows[positions[i]];
+            embed_scored(embedding, work->points, row, block + (i - start) * stride);
+            embed_compared(embedding, work->points, row, result + (i - start) * width);
         }
         if (embedding->rotation)
-            rotate_block(embedding, block, result);
+            rotation_apply(embedding->rotation, embedding->kernel, block, result, width);
     }
 }
 
@@ -235,4 +265,11 @@ void embed(SmoteJob *job, const Embedding *embedding, const Points *points, Subs
         work.unrotated = smote_alloc(job, (size_t)workers * BLOCK * width, sizeof(float));
     smote_parallel(job, workers, (count - 1) / work.points_per_task + 1, embed_part, &work);
     smote_free(job, work.unrotated);
+}
+
+PointCloud embed_references(SmoteJob *job, const Embedding *embedding, Subset references)
+{
+    PointCloud cloud = cloud_new(job, embedding, references.count);
+    embed(job, embedding, embedding->references, references, 0, references.count, &cloud);
+    return cloud;
 }

@@ -1,12 +1,18 @@
-/* Maps points to floats, whose Euclidean distances bound the metric's. */
+/*
+ * Maps points to floats, whose Euclidean distances are at most the metric's.
+ *
+ * A category's values go to the corners of a tetrahedron, which tells only four apart. One with
+ * more is *compared*: its corners serve only the boxes and the screen, and the scan compares its
+ * codes instead. Those corners come last, after the *scored* coordinates.
+ */
 #ifndef SMOTE_KNN_EMBEDDING_H
 #define SMOTE_KNN_EMBEDDING_H
 
 #include <float.h>
 #include <math.h>
 
-#include "knn/kernel.h"
 #include "knn/knn.h"
+#include "knn/rotation.h"
 #include "knn/subset.h"
 
 /* Embedded points, in any order. */
@@ -28,13 +34,17 @@ typedef struct Embedding {
     bool farthest;
     const Kernel *kernel;
 
-    size_t width;           /* a positive multiple of 4 */
-    double *centre;         /* of each number */
-    double scale;           /* brings a typical point to about 1 */
-    uint8_t *category_axes; /* the coordinates that each category takes: 0, 1 or 3 */
-    const float *rotation;  /* or NULL */
-    double error;           /* of an embedded point, relative to its norm */
-    double rounding;        /* of a sum of squares in floats, relative to the sum */
+    size_t width, scored_width; /* multiples of 4; only the second may be 0 */
+    size_t unrotated_width;     /* of the scored coordinates */
+    double *centre;             /* of each number */
+    double scale;               /* brings a typical point to about 1 */
+    float edge;                 /* the distance of one mismatch */
+    uint8_t *category_axes;     /* the scored coordinates that each category takes: 0, 1 or 3 */
+    uint32_t *compared;         /* which categories are */
+    size_t compared_count;
+    const Rotation *rotation; /* of the scored coordinates, or NULL */
+    double error;             /* of an embedded point, relative to its norm */
+    double rounding;          /* of a sum of squares in floats, relative to the sum */
 } Embedding;
 
 /* Coordinates are clamped to this, so that their squares can be summed in floats. */
@@ -43,14 +53,23 @@ static const double MOST_COORDINATE = 0x1p40;
 /* Sorts the values, which should be few. */
 double median(double *values, size_t count);
 
-/* The caller sets the first four fields. This learns the rest from a sample of `references`. */
-void embedding_fit(SmoteJob *job, Embedding *embedding, Subset references, bool may_rotate);
+/* Takes the first four fields of `given`, and learns the rest from a sample of `references`. */
+const Embedding *embedding_fit(SmoteJob *job, const Embedding *given, Subset references,
+                               bool may_rotate);
 
 /* Has room for `capacity` points, rounded up to whole blocks. */
 PointCloud cloud_new(SmoteJob *job, const Embedding *embedding, size_t capacity);
+/* A new cloud of all of `references`. */
+PointCloud embed_references(SmoteJob *job, const Embedding *embedding, Subset references);
 /* Fills the cloud with `count` of a subset of `points`, from its `first` on. */
 void embed(SmoteJob *job, const Embedding *embedding, const Points *points, Subset subset,
            size_t first, size_t count, PointCloud *cloud);
+
+static inline uint32_t compared_code(const Embedding *embedding, const Points *points, size_t row,
+                                     size_t index)
+{
+    return points->codes[row * embedding->metric->categories + embedding->compared[index]];
+}
 
 /* At least the norm that an embedded point would have without rounding. */
 float embedding_norm(const Embedding *embedding, const float *point);

@@ -148,19 +148,24 @@ void ranking_offer(Ranking *ranking, const uint32_t *positions, size_t count)
     const Points queries = search->queries, references = search->references;
     const uint32_t *next_copy = ranking->ranker->next_copy;
     bool shared = queries.numbers == references.numbers && queries.codes == references.codes;
+    bool farthest = search->farthest;
     uint32_t query_row = ranking->query_row;
-    for (size_t i = 0; i < count && ranking->cutoff > 0; i++) {
+    NeighborKey cutoff = ranking->cutoff;
+    for (size_t i = 0; i < count; i++) {
         uint32_t position = positions[i];
         double distance =
             row_distance(&metric, &queries, query_row, &references, references.rows[position]);
-        do {
-            NeighborKey entry = neighbor_key(distance, position, search->farthest);
-            if (entry >= ranking->cutoff)
-                break;
+        for (NeighborKey entry; (entry = neighbor_key(distance, position, farthest)) < cutoff;) {
             if (!(shared && references.rows[position] == query_row) &&
                 !(search->excluded && search->excluded[position]))
                 admit(search, ranking, entry);
-        } while (next_copy && (position = next_copy[position]));
+            cutoff = ranking->cutoff;
+            if (!next_copy || !next_copy[position])
+                break;
+            position = next_copy[position];
+        }
+        if (cutoff == 0)
+            break;
     }
     /* Trimming more entries at once is cheaper, but a stale cutoff lets more references in. */
     size_t k = search->k;

@@ -2,8 +2,8 @@
 #ifndef SMOTE_KNN_INDEX_H
 #define SMOTE_KNN_INDEX_H
 
+#include "knn/clusters.h"
 #include "knn/exact.h"
-#include "knn/tree.h"
 #include "support/pace.h"
 
 typedef enum KnnAlgorithm {
@@ -17,7 +17,10 @@ struct KnnIndex {
     Points references;
     bool farthest;
     Subset indexed;
-    const KdTree *tree; /* NULL for brute force */
+    const KdTree *tree;        /* NULL for brute force */
+    const uint32_t *next_copy; /* see copies.h */
+    TightCluster *clusters;
+    size_t cluster_count;
 };
 
 /*
@@ -28,7 +31,8 @@ const KnnIndex *knn_index_build(SmoteJob *job, const Search *search, KnnAlgorith
 
 /* These need a query, a reference and k above 0, and leave their memory to the caller. */
 void search_by_brute_force(SmoteJob *job, const Search *search, Subset references);
-void search_tree(SmoteJob *job, const Search *search, const KdTree *tree, Subset queries);
+void search_tree(SmoteJob *job, const Search *search, const KdTree *tree, const uint32_t *next_copy,
+                 Subset queries);
 
 /* Offers all of `references` to each of `count` rankings. */
 void rank_by_brute_force(const Search *search, Subset references, Ranking *rankings, size_t count,

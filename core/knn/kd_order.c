@@ -3,6 +3,7 @@
 
 #include "support/memory.h"
 #include "support/pace.h"
+#include "support/sort.h"
 #include "support/vector.h"
 
 enum {
@@ -180,4 +181,37 @@ KdOrder kd_order(SmoteJob *job, PointCloud cloud, size_t unit, size_t most_units
         smote_parallel(job, workers, nodes, split_node, &splitting);
     }
     return order;
+}
+
+/* Brings point `sources[i]` to place i, a cycle at a time. Spoils `sources`. */
+static void rearrange(SmoteJob *job, const PointCloud *cloud, uint32_t *sources)
+{
+    size_t width = cloud->width, bytes = width * sizeof(float), moved = 0;
+    float *held = smote_alloc(job, 1, bytes);
+    for (uint32_t start = 0; start < cloud->count; start++) {
+        if (sources[start] == start)
+            continue;
+        uint32_t place = start, position = cloud->positions[start];
+        memcpy(held, cloud->coordinates + start * width, bytes);
+        for (uint32_t from; (from = sources[place]) != start; place = from) {
+            smote_check_step(job, ++moved * 16);
+            memcpy(cloud->coordinates + place * width, cloud->coordinates + from * width, bytes);
+            cloud->positions[place] = cloud->positions[from];
+            sources[place] = place;
+        }
+        memcpy(cloud->coordinates + place * width, held, bytes);
+        cloud->positions[place] = position;
+        sources[place] = place;
+    }
+}
+
+void sort_cloud(SmoteJob *job, const PointCloud *cloud, uint64_t *keys)
+{
+    SmoteMark mark = smote_mark(job);
+    uint32_t *sources = SMOTE_NEW(job, uint32_t, cloud->count);
+    for (uint32_t i = 0; i < cloud->count; i++)
+        sources[i] = i;
+    sort_by_key(job, keys, sources, cloud->count);
+    rearrange(job, cloud, sources);
+    smote_release(job, mark);
 }

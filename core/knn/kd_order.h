@@ -20,6 +20,9 @@ KdOrder kd_order(SmoteJob *job, PointCloud cloud, size_t unit, size_t most_units
 /* The same leaves, but the points stay where they are and there are no axes. */
 KdOrder kd_order_as_given(PointCloud cloud, size_t unit, size_t most_units);
 
+/* Orders the points by a key for each, and the keys with them. */
+void sort_cloud(SmoteJob *job, const PointCloud *cloud, uint64_t *keys);
+
 /* The first point of a leaf, counting leaves from 0, which is also the end of the one before. */
 static inline size_t leaf_start(const KdOrder *order, size_t leaf)
 {

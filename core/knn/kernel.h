@@ -5,18 +5,23 @@
 #include "support/job.h"
 
 enum {
-    BLOCK = 64,          /* references scored at once */
-    GROUP = 32,          /* queries that share a block while it is in the cache */
-    MOST_BLOCKS = 8,     /* in a leaf */
-    PANEL = 16,          /* columns of a rotation that are stored together */
-    ROTATED_AT_ONCE = 4, /* points */
+    BLOCK = 64,      /* references scored at once */
+    GROUP = 32,      /* queries that share a block while it is in the cache */
+    MOST_BLOCKS = 8, /* in a leaf */
+    PANEL = 32,      /* columns of a matrix that are stored together */
     BOX_OVERRUN = 3,
-    SCREEN_OVERRUN = 2,
+    SCREEN_OVERRUN = 3,
 };
 
 /* Two quantised coordinates, which most instruction sets multiply and add in one step. */
 typedef int32_t __attribute__((may_alias)) QuantisedPair;
 typedef int16_t __attribute__((may_alias)) Quantised;
+
+/* Where an element lies in a matrix of `depth` rows that is stored one panel after another. */
+static inline size_t panel_place(size_t row, size_t column, size_t depth)
+{
+    return (column / PANEL * depth + row) * PANEL + column % PANEL;
+}
 
 /* A stage is a run of coordinates, after which a block that is already too far is dropped. */
 static inline size_t stage_end(size_t start, size_t width)
@@ -51,21 +56,44 @@ typedef struct BlockStage {
     BlockScores *scores;
 } BlockStage;
 
-/* A block as the screen sees it. A score is the norm + the products, wrapped to 16 bits. */
+/*
+ * A block as the screen sees it. A lane holds consecutive coordinates of one reference, as signed
+ * bytes. A score is the norm plus the products, and wraps around in the width of a lane.
+ */
 typedef struct ByteBlock {
-    const Quantised *norms; /* BLOCK of them */
-    const Quantised *pairs; /* BLOCK of each pair of signed bytes */
-    size_t pair_count;
+    const void *norms; /* BLOCK lanes */
+    const void *lanes; /* BLOCK of them for each step */
+    size_t steps;
     const char *upcoming; /* the next block, to be fetched meanwhile */
     size_t upcoming_size;
 } ByteBlock;
 
-/* A query as the screen sees it. Each value is stored twice, as 32 bits broadcast fastest. */
+/* A query as the screen sees it. A lane of 16 bits is stored twice, as 32 bits broadcast fastest.
+ */
 typedef struct ByteQuery {
-    const uint32_t *pairs; /* of bytes */
+    const uint32_t *lanes;
     uint32_t limit;
     uint32_t number; /* the caller's */
 } ByteQuery;
+
+/* One block's categories that are compared by code; see embedding.h. */
+typedef struct CodeBlock {
+    const uint8_t *codes; /* BLOCK low bytes for each category */
+    size_t categories;
+    const uint32_t *positions;
+    float mismatch, tie_penalty;
+    bool has_scores; /* false if no coordinate is scored */
+    BlockScores *scores;
+} CodeBlock;
+
+/* A query's distance to a reference is score * weight + offset + its mismatches. */
+typedef struct CodeQuery {
+    const uint32_t *codes; /* each low byte four times */
+    float weight, offset;
+    uint32_t last_tie; /* the references past this position pay the tie penalty */
+    uint8_t most_mismatches;
+    int32_t limit; /* the bits of a float, which order as integers do */
+} CodeQuery;
 
 /* Queries as floats. A box holds `width` centres and then as many half-widths. */
 typedef struct QueryBatch {
@@ -79,6 +107,7 @@ typedef struct QueryBatch {
 typedef struct Kernel {
     const char *name;
     bool (*runnable)(void);
+    size_t lane_bytes;     /* in the screen: 2 or 4 */
     bool unsigned_queries; /* x86 multiplies only unsigned bytes by signed ones */
 
     /* Copies to `kept`, which may be `probes`, those with a score within their limit, and counts
@@ -88,6 +117,8 @@ typedef struct Kernel {
     /* Of the queries whose bits are in `live`, returns those with a score within their limit,
      * and stores their scores. */
     uint32_t (*score_stage)(const BlockStage *stage, const QueryGroup *group, uint32_t live);
+    /* Likewise, but it replaces the scores by the bits of whole distances. */
+    uint32_t (*add_mismatches)(const CodeBlock *block, const CodeQuery *queries, uint32_t live);
     /* A bit for each score that is within the limit. */
     uint64_t (*within)(const int32_t scores[BLOCK], int32_t limit);
 
@@ -99,9 +130,9 @@ typedef struct Kernel {
                      float scale, QueryGroup *group);
     /* A limit that admits `wanted` of a query's scores, and not many more. */
     int32_t (*limit_admitting)(BlockScores *scores, size_t blocks, size_t query, size_t wanted);
-    /* Multiplies points by one panel of a rotation. `count` is a multiple of ROTATED_AT_ONCE. */
-    void (*rotate)(const float *points, size_t count, size_t width, const float *panel,
-                   float (*rotated)[PANEL]);
+    /* Multiplies rows by one panel of a matrix. `count` is a multiple of 4. */
+    void (*multiply)(const float *rows, size_t count, size_t stride, const float *panel,
+                     size_t depth, float (*products)[PANEL]);
 } Kernel;
 
 #if defined(__x86_64__) || defined(SMOTE_EMULATE_AVX512)

@@ -3,7 +3,8 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define TARGET __attribute__((target("avx2")))
+#define TARGET __attribute__((target("avx2,fma")))
+#define VECTOR_BYTES 32
 #define SCREENED_AT_ONCE 3
 #include "knn/kernel_loops.h"
 
@@ -15,20 +16,20 @@ enum {
 /* This also asks whether the operating system saves the registers. */
 static bool runnable(void)
 {
-    return __builtin_cpu_supports("avx2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
 
 INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
 {
-    const __m256i *block = (const __m256i *)bytes->pairs;
+    const __m256i *block = (const __m256i *)bytes->lanes;
     __m256i sums[SCREENED_AT_ONCE][SHORT_VECTORS];
     UNROLLED
     for (int i = 0; i < SHORT_VECTORS; i++)
         sums[0][i] = sums[1][i] = sums[2][i] = ((const __m256i *)bytes->norms)[i];
-    for (size_t pair = 0; pair < bytes->pair_count; pair++, block += SHORT_VECTORS) {
+    for (size_t pair = 0; pair < bytes->steps; pair++, block += SHORT_VECTORS) {
         UNROLLED
         for (int probe = 0; probe < SCREENED_AT_ONCE; probe++) {
-            __m256i both = _mm256_set1_epi32((int)probes[probe].pairs[pair]);
+            __m256i both = _mm256_set1_epi32((int)probes[probe].lanes[pair]);
             UNROLLED
             for (int i = 0; i < SHORT_VECTORS; i++)
                 sums[probe][i] =
@@ -45,6 +46,16 @@ INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SC
         bits |= (unsigned)(_mm256_movemask_epi8(over) != -1) << probe;
     }
     return bits;
+}
+
+INLINE FloatVector multiply_add(FloatVector a, float b, FloatVector c)
+{
+    return _mm256_fmadd_ps(a, _mm256_set1_ps(b), c);
+}
+
+INLINE bool any_within(const ByteVector counts[BYTE_VECTORS], uint8_t limit)
+{
+    return _mm256_movemask_epi8((__m256i)((counts[0] <= limit) | (counts[1] <= limit))) != 0;
 }
 
 INLINE bool score(const BlockStage *stage, const QueryGroup *group, int query)
@@ -93,5 +104,6 @@ TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
     return ~over;
 }
 
-const Kernel avx2_kernel = {.name = "avx2", .unsigned_queries = true, KERNEL_FUNCTIONS};
+const Kernel avx2_kernel = {
+    .name = "avx2", .lane_bytes = 2, .unsigned_queries = true, KERNEL_FUNCTIONS};
 #endif

@@ -12,7 +12,8 @@
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512vl,avx512vnni")))
 #define CPU_HAS(feature) __builtin_cpu_supports(feature)
 #endif
-#define SCREENED_AT_ONCE 2
+#define VECTOR_BYTES 64
+#define SCREENED_AT_ONCE 4
 #include "knn/kernel_loops.h"
 
 enum {
@@ -26,25 +27,43 @@ static bool runnable(void)
 
 INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
 {
-    const __m512i *norms = (const __m512i *)bytes->norms, *block = (const __m512i *)bytes->pairs;
-    __m512i lows[2] = {norms[0], norms[0]}, highs[2] = {norms[1], norms[1]};
-    for (size_t pair = 0; pair < bytes->pair_count; pair++, block += 2) {
+    const __m512i *block = bytes->lanes;
+    Int16 sums[SCREENED_AT_ONCE][VECTORS];
+    UNROLLED
+    for (int i = 0; i < VECTORS; i++)
+        sums[0][i] = sums[1][i] = sums[2][i] = sums[3][i] = ((const Int16 *)bytes->norms)[i];
+    size_t step = 0;
+    do {
         UNROLLED
-        for (int i = 0; i < 2; i++) {
-            __m512i both = _mm512_set1_epi32((int)probes[i].pairs[pair]);
-            lows[i] = _mm512_add_epi16(lows[i], _mm512_maddubs_epi16(both, block[0]));
-            highs[i] = _mm512_add_epi16(highs[i], _mm512_maddubs_epi16(both, block[1]));
+        for (int probe = 0; probe < SCREENED_AT_ONCE; probe++) {
+            __m512i own = _mm512_set1_epi32((int)probes[probe].lanes[step]);
+            UNROLLED
+            for (int i = 0; i < VECTORS; i++)
+                sums[probe][i] = (Int16)_mm512_dpbusd_epi32((__m512i)sums[probe][i], own, block[i]);
         }
-    }
+        block += VECTORS;
+    } while (++step < bytes->steps);
 
     unsigned bits = 0;
     UNROLLED
-    for (int i = 0; i < 2; i++) {
-        __m512i limit = _mm512_set1_epi32((int)probes[i].limit);
-        bits |= (unsigned)!!_mm512_cmple_epi16_mask(_mm512_min_epi16(lows[i], highs[i]), limit)
-                << i;
+    for (int probe = 0; probe < SCREENED_AT_ONCE; probe++) {
+        __m512i least =
+            _mm512_min_epi32(_mm512_min_epi32((__m512i)sums[probe][0], (__m512i)sums[probe][1]),
+                             _mm512_min_epi32((__m512i)sums[probe][2], (__m512i)sums[probe][3]));
+        __m512i limit = _mm512_set1_epi32((int)probes[probe].limit);
+        bits |= (unsigned)(_mm512_cmple_epi32_mask(least, limit) != 0) << probe;
     }
     return bits;
+}
+
+INLINE FloatVector multiply_add(FloatVector a, float b, FloatVector c)
+{
+    return _mm512_fmadd_ps(a, _mm512_set1_ps(b), c);
+}
+
+INLINE bool any_within(const ByteVector counts[BYTE_VECTORS], uint8_t limit)
+{
+    return _mm512_cmple_epu8_mask((__m512i)counts[0], _mm512_set1_epi8((char)limit)) != 0;
 }
 
 INLINE bool score(const BlockStage *stage, const QueryGroup *group, int query)
@@ -96,5 +115,6 @@ TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
     return bits;
 }
 
-const Kernel avx512_kernel = {.name = "avx512", .unsigned_queries = true, KERNEL_FUNCTIONS};
+const Kernel avx512_kernel = {
+    .name = "avx512", .lane_bytes = 4, .unsigned_queries = true, KERNEL_FUNCTIONS};
 #endif

@@ -1,11 +1,12 @@
 /*
- * The loops that every kernel shares. A kernel's file defines TARGET and SCREENED_AT_ONCE, and
- * includes this, so that the compiler builds them for its instruction set.
+ * The loops that every kernel shares. A kernel's file defines TARGET, VECTOR_BYTES and
+ * SCREENED_AT_ONCE, and includes this, so that the compiler builds them for its instruction set.
  */
 #ifndef SMOTE_KNN_KERNEL_LOOPS_H
 #define SMOTE_KNN_KERNEL_LOOPS_H
 
 #include <math.h>
+#include <string.h>
 
 #include "knn/kernel.h"
 #include "support/vector.h"
@@ -15,7 +16,7 @@
 #define KERNEL_FUNCTIONS \
     .runnable = runnable, .screen = screen, .score_stage = score_stage, .within = within, \
     .test_box = test_box, .quantise = quantise, .limit_admitting = limit_admitting, \
-    .rotate = rotate
+    .multiply = multiply, .add_mismatches = add_mismatches
 
 /* Macros, because passing a Float8 depends on the instruction set. */
 #define ABSOLUTE8(values) ((Float8)((Int8)(values)&INT32_MAX))
@@ -24,8 +25,15 @@
      __builtin_shufflevector(values, values, 4, 5, 6, 7))
 
 enum {
-    BUCKETS = 16
+    BUCKETS = 16,
+    BYTE_VECTORS = BLOCK / VECTOR_BYTES,
+    PANEL_VECTORS = PANEL * 4 / VECTOR_BYTES,
+    MULTIPLIED_AT_ONCE = 8 / PANEL_VECTORS, /* rows; eight sums hide the latency */
 };
+
+typedef VECTOR_OF(uint8_t, VECTOR_BYTES) ByteVector;
+typedef VECTOR_OF(uint32_t, VECTOR_BYTES / 4) WordVector;
+typedef VECTOR_OF(float, VECTOR_BYTES / 4) FloatVector;
 
 /* Just under INT16_MAX squared. */
 static const float MOST_QUERY_NORM = 1e9F;
@@ -44,10 +52,11 @@ TARGET static size_t screen(const ByteBlock *bytes, const ByteQuery *probes, siz
                             ByteQuery *kept)
 {
     const ByteBlock block = *bytes;
-    size_t passed = 0;
+    size_t passed = 0, fetched = 0;
     for (size_t i = 0; i < count; i += SCREENED_AT_ONCE) {
-        if (i / SCREENED_AT_ONCE * 64 < block.upcoming_size)
-            __builtin_prefetch(block.upcoming + i / SCREENED_AT_ONCE * 64);
+        for (size_t line = 0; line < (SCREENED_AT_ONCE + 1) / 2 && fetched < block.upcoming_size;
+             line++, fetched += 64)
+            __builtin_prefetch(block.upcoming + fetched);
         for (unsigned bits = screen_queries(&block, probes + i); bits; bits &= bits - 1) {
             size_t probe = i + (size_t)__builtin_ctz(bits);
             if (probe < count)
@@ -71,6 +80,57 @@ TARGET static uint32_t score_stage(const BlockStage *stage, const QueryGroup *gr
             __builtin_prefetch(upcoming, 0, 2);
         if (score(stage, group, __builtin_ctz(live)))
             survivors |= live & -live;
+    }
+    return survivors;
+}
+
+/* The kernel's own: whether any byte is at most `limit`. */
+INLINE bool any_within(const ByteVector counts[BYTE_VECTORS], uint8_t limit);
+
+/* Returns whether any distance is within the query's limit. */
+INLINE bool store_distances(const CodeBlock *block, const CodeQuery *query, const uint8_t *counts,
+                            int32_t *scores)
+{
+    float distances[BLOCK];
+    int32_t least = INT32_MAX;
+    if (!block->has_scores)
+        memset(scores, 0, sizeof distances);
+    for (size_t i = 0; i < BLOCK; i++)
+        distances[i] = (float)scores[i] * query->weight + query->offset +
+                       (float)counts[i] * block->mismatch +
+                       (float)(block->positions[i] > query->last_tie) * block->tie_penalty;
+    memcpy(scores, distances, sizeof distances);
+    for (size_t i = 0; i < BLOCK; i++)
+        least = SMOTE_MIN(least, scores[i]);
+    return least <= query->limit;
+}
+
+TARGET static uint32_t add_mismatches(const CodeBlock *shared, const CodeQuery *queries,
+                                      uint32_t live)
+{
+    const CodeBlock block = *shared;
+    uint32_t survivors = 0;
+    for (; live; live &= live - 1) {
+        int member = __builtin_ctz(live);
+        const CodeQuery *query = &queries[member];
+        const ByteVector *codes = (const ByteVector *)block.codes;
+        ByteVector counts[BYTE_VECTORS];
+        UNROLLED
+        for (int i = 0; i < BYTE_VECTORS; i++)
+            counts[i] = (ByteVector){0} + (uint8_t)block.categories;
+        _Pragma("GCC unroll 4") for (size_t category = 0; category < block.categories; category++)
+        {
+            ByteVector own = (ByteVector)((WordVector){0} + query->codes[category]);
+            UNROLLED
+            for (int i = 0; i < BYTE_VECTORS; i++)
+                counts[i] += (ByteVector)(*codes++ == own); /* a match is -1 */
+        }
+        if (!any_within(counts, query->most_mismatches))
+            continue;
+        uint8_t bytes[BLOCK];
+        memcpy(bytes, counts, sizeof bytes);
+        survivors |= (uint32_t)store_distances(&block, query, bytes, (*block.scores)[member])
+                     << member;
     }
     return survivors;
 }
@@ -232,24 +292,27 @@ TARGET static int32_t limit_admitting(BlockScores *scores, size_t blocks, size_t
                                      : limit_by_bisection(scores, blocks, query, (int32_t)wanted);
 }
 
-TARGET static void rotate(const float *points, size_t count, size_t width, const float *panel,
-                          float (*rotated)[PANEL])
+/* The kernel's own: a * b + c, which may be rounded once or twice. */
+INLINE FloatVector multiply_add(FloatVector a, float b, FloatVector c);
+
+TARGET static void multiply(const float *rows, size_t count, size_t stride, const float *panel,
+                            size_t depth, float (*products)[PANEL])
 {
-    const Float8 *columns = (const Float8 *)panel;
-    for (size_t first = 0; first < count; first += ROTATED_AT_ONCE) {
-        Float8 low[ROTATED_AT_ONCE] = {{0}}, high[ROTATED_AT_ONCE] = {{0}};
-        for (size_t i = 0; i < width; i++) {
+    for (size_t first = 0; first < count; first += MULTIPLIED_AT_ONCE) {
+        const FloatVector *columns = (const FloatVector *)panel;
+        FloatVector sums[MULTIPLIED_AT_ONCE][PANEL_VECTORS] = {{{0}}};
+        for (size_t i = 0; i < depth; i++, columns += PANEL_VECTORS) {
             UNROLLED
-            for (size_t point = 0; point < ROTATED_AT_ONCE; point++) {
-                low[point] += columns[2 * i] * points[(first + point) * width + i];
-                high[point] += columns[2 * i + 1] * points[(first + point) * width + i];
+            for (size_t row = 0; row < MULTIPLIED_AT_ONCE; row++) {
+                UNROLLED
+                for (size_t j = 0; j < PANEL_VECTORS; j++)
+                    sums[row][j] =
+                        multiply_add(columns[j], rows[(first + row) * stride + i], sums[row][j]);
             }
         }
         UNROLLED
-        for (size_t point = 0; point < ROTATED_AT_ONCE; point++) {
-            *(Float8 *)rotated[first + point] = low[point];
-            *(Float8 *)(rotated[first + point] + 8) = high[point];
-        }
+        for (size_t i = 0; i < (size_t)MULTIPLIED_AT_ONCE * PANEL_VECTORS; i++)
+            ((FloatVector *)products[first])[i] = sums[i / PANEL_VECTORS][i % PANEL_VECTORS];
     }
 }
 

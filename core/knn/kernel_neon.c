@@ -4,6 +4,7 @@
 #include <arm_neon.h>
 
 #define TARGET
+#define VECTOR_BYTES 16
 #define SCREENED_AT_ONCE 2
 #include "knn/kernel_loops.h"
 
@@ -19,14 +20,14 @@ static bool runnable(void)
 
 INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
 {
-    const int8_t *block = (const int8_t *)bytes->pairs;
+    const int8_t *block = (const int8_t *)bytes->lanes;
     int16x8_t sums[2][SHORT_VECTORS];
     UNROLLED
     for (int i = 0; i < SHORT_VECTORS; i++)
-        sums[0][i] = sums[1][i] = vld1q_s16(bytes->norms + 8 * i);
-    for (size_t pair = 0; pair < bytes->pair_count; pair++) {
-        int8x16x2_t own[2] = {vld2q_dup_s8((const int8_t *)(probes[0].pairs + pair)),
-                              vld2q_dup_s8((const int8_t *)(probes[1].pairs + pair))};
+        sums[0][i] = sums[1][i] = vld1q_s16((const int16_t *)bytes->norms + 8 * i);
+    for (size_t pair = 0; pair < bytes->steps; pair++) {
+        int8x16x2_t own[2] = {vld2q_dup_s8((const int8_t *)(probes[0].lanes + pair)),
+                              vld2q_dup_s8((const int8_t *)(probes[1].lanes + pair))};
         UNROLLED
         for (int i = 0; i < SHORT_VECTORS; i += 2, block += 32) {
             int8x16x2_t cells = vld2q_s8(block);
@@ -50,6 +51,17 @@ INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SC
         bits |= (unsigned)(vminvq_s16(least) <= (int16_t)probes[probe].limit) << probe;
     }
     return bits;
+}
+
+INLINE FloatVector multiply_add(FloatVector a, float b, FloatVector c)
+{
+    return vfmaq_n_f32(c, a, b);
+}
+
+INLINE bool any_within(const ByteVector counts[BYTE_VECTORS], uint8_t limit)
+{
+    return vminvq_u8(vminq_u8(vminq_u8(counts[0], counts[1]), vminq_u8(counts[2], counts[3]))) <=
+           limit;
 }
 
 INLINE bool score(const BlockStage *stage, const QueryGroup *group, int query)
@@ -101,5 +113,5 @@ TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
     return bits;
 }
 
-const Kernel neon_kernel = {.name = "neon", KERNEL_FUNCTIONS};
+const Kernel neon_kernel = {.name = "neon", .lane_bytes = 2, KERNEL_FUNCTIONS};
 #endif

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #define TARGET
+#define VECTOR_BYTES 16
 #define SCREENED_AT_ONCE 1
 #include "knn/kernel_loops.h"
 
@@ -19,9 +20,9 @@ INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SC
 {
     uint16_t sums[BLOCK];
     memcpy(sums, bytes->norms, sizeof sums);
-    for (size_t pair = 0; pair < bytes->pair_count; pair++) {
-        const Quantised *cells = bytes->pairs + pair * BLOCK;
-        Quantised own = (Quantised)probes->pairs[pair];
+    for (size_t pair = 0; pair < bytes->steps; pair++) {
+        const Quantised *cells = (const Quantised *)bytes->lanes + pair * BLOCK;
+        Quantised own = (Quantised)probes->lanes[pair];
         /* Taking pairs apart by shifts lets the compiler keep to 16-bit lanes. */
         for (size_t i = 0; i < BLOCK; i++)
             sums[i] += (own >> 8) * (cells[i] >> 8) + low_byte(own) * low_byte(cells[i]);
@@ -30,6 +31,18 @@ INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SC
     for (size_t i = 0; i < BLOCK; i++)
         least = SMOTE_MIN(least, (int16_t)sums[i]);
     return least <= (int16_t)probes->limit;
+}
+
+INLINE FloatVector multiply_add(FloatVector a, float b, FloatVector c)
+{
+    return a * b + c;
+}
+
+INLINE bool any_within(const ByteVector counts[BYTE_VECTORS], uint8_t limit)
+{
+    Long2 within = (Long2)((counts[0] <= limit) | (counts[1] <= limit) | (counts[2] <= limit) |
+                           (counts[3] <= limit));
+    return (within[0] | within[1]) != 0;
 }
 
 INLINE bool score(const BlockStage *stage, const QueryGroup *group, int query)
@@ -63,4 +76,4 @@ static uint64_t within(const int32_t scores[BLOCK], int32_t limit)
     return bits;
 }
 
-const Kernel portable_kernel = {.name = "portable", KERNEL_FUNCTIONS};
+const Kernel portable_kernel = {.name = "portable", .lane_bytes = 2, KERNEL_FUNCTIONS};

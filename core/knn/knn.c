@@ -1,6 +1,7 @@
 /* Chooses how to search. docs/search.md describes the algorithms and proves that they agree. */
 #include "knn/knn.h"
 
+#include "knn/copies.h"
 #include "knn/index.h"
 #include "knn/rotation.h"
 #include "support/memory.h"
@@ -9,6 +10,7 @@ enum {
     /* Building a tree costs about as much as this many queries by brute force. */
     FEW_QUERIES = 16,
     FEW_REFERENCES = 24,
+    LEAST_QUERIES_FOR_CLUSTERS = 256,
     MASK_SAMPLE = 256,
 };
 
@@ -46,6 +48,45 @@ static Subset included_references(SmoteJob *job, const Search *search)
     return (Subset){positions, count};
 }
 
+static void build_trees(SmoteJob *job, KnnIndex *index, const Kernel *kernel, size_t queries,
+                        bool may_rotate)
+{
+    smote_phase(job, "indexing rows for the search", 0);
+    Embedding given = {&index->metric, &index->references, index->farthest, .kernel = kernel};
+    const Embedding *embedding = embedding_fit(job, &given, index->indexed, may_rotate);
+    PointCloud cloud = embed_references(job, embedding, index->indexed);
+    index->next_copy = chain_copies(job, embedding, &cloud);
+    index->tree = tree_build(job, embedding, cloud, queries);
+
+    if (queries >= LEAST_QUERIES_FOR_CLUSTERS)
+        index->clusters = find_tight_clusters(job, index->tree, &index->cluster_count);
+    for (size_t i = 0; i < index->cluster_count; i++) {
+        Subset members = index->clusters[i].members;
+        size_t share = queries * members.count / cloud.count;
+        embedding =
+            embedding_fit(job, &given, members,
+                          may_rotate && rotation_is_affordable(cloud.width, members.count, share));
+        index->clusters[i].tree =
+            tree_build(job, embedding, embed_references(job, embedding, members), share);
+    }
+}
+
+static void search_trees(SmoteJob *job, const KnnIndex *index, const Search *search)
+{
+    const uint32_t *next_copy = skip_excluded_copies(job, search, index->next_copy);
+    size_t clusters = index->cluster_count;
+    const Subset all = {.count = search->queries.count};
+    const Subset *queries =
+        clusters ? assign_to_clusters(job, search, index->clusters, clusters) : &all;
+    for (size_t i = 0; i <= clusters; i++) {
+        SmoteMark mark = smote_mark(job);
+        if (queries[i].count > 0)
+            search_tree(job, search, i < clusters ? index->clusters[i].tree : index->tree,
+                        next_copy, queries[i]);
+        smote_release(job, mark);
+    }
+}
+
 const KnnIndex *knn_index_build(SmoteJob *job, const Search *search, KnnAlgorithm algorithm)
 {
     const Kernel *kernel = kernel_choose(job);
@@ -54,31 +95,24 @@ const KnnIndex *knn_index_build(SmoteJob *job, const Search *search, KnnAlgorith
                         .references = search->references,
                         .farthest = search->farthest,
                         .indexed = included_references(job, search)};
-    if (algorithm == KNN_BRUTE_FORCE || index->indexed.count == 0)
-        return index;
-    smote_phase(job, "indexing rows for the search", 0);
-    Embedding embedding = {.metric = &index->metric,
-                           .references = &index->references,
-                           .farthest = index->farthest,
-                           .kernel = kernel};
-    embedding_fit(job, &embedding, index->indexed, algorithm == KNN_ROTATED_TREE);
-    index->tree = tree_build(job, &embedding, index->indexed, search->queries.count);
+    if (algorithm != KNN_BRUTE_FORCE && index->indexed.count > 0)
+        build_trees(job, index, kernel, search->queries.count, algorithm == KNN_ROTATED_TREE);
     return index;
 }
 
 /* The index must be of the search's own metric and references. */
 static void run_search(SmoteJob *job, const KnnIndex *index, Search search)
 {
-    Subset queries = {.count = search.queries.count};
+    size_t queries = search.queries.count;
     search.k = SMOTE_MIN(search.k, search.references.count);
-    smote_phase(job, "searching for neighbours", (int64_t)queries.count);
-    if (search.k == 0 || queries.count == 0) {
-        for (size_t query = 0; query < queries.count; query++) {
+    smote_phase(job, "searching for neighbours", (int64_t)queries);
+    if (search.k == 0 || queries == 0) {
+        for (size_t query = 0; query < queries; query++) {
             smote_check_step(job, query);
             search.visit(search.context, query, &(Neighbor){0}, 0);
         }
     } else if (index->tree) {
-        search_tree(job, &search, index->tree, queries);
+        search_trees(job, index, &search);
     } else {
         search_by_brute_force(job, &search, index->indexed);
     }

@@ -35,12 +35,13 @@ LeafScanner *scanner_new(SmoteJob *job, const Search *search, const KdTree *tree
     scanner->rankings = rankings_new(job, search, next_copy, most_queries);
     scanner->screener = screener_new(job, &tree->screen, tree->embedding->kernel, most_queries);
     scanner->screened = SMOTE_NEW(job, uint16_t, most_queries);
-    scanner->marks = SMOTE_NEW(job, uint8_t, most_queries);
-    scanner->group = (QueryGroup){.width = width,
+    scanner->marks = SMOTE_NEW(job, uint8_t, most_queries + sizeof(uint64_t));
+    scanner->group = (QueryGroup){.width = tree->embedding->scored_width,
                                   .coordinates = SMOTE_NEW(job, Quantised, GROUP * width),
-                                  .stages = SMOTE_NEW(job, StageLimits, tree->stages)};
+                                  .stages = SMOTE_NEW(job, StageLimits, tree->stages + 1)};
     for (size_t i = 0; i < GROUP; i++)
         scanner->group.steps[i] = 1;
+    scanner->codes = SMOTE_NEW(job, uint32_t, most_queries * tree->embedding->compared_count);
     scanner->scores = SMOTE_NEW(job, BlockScores, tree->leaf_blocks);
     return scanner;
 }
@@ -68,6 +69,10 @@ void scanner_start(LeafScanner *scanner, const PointCloud *queries, size_t first
         scanner->norms[i] =
             embedding_norm(embedding, scanner->batch.coordinates + i * queries->width);
         update_radius(scanner, i);
+        for (size_t j = 0; j < embedding->compared_count; j++)
+            scanner->codes[i * embedding->compared_count + j] =
+                0x01010101U * (uint8_t)compared_code(embedding, &search->queries,
+                                                     scanner->rankings[i].query_row, j);
     }
 }
 
@@ -127,6 +132,36 @@ static void queue_candidates(LeafScanner *scanner, const LeafVisit *visit, size_
     candidates->count = count;
 }
 
+/* The most, in cells, that rounding changes the distance of a query and a reference. */
+static float grid_error(const QueryGroup *group)
+{
+    return 1.02F * sqrtf((float)group->width);
+}
+
+/* With compared categories, scores end as squared distances, and so their limits are too. */
+static void set_code_limits(LeafScanner *scanner, const LeafVisit *visit)
+{
+    const Embedding *embedding = scanner->tree->embedding;
+    const QueryGroup *group = &scanner->group;
+    const float *norms = group->stages[SMOTE_MAX(scanner->tree->stages, 1) - 1].norms;
+    float cell = 1 / visit->scale, error = grid_error(group);
+    float mismatch = embedding->edge * embedding->edge;
+    for (size_t i = 0; i < group->count; i++) {
+        size_t query = visit->queries[i];
+        const Ranking *ranking = &scanner->rankings[query];
+        float step = group->steps[i] * cell, radius = scanner->batch.radii[query] + error * step;
+        float limit = radius * radius, mismatches = limit / mismatch;
+        CodeQuery *code_query = &scanner->code_queries[i];
+        *code_query =
+            (CodeQuery){.codes = scanner->codes + query * embedding->compared_count,
+                        .weight = 2 * step * cell,
+                        .offset = norms[i] * step * step * (1 - (float)embedding->rounding),
+                        .last_tie = ranking->settled ? key_position(ranking->cutoff) : NO_POSITION,
+                        .most_mismatches = (uint8_t)SMOTE_MIN(mismatches, UINT8_MAX)};
+        memcpy(&code_query->limit, &limit, sizeof limit);
+    }
+}
+
 /* Turns each query's radius into the highest score that a reference within it could have. */
 static void set_limits(LeafScanner *scanner, const LeafVisit *visit)
 {
@@ -134,15 +169,17 @@ static void set_limits(LeafScanner *scanner, const LeafVisit *visit)
     const QueryGroup *group = &scanner->group;
     size_t stages = scanner->tree->stages;
     float norm_weight = (float)(embedding->rounding + (scanner->batch.farthest ? 1 : -1));
-    float grid_error = 1.02F * sqrtf((float)group->width);
+    if (embedding->compared_count)
+        set_code_limits(scanner, visit);
+    float error = grid_error(group);
     const Float4 most = {MOST_LIMIT, MOST_LIMIT, MOST_LIMIT, MOST_LIMIT};
-    for (size_t i = 0; i < group->count; i += 4) {
+    for (size_t i = 0; i < group->count && stages > 0; i += 4) {
         Float4 radii, steps = *(const Float4 *)(group->steps + i);
 #pragma GCC unroll 4
         for (size_t lane = 0; lane < 4; lane++)
             radii[lane] =
                 scanner->batch.radii[visit->queries[SMOTE_MIN(i + lane, group->count - 1)]];
-        radii = radii * (visit->scale / steps) + grid_error;
+        radii = radii * (visit->scale / steps) + error;
         for (size_t stage = 0; stage < stages; stage++) {
             StageLimits *bounds = &group->stages[stage];
             Float4 norms = *(const Float4 *)(bounds->norms + i);
@@ -156,15 +193,54 @@ static void set_limits(LeafScanner *scanner, const LeafVisit *visit)
     }
 }
 
+static uint32_t compare_codes(LeafScanner *scanner, const LeafVisit *visit, size_t block,
+                              uint32_t live)
+{
+    const KdTree *tree = scanner->tree;
+    const Embedding *embedding = tree->embedding;
+    float mismatch = embedding->edge * embedding->edge;
+    /* Without numbers, distances are whole mismatches. Half of one rules out only the ties. */
+    CodeBlock codes = {
+        .codes = (const uint8_t *)(visit->pairs + block * tree->block_size + tree->codes_start),
+        .categories = embedding->compared_count,
+        .positions = tree->order.cloud.positions + visit->start + block * BLOCK,
+        .mismatch = mismatch,
+        .tie_penalty = embedding->metric->numbers ? 0 : mismatch / 2,
+        .has_scores = tree->stages > 0,
+        .scores = &scanner->scores[block]};
+    return embedding->kernel->add_mismatches(&codes, scanner->code_queries, live);
+}
+
+static int32_t final_limit(const LeafScanner *scanner, size_t member)
+{
+    const KdTree *tree = scanner->tree;
+    return tree->embedding->compared_count ? scanner->code_queries[member].limit
+                                           : scanner->group.stages[tree->stages - 1].limits[member];
+}
+
+/* A bit for each query of the group for which the block passed the screen. */
+static uint32_t marked_for(const LeafVisit *visit, size_t count, size_t block)
+{
+    uint64_t bits = 0;
+    for (size_t first = 0; first < count; first += 8) {
+        const uint8_t *byte = visit->marks + first;
+        uint64_t marks = 0;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++)
+            marks |= (uint64_t)byte[i] << 8 * i;
+        /* The product gathers one bit of each byte in its top byte. */
+        bits |= (marks >> block & 0x0101010101010101U) * 0x0102040810204080U >> 56 << first;
+    }
+    return (uint32_t)(bits & ((UINT64_C(1) << count) - 1));
+}
+
 static void score_blocks(LeafScanner *scanner, LeafVisit *visit)
 {
     const KdTree *tree = scanner->tree;
     const QueryGroup *group = &scanner->group;
     memset(visit->survivors, 0, sizeof visit->survivors);
     for (size_t block = 0; block < visit->blocks; block++) {
-        uint32_t live = 0;
-        for (size_t i = 0; i < group->count; i++)
-            live |= (visit->marks[i] >> block & 1U) << i;
+        uint32_t live = marked_for(visit, group->count, block);
         BlockStage stage = {.norms = visit->pairs + block * tree->block_size,
                             .scores = &scanner->scores[block]};
         for (size_t i = 0; i < tree->stages && live; i++) {
@@ -174,6 +250,8 @@ static void score_blocks(LeafScanner *scanner, LeafVisit *visit)
             live = tree->embedding->kernel->score_stage(&stage, group, live);
             stage.norms += stage_size(stage.start, stage.end);
         }
+        if (tree->embedding->compared_count && live)
+            live = compare_codes(scanner, visit, block, live);
         for (; live; live &= live - 1) {
             visit->survivors[__builtin_ctz(live)] |= 1U << block;
             scanner->screener.useful++;
@@ -207,7 +285,7 @@ static size_t screen_leaf(LeafScanner *scanner, const LeafVisit *visit, const ui
                           size_t count)
 {
     const KdTree *tree = scanner->tree;
-    ScreenedBlocks blocks = {(const char *)(visit->pairs + tree->stages_size), visit->blocks,
+    ScreenedBlocks blocks = {(const char *)(visit->pairs + tree->screen_start), visit->blocks,
                              tree->block_size * sizeof(QuantisedPair),
                              &tree->roundings[visit->leaf]};
     uint16_t *screened = scanner->screened;
@@ -228,19 +306,19 @@ void scan_leaf(LeafScanner *scanner, size_t leaf, const uint16_t *queries, size_
     const KdTree *tree = scanner->tree;
     QueryGroup *group = &scanner->group;
     const float *centre = tree_box(tree, tree->order.leaves + leaf);
-    const int32_t *limits = group->stages[tree->stages - 1].limits;
     LeafVisit visit = {
         .leaf = leaf, .start = leaf_start(&tree->order, leaf), .scale = tree->scales[leaf]};
     visit.count = leaf_start(&tree->order, leaf + 1) - visit.start;
     visit.blocks = (visit.count + BLOCK - 1) / BLOCK;
-    visit.pairs = (const QuantisedPair *)tree->order.cloud.coordinates + visit.start * group->width;
+    visit.pairs =
+        (const QuantisedPair *)tree->order.cloud.coordinates + visit.start * scanner->batch.width;
 
     count = screen_leaf(scanner, &visit, queries, count);
     for (size_t first = 0; first < count; first += GROUP) {
         visit.queries = scanner->screened + first;
         visit.marks = scanner->marks + first;
         group->count = SMOTE_MIN(GROUP, count - first);
-        if (pace_stopping(&scanner->pace, group->count * visit.blocks * group->width))
+        if (pace_stopping(&scanner->pace, group->count * visit.blocks * scanner->batch.width))
             break;
         tree->embedding->kernel->quantise(&scanner->batch, visit.queries, centre, visit.scale,
                                           group);
@@ -249,7 +327,7 @@ void scan_leaf(LeafScanner *scanner, size_t leaf, const uint16_t *queries, size_
         fill_rankings(scanner, &visit);
         for (size_t i = 0; i < group->count; i++)
             if (visit.survivors[i])
-                queue_candidates(scanner, &visit, i, visit.survivors[i], limits[i]);
+                queue_candidates(scanner, &visit, i, visit.survivors[i], final_limit(scanner, i));
     }
     offer_candidates(scanner);
 }

@@ -28,6 +28,7 @@ typedef struct LeafScanner {
     Pace pace;
 
     QueryBatch batch;
+    const uint64_t *homes; /* with pivots: where among the references each query starts */
     float *norms;
     Ranking *rankings;
 
@@ -36,6 +37,8 @@ typedef struct LeafScanner {
     uint8_t *marks;
 
     QueryGroup group;
+    uint32_t *codes; /* of the whole batch, for each compared category */
+    CodeQuery code_queries[GROUP];
     BlockScores *scores;
     CandidateQueue candidates;
     size_t offers; /* made for this batch */

@@ -19,13 +19,19 @@ enum {
     SETTLING_TRIALS = 7,
 };
 
-/* A typical point's norm and largest coordinate, in cells, leave room for most of the others. */
-static const double TYPICAL_NORM = 165, TYPICAL_EXTENT = 58;
+/*
+ * In a lane of 16 bits, two products of a reference's cell and a query's offset cell must fit, and
+ * so must a typical point's squared norm. A lane of 32 bits allows a finer grid.
+ */
+static const float MOST_CELL_IN_16 = 90, MOST_CELL_IN_32 = 127;
+static const double TYPICAL_NORM_IN_16 = 165;
+/* A typical point's largest coordinate, as a share of the most, leaves room for most others. */
+static const double TYPICAL_EXTENT = 0.64;
 
 /* Of the squared norm. A span with less adds more error than distance. */
-static const double LEAST_SHARE = 0.04;
+static const double LEAST_SHARE_IN_16 = 0.04, LEAST_SHARE_IN_32 = 0.02;
 
-static size_t width_worth_screening(const PointCloud *references)
+static size_t width_worth_screening(const PointCloud *references, double least_share)
 {
     static const float ORIGIN[MOST_WIDTH];
     size_t width = SMOTE_MIN(references->width, MOST_WIDTH);
@@ -36,7 +42,7 @@ static size_t width_worth_screening(const PointCloud *references)
             shares[i] = squared_distance(point + start, ORIGIN, width - start) /
                         (squared_distance(point, ORIGIN, width) + FLT_MIN);
         }
-        if (median(shares, SCALE_SAMPLE) * SPAN > LEAST_SHARE * (double)(width - start))
+        if (median(shares, SCALE_SAMPLE) * SPAN > least_share * (double)(width - start))
             break;
     }
     return width;
@@ -47,7 +53,10 @@ Screen screen_fit(const Embedding *embedding, const PointCloud *references)
     if (embedding->farthest || references->width < LEAST_WIDTH ||
         references->count < LEAST_REFERENCES)
         return (Screen){0};
-    size_t width = width_worth_screening(references);
+    size_t lane_bytes = embedding->kernel->lane_bytes;
+    size_t width =
+        width_worth_screening(references, lane_bytes == 2 ? LEAST_SHARE_IN_16 : LEAST_SHARE_IN_32);
+    float most_cell = lane_bytes == 2 ? MOST_CELL_IN_16 : MOST_CELL_IN_32;
     double cells[SCALE_SAMPLE];
     for (size_t i = 0; i < SCALE_SAMPLE; i++) {
         const float *point = cloud_sample(references, i, SCALE_SAMPLE);
@@ -56,15 +65,20 @@ Screen screen_fit(const Embedding *embedding, const PointCloud *references)
             norm += (double)point[axis] * point[axis];
             extent = SMOTE_MAX(extent, fabsf(point[axis]));
         }
-        cells[i] = SMOTE_MAX(sqrt(norm) / TYPICAL_NORM, extent / TYPICAL_EXTENT);
+        cells[i] = SMOTE_MAX(lane_bytes == 2 ? sqrt(norm) / TYPICAL_NORM_IN_16 : 0,
+                             extent / (TYPICAL_EXTENT * most_cell));
     }
-    return (Screen){width, (width + SPAN - 1) / SPAN, (float)(1 / median(cells, SCALE_SAMPLE)),
-                    embedding->kernel->unsigned_queries ? SCREEN_MOST_CELL : 0};
+    return (Screen){width,
+                    (width + SPAN - 1) / SPAN,
+                    (float)(1 / median(cells, SCALE_SAMPLE)),
+                    lane_bytes,
+                    most_cell,
+                    embedding->kernel->unsigned_queries ? most_cell : 0};
 }
 
 size_t screen_block_size(const Screen *screen)
 {
-    return BLOCK * (screen->spans * sizeof(int16_t) + screen->width);
+    return BLOCK * (screen->spans * screen->lane_bytes + screen->width);
 }
 
 static size_t prefix_width(const Screen *screen, size_t spans)
@@ -74,7 +88,7 @@ static size_t prefix_width(const Screen *screen, size_t spans)
 
 static Float4 clamped_cells(const Screen *screen, const float *coordinates)
 {
-    const Float4 most = {SCREEN_MOST_CELL, SCREEN_MOST_CELL, SCREEN_MOST_CELL, SCREEN_MOST_CELL};
+    const Float4 most = (Float4){0} + screen->most_cell;
     return greatest4(least4(*(const Float4 *)coordinates * screen->scale, most), -most);
 }
 
@@ -82,19 +96,24 @@ static Float4 clamped_cells(const Screen *screen, const float *coordinates)
 void screen_pack_point(const Screen *screen, const float *point, size_t lane, void *block,
                        RoundingErrors *rounding)
 {
-    Quantised *norms = (Quantised *)block + lane, *pairs = norms + screen->spans * BLOCK;
+    size_t size = screen->lane_bytes, row = BLOCK * size;
+    char *norms = (char *)block + lane * size, *lanes = norms + screen->spans * row;
     Float4 sums = {0}, errors = {0};
     for (size_t span = 0, i = 0; span < screen->spans; span++) {
-        for (; i < prefix_width(screen, span + 1); i += 4, pairs += 2 * BLOCK) {
+        for (; i < prefix_width(screen, span + 1); i += 4, lanes += 4 * BLOCK) {
             Float4 exact = clamped_cells(screen, point + i), cells = exact + ROUNDER - ROUNDER;
             errors += (cells - exact) * (cells - exact);
             sums += cells * (cells + 2 * screen->offset);
             Int4 negated = __builtin_convertvector(-cells, Int4);
             int8_t bytes[2][2] = {{negated[0], negated[1]}, {negated[2], negated[3]}};
-            memcpy(pairs, bytes[0], sizeof *pairs);
-            memcpy(pairs + BLOCK, bytes[1], sizeof *pairs);
+            memcpy(lanes, bytes[0], 2);
+            memcpy(lanes + (size == 2 ? row : 2), bytes[1], 2);
         }
-        norms[span * BLOCK] = (int16_t)((int32_t)sum4(sums) >> 1);
+        int32_t norm = (int32_t)sum4(sums) >> 1;
+        if (size == 2)
+            *(Quantised *)(norms + span * row) = (int16_t)norm;
+        else
+            *(QuantisedPair *)(norms + span * row) = norm;
         rounding->errors[span] = SMOTE_MAX(rounding->errors[span], sqrtf(sum4(errors)));
     }
 }
@@ -106,7 +125,7 @@ Screener screener_new(SmoteJob *job, const Screen *screen, const Kernel *kernel,
     return (Screener){.screen = screen,
                       .kernel = kernel,
                       .spans = screen->spans,
-                      .pairs = SMOTE_NEW(job, uint32_t, most_queries * screen->width / 2),
+                      .lanes = SMOTE_NEW(job, uint32_t, most_queries * screen->width / 2),
                       .prefixes = SMOTE_NEW(job, QueryPrefix, most_queries * screen->spans),
                       .probes = SMOTE_NEW(job, ByteQuery, probes),
                       .kept = SMOTE_NEW(job, ByteQuery, probes)};
@@ -115,32 +134,39 @@ Screener screener_new(SmoteJob *job, const Screen *screen, const Kernel *kernel,
 void screener_start(Screener *screener, const QueryBatch *batch, size_t count)
 {
     const Screen *screen = screener->screen;
-    uint8_t *bytes = (uint8_t *)screener->pairs;
     QueryPrefix *prefix = screener->prefixes;
     for (size_t query = 0; query < count; query++) {
+        uint32_t *lanes = screener->lanes + query * screen->width / 2;
         Float4 norms = {0}, errors = {0};
         for (size_t span = 0, i = 0; span < screen->spans; span++) {
-            for (; i < prefix_width(screen, span + 1); i += 4, bytes += 8) {
+            for (; i < prefix_width(screen, span + 1); i += 4) {
                 Float4 exact = clamped_cells(screen, batch->coordinates + query * batch->width + i);
                 Float4 cells = exact + ROUNDER - ROUNDER;
                 norms += cells * cells;
                 errors += (cells - exact) * (cells - exact);
-                for (int j = 0; j < 8; j++)
-                    bytes[j] = (uint8_t)(int)(cells[j / 4 * 2 + j % 2] + screen->offset);
+                Int4 offset = __builtin_convertvector(cells + screen->offset, Int4);
+                uint8_t own[4] = {offset[0], offset[1], offset[2], offset[3]};
+                if (screen->lane_bytes == 2)
+                    memcpy(lanes++, (uint8_t[]){own[0], own[1], own[0], own[1]}, 4);
+                memcpy(lanes++,
+                       screen->lane_bytes == 2 ? (uint8_t[]){own[2], own[3], own[2], own[3]} : own,
+                       4);
             }
             *prefix++ = (QueryPrefix){sum4(norms), sqrtf(sum4(errors)) + 0.01F * sqrtf((float)i)};
         }
     }
 }
 
-/* Scores wrap around in 16 bits. That is harmless for high ones, but none may be too low. */
-static uint32_t limit_of(const Screener *screener, const QueryBatch *batch,
-                         const RoundingErrors *rounding, size_t query, size_t spans)
+static inline uint32_t limit_of(const Screener *screener, const QueryBatch *batch,
+                                const RoundingErrors *rounding, size_t query, size_t spans)
 {
     const Screen *screen = screener->screen;
     QueryPrefix prefix = screener->prefixes[query * screen->spans + spans - 1];
     float radius = batch->radii[query] * screen->scale + prefix.error + rounding->errors[spans - 1];
     float limit = (radius * radius - prefix.norm) / 2 + 1;
+    if (screen->lane_bytes == 4)
+        return (uint32_t)(int32_t)SMOTE_MIN(limit, 0x1p30F);
+    /* Scores wrap around in 16 bits. That is harmless for high ones, but none may be too low. */
     limit = prefix.norm < 2 * INT16_MAX ? SMOTE_MIN(limit, INT16_MAX) : INT16_MAX;
     return (uint16_t)(int)limit * 0x10001U;
 }
@@ -171,10 +197,10 @@ static size_t screen_prefix(Screener *screener, const char *block, const char *u
                             size_t spans, ByteQuery *probes, size_t count)
 {
     const Screen *screen = screener->screen;
-    const Quantised *norms = (const Quantised *)block;
-    ByteBlock bytes = {.norms = norms + (spans - 1) * BLOCK,
-                       .pairs = norms + screen->spans * BLOCK,
-                       .pair_count = prefix_width(screen, spans) / 2,
+    size_t row = BLOCK * screen->lane_bytes;
+    ByteBlock bytes = {.norms = block + (spans - 1) * row,
+                       .lanes = block + screen->spans * row,
+                       .steps = prefix_width(screen, spans) >> screen->lane_bytes / 2,
                        .upcoming = upcoming,
                        .upcoming_size = upcoming ? screen_block_size(screen) : 0};
     for (size_t i = 0; i < SCREEN_OVERRUN; i++)
@@ -197,7 +223,7 @@ void screen_blocks(Screener *screener, const QueryBatch *batch, ScreenedBlocks b
     memset(marks, 0, count);
     for (uint32_t i = 0; i < count; i++)
         screener->probes[i] =
-            (ByteQuery){screener->pairs + queries[i] * screen->width / 2,
+            (ByteQuery){screener->lanes + queries[i] * screen->width / 2,
                         limit_of(screener, batch, blocks.rounding, queries[i], screener->spans), i};
     ByteQuery *kept = screener->kept;
     for (size_t i = 0; i < blocks.count; i++) {

@@ -9,16 +9,16 @@
 #include "knn/embedding.h"
 
 enum {
-    /* Two products of a reference's cell and a query's offset cell must fit in 16 bits. */
-    SCREEN_MOST_CELL = 90,
-    SCREEN_MOST_SPANS = 8,
+    SCREEN_MOST_SPANS = 8
 };
 
 typedef struct Screen {
-    size_t width; /* the leading coordinates that it covers; 0 for no screen */
-    size_t spans; /* the prefixes of them that can be screened alone */
-    float scale;  /* cells per unit of distance */
-    float offset; /* added to a query's cells, if the kernel needs them unsigned */
+    size_t width;      /* the leading coordinates that it covers; 0 for no screen */
+    size_t spans;      /* the prefixes of them that can be screened alone */
+    float scale;       /* cells per unit of distance */
+    size_t lane_bytes; /* the kernel's */
+    float most_cell;   /* cells are clamped to plus or minus this */
+    float offset;      /* added to a query's cells, if the kernel needs them unsigned */
 } Screen;
 
 /* For each prefix, the farthest in cells that rounding moved any of some references. */
@@ -43,13 +43,13 @@ typedef struct Screener {
     /* Counts of blocks. The caller adds to `useful` those that its finer scores also passed. */
     size_t screened, passed_prefix, passed, useful;
     Backoff backoff;
-    uint32_t *pairs;
+    uint32_t *lanes;
     QueryPrefix *prefixes;
     ByteQuery *probes, *kept;
 } Screener;
 
 Screen screen_fit(const Embedding *embedding, const PointCloud *references);
-/* In bytes. A block holds the norms of each prefix, and then each pair of coordinates. */
+/* In bytes. A block holds the norms of each prefix, and then its lanes. */
 size_t screen_block_size(const Screen *screen);
 void screen_pack_point(const Screen *screen, const float *point, size_t lane, void *block,
                        RoundingErrors *rounding);

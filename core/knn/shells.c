@@ -1,7 +1,6 @@
 #include "knn/shells.h"
 
-#include <string.h>
-
+#include "knn/kd_order.h"
 #include "support/memory.h"
 #include "support/sort.h"
 #include "support/vector.h"
@@ -48,40 +47,15 @@ static bool has_hubs(SmoteJob *job, const PointCloud *cloud, const float *centre
     return (double)inside < MOST_INNER_SHARE * TRIAL_QUERIES * SAMPLE;
 }
 
-/* Brings point `sources[i]` to place i, a cycle at a time. Spoils `sources`. */
-static void rearrange(SmoteJob *job, const PointCloud *cloud, uint32_t *sources)
-{
-    size_t width = cloud->width, bytes = width * sizeof(float), moved = 0;
-    float *held = smote_alloc(job, 1, bytes);
-    for (uint32_t start = 0; start < cloud->count; start++) {
-        if (sources[start] == start)
-            continue;
-        uint32_t place = start, position = cloud->positions[start];
-        memcpy(held, cloud->coordinates + start * width, bytes);
-        for (uint32_t from; (from = sources[place]) != start; place = from) {
-            smote_check_step(job, ++moved * 16);
-            memcpy(cloud->coordinates + place * width, cloud->coordinates + from * width, bytes);
-            cloud->positions[place] = cloud->positions[from];
-            sources[place] = place;
-        }
-        memcpy(cloud->coordinates + place * width, held, bytes);
-        cloud->positions[place] = position;
-        sources[place] = place;
-    }
-}
-
 static void order_by_radius(SmoteJob *job, const PointCloud *cloud, const float *centre)
 {
     uint64_t *radii = SMOTE_NEW(job, uint64_t, cloud->count);
-    uint32_t *sources = SMOTE_NEW(job, uint32_t, cloud->count);
     for (uint32_t i = 0; i < cloud->count; i++) {
         smote_check_step(job, (size_t)i * 16);
         radii[i] = sort_key_of(
             squared_distance(cloud->coordinates + i * cloud->width, centre, cloud->width));
-        sources[i] = i;
     }
-    sort_by_key(job, radii, sources, cloud->count);
-    rearrange(job, cloud, sources);
+    sort_cloud(job, cloud, radii);
 }
 
 bool order_in_shells(SmoteJob *job, const PointCloud *references, size_t queries)

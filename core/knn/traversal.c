@@ -3,7 +3,6 @@
  * and those that arrive at a leaf share its blocks while they are in the cache.
  */
 #include "knn/backoff.h"
-#include "knn/copies.h"
 #include "knn/index.h"
 #include "knn/scan.h"
 #include "support/memory.h"
@@ -26,15 +25,23 @@ typedef struct TraversalWorker {
 
 typedef struct Traversal {
     KdOrder batches;
+    uint64_t *homes;
     TraversalWorker *states;
 } Traversal;
 
 static bool prefers_left(const LeafScanner *scanner, size_t node, size_t query)
 {
-    if (!scanner->tree->order.axes) /* shells, the inner first */
+    const KdOrder *order = &scanner->tree->order;
+    if (scanner->homes) {
+        size_t first_right = 2 * node + 1;
+        while (first_right < order->leaves)
+            first_right *= 2;
+        return scanner->homes[query] < leaf_start(order, first_right - order->leaves);
+    }
+    if (!order->axes) /* shells, the inner first */
         return true;
     const QueryBatch *batch = &scanner->batch;
-    size_t axis = scanner->tree->order.axes[node], width = batch->width;
+    size_t axis = order->axes[node], width = batch->width;
     const float *left = tree_box(scanner->tree, 2 * node) + axis, *right = left + 2 * width;
     float value = batch->coordinates[query * width + axis];
     float off_centre = fabsf(value - left[0]) - fabsf(value - right[0]);
@@ -96,6 +103,7 @@ static void answer_batch(void *context, size_t batch, int worker)
     size_t first = leaf_start(&traversal->batches, batch);
     size_t count = leaf_start(&traversal->batches, batch + 1) - first;
 
+    scanner->homes = traversal->homes ? traversal->homes + first : NULL;
     scanner_start(scanner, &traversal->batches.cloud, first, count);
     if (state->backoff.rest > 0) {
         state->backoff.rest--;
@@ -108,9 +116,6 @@ static void answer_batch(void *context, size_t batch, int worker)
         bool futile = scanner->offers > count * references->count / 3 * 2;
         backoff_judge(&state->backoff, futile, FIRST_BRUTE_FORCE_BATCHES, MOST_BRUTE_FORCE_BATCHES);
     }
-    const Outliers *outliers = &scanner->tree->outliers;
-    for (size_t i = 0; i < count && outliers->count > 0; i++)
-        ranking_offer(&scanner->rankings[i], outliers->positions, outliers->count);
     scanner_finish(scanner, count);
 }
 
@@ -120,19 +125,24 @@ static size_t wave_size(const PointCloud *references, size_t queries, int worker
     size_t bytes = SMOTE_MAX(LEAST_WAVE_BYTES, (size_t)workers * WAVE_BYTES_PER_WORKER);
     size_t most =
         SMOTE_MAX(bytes / (references->width * sizeof(float)) + 1, references->count / 16);
+    /* Wide leaves come from main memory, so they need large batches to share them. */
+    most = SMOTE_MAX(
+        most, SMOTE_MIN(references->count / 4, MOST_BATCH * BATCHES_PER_WORKER * (size_t)workers));
     size_t waves = (queries - 1) / most + 1;
     return (queries - 1) / waves + 1;
 }
 
 static size_t batch_size(const Search *search, size_t width, size_t wave, int workers)
 {
-    size_t bytes = width * sizeof(float) + ranking_room(search) * sizeof(NeighborKey);
+    size_t bytes =
+        SMOTE_MIN(width, 32) * sizeof(float) + ranking_room(search) * sizeof(NeighborKey);
     size_t size = SMOTE_MIN(MOST_BATCH, SMOTE_MAX(BATCH_BYTES / bytes, 8 * (size_t)GROUP));
     size_t share = workers == 1 ? wave : wave / ((size_t)workers * BATCHES_PER_WORKER);
     return SMOTE_MAX(2, SMOTE_MIN(size, share));
 }
 
-void search_tree(SmoteJob *job, const Search *search, const KdTree *tree, Subset queries)
+void search_tree(SmoteJob *job, const Search *search, const KdTree *tree, const uint32_t *next_copy,
+                 Subset queries)
 {
     const PointCloud *references = &tree->order.cloud;
     size_t query_work = ranking_work(search) + references->count * references->width / 128;
@@ -140,7 +150,6 @@ void search_tree(SmoteJob *job, const Search *search, const KdTree *tree, Subset
     size_t wave = wave_size(references, queries.count, workers);
     size_t batch = batch_size(search, references->width, wave, workers);
     size_t list_room = batch * ((size_t)tree->order.depth + 1) + BOX_OVERRUN;
-    const uint32_t *next_copy = skip_excluded_copies(job, search, tree->next_copy);
     Traversal traversal = {.states = SMOTE_NEW(job, TraversalWorker, (size_t)workers)};
     for (int worker = 0; worker < workers; worker++)
         traversal.states[worker] =
@@ -148,10 +157,15 @@ void search_tree(SmoteJob *job, const Search *search, const KdTree *tree, Subset
                               .lists = SMOTE_NEW(job, uint16_t, list_room)};
 
     PointCloud cloud = cloud_new(job, tree->embedding, wave);
+    if (tree->pivots)
+        traversal.homes = SMOTE_NEW(job, uint64_t, wave);
     for (size_t first = 0; first < queries.count; first += wave) {
         embed(job, tree->embedding, &search->queries, queries, first,
               SMOTE_MIN(wave, queries.count - first), &cloud);
-        traversal.batches = kd_order(job, cloud, 1, batch);
+        if (tree->pivots)
+            order_queries_by_pivots(job, tree->pivots, &cloud, traversal.homes);
+        traversal.batches =
+            tree->order.axes ? kd_order(job, cloud, 1, batch) : kd_order_as_given(cloud, 1, batch);
         smote_parallel_advancing(job, (int64_t)cloud.count, workers, traversal.batches.leaves,
                                  answer_batch, &traversal);
         smote_free(job, traversal.batches.axes);

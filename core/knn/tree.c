@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "knn/copies.h"
 #include "knn/shells.h"
 #include "support/memory.h"
 #include "support/pace.h"
@@ -10,6 +9,8 @@
 
 enum {
     COORDINATES_PER_TASK = 1 << 16,
+    /* Of the screen. With fewer coordinates that matter, boxes do better. */
+    LEAST_WIDTH_FOR_PIVOTS = 48,
     /* Keeps the unused end of the last block from looking near. */
     PADDING_NORM = 1 << 29,
 };
@@ -56,14 +57,16 @@ static void merge_boxes(const KdTree *tree, size_t node)
 }
 
 /* Wide points need a finer grid; narrow ones leave more room for queries outside the leaf. */
-static float grid_scale(const float *points, size_t count, size_t width, const float *centre)
+static float grid_scale(const Embedding *embedding, const float *points, size_t count,
+                        const float *centre)
 {
-    float most = 0x1p-100F;
+    size_t width = embedding->width, scored = embedding->scored_width;
+    float most = 0x1p-80F;
     for (const float *point = points; point < points + count * width; point += width) {
-        float distance = squared_distance(point, centre, width);
+        float distance = squared_distance(point, centre, scored);
         most = SMOTE_MAX(most, distance);
     }
-    return (width <= 32 ? 0x1p12F : 0x1p14F) / sqrtf(most);
+    return (scored <= 32 ? 0x1p12F : 0x1p14F) / sqrtf(most);
 }
 
 /* Writes one lane of a block, with the signs that make the best score the lowest. */
@@ -72,7 +75,7 @@ static void pack_point(const Embedding *embedding, const float *point, const flo
 {
     bool farthest = embedding->farthest;
     scale = farthest ? scale : -scale;
-    for (size_t i = 0, width = embedding->width; i < width;) {
+    for (size_t i = 0, width = embedding->scored_width; i < width;) {
         QuantisedPair *norm = lane;
         Int4 squares = {0};
         lane += BLOCK;
@@ -89,6 +92,14 @@ static void pack_point(const Embedding *embedding, const float *point, const flo
     }
 }
 
+static void pack_codes(const Embedding *embedding, size_t position, uint8_t *lane)
+{
+    const Points *references = embedding->references;
+    for (size_t i = 0; i < embedding->compared_count; i++)
+        lane[i * BLOCK] =
+            (uint8_t)compared_code(embedding, references, references->rows[position], i);
+}
+
 static void pack_leaf(const LeafPacking *packing, size_t leaf, QuantisedPair *block, Pace *pace)
 {
     const KdTree *tree = packing->tree;
@@ -98,7 +109,7 @@ static void pack_leaf(const LeafPacking *packing, size_t leaf, QuantisedPair *bl
     float *points = order->cloud.coordinates + start * width;
     float *box = tree_box(tree, order->leaves + leaf);
     measure_box(points, count, width, box);
-    float scale = tree->scales[leaf] = grid_scale(points, count, width, box);
+    float scale = tree->scales[leaf] = grid_scale(tree->embedding, points, count, box);
 
     QuantisedPair *packed = (QuantisedPair *)points;
     for (size_t first = 0; first < count && !pace_stopping(pace, BLOCK * width); first += BLOCK) {
@@ -106,9 +117,12 @@ static void pack_leaf(const LeafPacking *packing, size_t leaf, QuantisedPair *bl
             bool used = first + lane < count;
             const float *point = used ? points + (first + lane) * width : box;
             pack_point(tree->embedding, point, box, scale, block + lane);
-            screen_pack_point(&tree->screen, point, lane, block + tree->stages_size,
+            screen_pack_point(&tree->screen, point, lane, block + tree->screen_start,
                               &tree->roundings[leaf]);
-            if (!used)
+            if (used)
+                pack_codes(tree->embedding, order->cloud.positions[start + first + lane],
+                           (uint8_t *)(block + tree->codes_start) + lane);
+            else if (tree->stages > 0)
                 block[lane] = PADDING_NORM;
         }
         memcpy(packed, block, tree->block_size * sizeof *block);
@@ -132,9 +146,13 @@ static void pack(SmoteJob *job, KdTree *tree)
     size_t width = tree->embedding->width, leaves = tree->order.leaves;
     LeafPacking packing = {.job = job, .tree = tree};
     packing.leaves_per_task = COORDINATES_PER_TASK / (tree->leaf_blocks * BLOCK * width) + 1;
-    for (size_t start = 0; start < width; start = stage_end(start, width), tree->stages++)
-        tree->stages_size += stage_size(start, stage_end(start, width));
-    tree->block_size = tree->stages_size + screen_block_size(&tree->screen) / sizeof(QuantisedPair);
+    size_t scored = tree->embedding->scored_width;
+    for (size_t start = 0; start < scored; start = stage_end(start, scored), tree->stages++)
+        tree->codes_start += stage_size(start, stage_end(start, scored));
+    tree->screen_start =
+        tree->codes_start + tree->embedding->compared_count * BLOCK / sizeof(QuantisedPair);
+    tree->block_size =
+        tree->screen_start + screen_block_size(&tree->screen) / sizeof(QuantisedPair);
     int workers = smote_workers(job, (double)(tree->order.cloud.count * width) * 2);
     packing.blocks = SMOTE_NEW(job, QuantisedPair, (size_t)workers * tree->block_size);
     smote_parallel(job, workers, (leaves - 1) / packing.leaves_per_task + 1, pack_leaves, &packing);
@@ -160,22 +178,20 @@ static size_t width_worth_boxing(const KdTree *tree)
     return SMOTE_MIN(width, (last / 16 + 1) * 16);
 }
 
-const KdTree *tree_build(SmoteJob *job, const Embedding *embedding, Subset references,
+const KdTree *tree_build(SmoteJob *job, const Embedding *embedding, PointCloud cloud,
                          size_t expected_queries)
 {
     KdTree *tree = SMOTE_NEW(job, KdTree, 1);
-    tree->embedding = memcpy(SMOTE_NEW(job, Embedding, 1), embedding, sizeof *embedding);
-    PointCloud cloud = cloud_new(job, embedding, references.count);
-    embed(job, embedding, embedding->references, references, 0, references.count, &cloud);
-    tree->next_copy = chain_copies(job, embedding, &cloud);
-    tree->outliers = set_aside_outliers(job, &cloud);
+    tree->embedding = embedding;
     tree->screen = screen_fit(embedding, &cloud);
 
     size_t most_blocks = most_blocks_in_leaf(cloud.width);
     tree->leaf_blocks = SMOTE_MIN(most_blocks, (cloud.count - 1) / BLOCK + 1);
-    tree->order = !embedding->farthest && order_in_shells(job, &cloud, expected_queries)
-                      ? kd_order_as_given(cloud, BLOCK, most_blocks)
-                      : kd_order(job, cloud, BLOCK, most_blocks);
+    bool shells = !embedding->farthest && order_in_shells(job, &cloud, expected_queries);
+    if (!shells && tree->screen.width >= LEAST_WIDTH_FOR_PIVOTS)
+        tree->pivots = order_by_pivots(job, embedding->kernel, &cloud, expected_queries);
+    tree->order = shells || tree->pivots ? kd_order_as_given(cloud, BLOCK, most_blocks)
+                                         : kd_order(job, cloud, BLOCK, most_blocks);
     size_t leaves = tree->order.leaves;
     tree->boxed_width = width_worth_boxing(tree);
     tree->boxes = SMOTE_NEW(job, float, 2 * leaves * 2 * cloud.width);

@@ -3,26 +3,25 @@
 #define SMOTE_KNN_TREE_H
 
 #include "knn/kd_order.h"
-#include "knn/outliers.h"
+#include "knn/pivots.h"
 #include "knn/screen.h"
 
 typedef struct KdTree {
     const Embedding *embedding;
-    /* A leaf's blocks overwrite its floats. Each holds its stages, and then the screen's bytes. */
+    /* A leaf's blocks overwrite its floats. Each holds its stages, codes and screen. */
     KdOrder order;
-    const uint32_t *next_copy;
-    Outliers outliers;
+    const Pivots *pivots; /* if the order is theirs */
     size_t boxed_width;
     Screen screen;
-    size_t block_size, stages_size; /* in Pairs */
-    size_t stages, leaf_blocks;     /* the most that any leaf has */
-    float *boxes;                   /* of every node; a leaf's grid is centred on its box */
-    float *scales;                  /* each leaf's cells per unit of distance */
-    RoundingErrors *roundings;      /* of each leaf, in the screen */
+    size_t block_size, codes_start, screen_start; /* in Pairs */
+    size_t stages, leaf_blocks;                   /* the most that any leaf has */
+    float *boxes;              /* of every node; a leaf's grid is centred on its box */
+    float *scales;             /* each leaf's cells per unit of distance */
+    RoundingErrors *roundings; /* of each leaf, in the screen */
 } KdTree;
 
-/* Keeps a copy of `embedding`. */
-const KdTree *tree_build(SmoteJob *job, const Embedding *embedding, Subset references,
+/* Takes over the cloud. */
+const KdTree *tree_build(SmoteJob *job, const Embedding *embedding, PointCloud cloud,
                          size_t expected_queries);
 
 static inline float *tree_box(const KdTree *tree, size_t node)

@@ -31,6 +31,8 @@ typedef enum Shape {
     OUTLIERS,
     FEW_OUTLIERS,
     FAR_CLUSTERS,
+    TOWNS,  /* tight clusters of unequal size, with strays at every distance from them */
+    TOPICS, /* many clusters, in correlated columns */
     ALL_MAGNITUDES,
     SHAPES
 } Shape;
@@ -42,8 +44,9 @@ typedef struct Case {
     double magnitude, weight; /* 0 means 1 */
     double query_stretch;     /* if not 0, the queries have matrices of their own */
     bool farthest, odd_rows;
-    unsigned excluded;  /* in tenths of the references */
-    size_t shortlisted; /* if not 0, a shortlist holds the nearest of every so many references */
+    bool even_categories; /* the first is like the others, instead of having two levels */
+    unsigned excluded;    /* in tenths of the references */
+    size_t shortlisted;   /* if not 0, a shortlist holds the nearest of every so many references */
     int threads;
     uint64_t seed;
 } Case;
@@ -87,6 +90,11 @@ static double value_of(Shape shape, uint64_t seed, size_t row, size_t column)
         return row % 260 == 1 || row == 3 ? 1e7 + own : own;
     case FAR_CLUSTERS:
         return 1e9 + centre * pow(100, (double)(seed % 5)) + own * 1e-3;
+    case TOWNS:
+        return noise(1, row % 7 / 3, column) +
+               own * 1e-9 * (row % 397 ? 1 : 1 + (double)(row % 13));
+    case TOPICS:
+        return noise(1, row % 90, column) + noise(1, row % 90, column / 2 + 999) + own / 2;
     case ALL_MAGNITUDES:
         return own * pow(10, round(noise(seed + 1, row, 0) * 6) * 50);
     default:
@@ -111,8 +119,9 @@ static Points make_points(SmoteJob *job, const Case *test, size_t count, uint64_
         /* The first column's rare third level escapes any sample. */
         for (size_t i = 0; i < test->categories; i++)
             codes[row * test->categories + i] =
-                i == 0 ? (row == 1 ? UINT32_MAX : row % 2)
-                       : (uint32_t)random_below(random_draw(seed + i, row), test->levels);
+                i == 0 && !test->even_categories
+                    ? (row == 1 ? UINT32_MAX : row % 2)
+                    : (uint32_t)random_below(random_draw(seed + i, row), test->levels);
         /* Odd rows are a subset, out of order, with some listed several times. */
         rows[row] =
             test->odd_rows ? random_below(random_draw(seed, row / 3 + row / 5), count) : row;
@@ -253,7 +262,8 @@ static void check(Case test)
     for (trial.method = CHOSEN; trial.method <= KNN_BRUTE_FORCE; trial.method++)
         assert_true(agrees(job, &trial, expected, counts));
     /* Fitting a rotation is cubic in the width. */
-    int last = test.numbers + test.categories <= 70 ? KNN_ROTATED_TREE : KNN_TREE;
+    int last =
+        test.numbers + test.categories <= 70 || test.shape == TOPICS ? KNN_ROTATED_TREE : KNN_TREE;
     for (size_t i = 0; i < SMOTE_COUNT_OF(KERNEL_NAMES); i++) {
         if (!kernel_named(KERNEL_NAMES[i]))
             continue;
@@ -360,7 +370,8 @@ static bool passes_screen(const Kernel *kernel, float query, float reference, si
                           float radius)
 {
     SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
-    Screen screen = {16, 1, 1, kernel->unsigned_queries ? SCREEN_MOST_CELL : 0};
+    float most = kernel->lane_bytes == 2 ? 90 : 127;
+    Screen screen = {16, 1, 1, kernel->lane_bytes, most, kernel->unsigned_queries ? most : 0};
     float queries[16] = {0}, references[16] = {0};
     for (size_t i = 0; i < used; i++) {
         queries[i] = query;
@@ -429,11 +440,21 @@ static void queries_from_elsewhere(void **state)
 
 static void categories_with_and_without_numbers(void **state)
 {
-    const uint32_t levels[] = {1, 2, 5, 1000000};
+    const uint32_t levels[] = {1, 2, 5, 90, 1000000};
     for (size_t i = 0; i < SMOTE_COUNT_OF(levels); i++) {
         check_both_ends((Case){LATTICE, 700, 20, 0, 6, .k = 5, .levels = levels[i]});
         check_both_ends((Case){LATTICE, 700, 20, 3, 18, .k = 5, .levels = levels[i]});
+        check((Case){CLUSTERS, 1500, 20, 1, 2, .k = 5, .levels = levels[i]});
+        check((Case){CORRELATED, 1500, 20, 50, 4, .k = 2, .levels = levels[i], .shortlisted = 5});
+        check((Case){CLUSTERS, 1500, 40, 0, 3, .k = 3, .levels = levels[i], .excluded = 3});
+        check((Case){CLUSTERS, 1500, 40, 0, 3, .k = 3, .levels = levels[i], .shortlisted = 7});
     }
+    /* No coordinate is scored; more categories than a byte counts; mismatches of any weight. */
+    check((Case){CLUSTERS, 1500, 40, 0, 8, .k = 3, .levels = 90, .even_categories = true});
+    check((Case){CLUSTERS, 200, 20, 0, 300, .k = 3, .levels = 1000});
+    const double magnitudes[] = {1e-200, 1e-12, 1e-4, 1e4, 1e25, 1e200};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(magnitudes); i++)
+        check((Case){LATTICE, 900, 20, 2, 3, .k = 3, .levels = 40, .magnitude = magnitudes[i]});
 }
 
 static void random_mixtures(void **state)
@@ -491,6 +512,61 @@ static void only_clouds_with_hubs_go_in_shells(void **state)
     assert_null(tree_for(job, (Case){LATTICE, 2100, 480, 72, .k = 1}, KNN_TREE)->order.axes);
     smote_job_free(job);
     check((Case){LATTICE, 2100, 480, 72, .k = 3, .threads = 2});
+}
+
+static void tight_clusters_get_trees_of_their_own(void **state)
+{
+    const Shape shapes[] = {CLUSTERS, TOWNS, FEW_OUTLIERS};
+    const size_t clusters[] = {0, 3, 1};
+    for (size_t i = 0; i < SMOTE_COUNT_OF(shapes); i++) {
+        SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+        Trial trial = {0};
+        prepare(job, &(Case){shapes[i], 8000, 300, 3, .k = 1}, &trial);
+        assert_int_equal(knn_index_build(job, &trial.search, KNN_TREE)->cluster_count, clusters[i]);
+        smote_job_free(job);
+    }
+    check((Case){TOWNS, 4000, 400, 3, .k = 3, .threads = 2});
+    check((Case){TOWNS, 2500, 260, 2, .k = 3, .excluded = 4, .shortlisted = 50});
+    check((Case){TOWNS, 2500, 260, 2, .k = 3, .query_stretch = 1 + 3e-9});
+    check((Case){TOWNS, 4000, 260, 2, .k = 3, .odd_rows = true});
+    check((Case){FEW_OUTLIERS, 1500, 270, 9, .k = 9});
+}
+
+/* Called directly, since an index that keeps so few references is built anew. */
+static void a_cluster_with_too_few_references_takes_no_query(void **state)
+{
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+    Trial trial = {0};
+    prepare(job, &(Case){FEW_OUTLIERS, 1500, 270, 3, .k = 3, .excluded = 10}, &trial);
+    bool *excluded = (bool *)trial.search.excluded;
+    trial.search.excluded = NULL;
+    const TightCluster *cluster = knn_index_build(job, &trial.search, KNN_TREE)->clusters;
+    trial.search.excluded = excluded;
+    memset(excluded + 10, false, 3);
+    assert_int_equal(assign_to_clusters(job, &trial.search, cluster, 1)->count, 0);
+    excluded[13] = false;
+    assert_int_equal(assign_to_clusters(job, &trial.search, cluster, 1)->count, 267);
+    smote_job_free(job);
+}
+
+static void wide_points_are_projected_and_ordered_by_pivots(void **state)
+{
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+    Trial trial = {0};
+    prepare(job, &(Case){TOPICS, 2100, 2100, 262, 2, .k = 3, .levels = 50}, &trial);
+    const KnnIndex *index = knn_index_build(job, &trial.search, KNN_ROTATED_TREE);
+    assert_non_null(index->tree->pivots);
+    assert_int_equal(index->tree->embedding->rotation->axes, 128);
+    trial.search.queries.count = 150;
+    knn_index_search(job, index, &trial.search);
+    for (size_t query = 0; query < trial.search.queries.count; query++) {
+        Neighbor expected[4];
+        assert_int_equal(trial.counts[query], brute_force(&trial.search, query, expected));
+        for (size_t i = 0; i < 3; i++)
+            assert_int_equal(trial.found[query * 3 + i].position, expected[i].position);
+    }
+    smote_job_free(job);
+    check_both_ends((Case){TOPICS, 300, 20, 262, .k = 3});
 }
 
 static void only_correlated_columns_are_rotated(void **state)
@@ -573,6 +649,9 @@ int main(void)
         cmocka_unit_test(several_threads_and_waves),
         cmocka_unit_test(copies_stay_out_of_the_tree),
         cmocka_unit_test(only_clouds_with_hubs_go_in_shells),
+        cmocka_unit_test(tight_clusters_get_trees_of_their_own),
+        cmocka_unit_test(a_cluster_with_too_few_references_takes_no_query),
+        cmocka_unit_test(wide_points_are_projected_and_ordered_by_pivots),
         cmocka_unit_test(only_correlated_columns_are_rotated),
         cmocka_unit_test(a_cancel_stops_every_phase),
     };

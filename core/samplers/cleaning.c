@@ -32,6 +32,11 @@ size_t *cleaning_class_sizes(const Cleaning *cleaning)
     return sizes;
 }
 
+const bool *cleaning_exclusions(const Cleaning *cleaning)
+{
+    return memchr(cleaning->removed, true, cleaning->everyone.count) ? cleaning->removed : NULL;
+}
+
 void cleaning_refuse_erasure(const Cleaning *cleaning, const char *method, const char *remedy)
 {
     const Table *table = cleaning->sample->table;

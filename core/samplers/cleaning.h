@@ -40,6 +40,8 @@ typedef struct Cleaning {
 Cleaning cleaning_begin(Sample *sample, int classes, int scale);
 /* For each class, the rows that are not removed. */
 size_t *cleaning_class_sizes(const Cleaning *cleaning);
+/* The removed rows as a search's `excluded`: NULL if there are none, which is quicker. */
+const bool *cleaning_exclusions(const Cleaning *cleaning);
 /* Fails if every row of some class is removed. */
 void cleaning_refuse_erasure(const Cleaning *cleaning, const char *method, const char *remedy);
 /* Drops the rows, and frees all that was allocated since the start. */

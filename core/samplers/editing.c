@@ -65,11 +65,10 @@ static void refresh_lists(Editing *editing, size_t k)
         if (length < k)
             queries_add(&editing->queries, cleaning, position);
     }
-    bool all_remain = editing->remaining == cleaning->everyone.count;
     knn_index_search(cleaning->job, editing->index,
                      &(Search){.queries = editing->queries.points,
                                .k = editing->most_k,
-                               .excluded = all_remain ? NULL : cleaning->removed,
+                               .excluded = cleaning_exclusions(cleaning),
                                .visit = keep_list,
                                .context = editing});
 }

@@ -6,19 +6,44 @@ struct Options {
     int classes;
 };
 
-/* The nearest other row of each remaining row, by position. */
+static void find_nearest(const Cleaning *cleaning, const KnnIndex *index, const Queries *queries,
+                         Neighbor *nearest)
+{
+    SmoteMark mark = smote_mark(cleaning->job);
+    const Neighbor *found =
+        cleaning_nearest(cleaning, index, queries, cleaning_exclusions(cleaning));
+    for (size_t query = 0; query < queries->points.count; query++)
+        nearest[queries->positions[query]] = found[query];
+    smote_release(cleaning->job, mark);
+}
+
+/*
+ * By position, the nearest other row of each row that may be in a link; the rest are their own.
+ * One end of every link is outside the largest class, so only the rows of that class which are
+ * nearest to such a row need a search.
+ */
 static Neighbor *nearest_by_position(const Cleaning *cleaning, const KnnIndex *index,
                                      Queries *queries)
 {
     size_t count = cleaning->everyone.count;
-    for (size_t position = 0; position < count; position++)
-        if (!cleaning->removed[position])
+    ClassId largest = largest_class(cleaning->sample->table, cleaning_class_sizes(cleaning));
+    Neighbor *nearest = SMOTE_NEW(cleaning->job, Neighbor, count);
+    for (uint32_t position = 0; position < count; position++) {
+        nearest[position].position = position;
+        if (!cleaning->removed[position] && cleaning->classes[position] != largest)
             queries_add(queries, cleaning, position);
-    Neighbor *nearest = cleaning_nearest(cleaning, index, queries,
-                                         queries->points.count < count ? cleaning->removed : NULL);
-    SMOTE_RESERVE(cleaning->job, nearest, count);
-    for (size_t query = queries->points.count; query-- > 0;)
-        nearest[queries->positions[query]] = nearest[query];
+    }
+    find_nearest(cleaning, index, queries, nearest);
+
+    bool *pointed_at = SMOTE_NEW(cleaning->job, bool, count);
+    for (size_t query = 0; query < queries->points.count; query++)
+        pointed_at[nearest[queries->positions[query]].position] = true;
+    queries->points.count = 0;
+    for (size_t position = 0; position < count; position++)
+        if (pointed_at[position] && !cleaning->removed[position] &&
+            cleaning->classes[position] == largest)
+            queries_add(queries, cleaning, position);
+    find_nearest(cleaning, index, queries, nearest);
     return nearest;
 }
 

@@ -58,12 +58,15 @@ static bool run_private(Call *call, const char *sql)
     return statement != NULL;
 }
 
+/* The expressions get no more trust, and no more room, than the application gives them. */
 static void set_up_private_db(Call *call)
 {
     sqlite3 *db = call_private_db(call);
     int trusted = false;
     sqlite3_db_config(call->connection->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, -1, &trusted);
     sqlite3_db_config(db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, trusted, NULL);
+    sqlite3_limit(db, SQLITE_LIMIT_LENGTH,
+                  sqlite3_limit(call->connection->db, SQLITE_LIMIT_LENGTH, -1));
     sqlite3_db_config(db, SQLITE_DBCONFIG_DQS_DDL, true, NULL); /* as any stored schema may */
     if (sqlite3_get_autocommit(db))
         run_private(call, "BEGIN"); /* which saves a commit for each row */

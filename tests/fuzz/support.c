@@ -37,6 +37,7 @@ sqlite3 *open_database(void)
     sqlite3 *db = NULL;
     sqlite3_auto_extension((void (*)(void))sqlite3_smote_init);
     REQUIRE(sqlite3_open(":memory:", &db) == SQLITE_OK);
+    sqlite3_reset_auto_extension(); /* a call's private database has no use for it */
     REQUIRE(holds(db, "SELECT smote_config('memory_limit', '64MB')"));
     sqlite3_progress_handler(db, MOST_INSTRUCTIONS, give_up, NULL);
     sqlite3_limit(db, SQLITE_LIMIT_LENGTH, LONGEST_VALUE);

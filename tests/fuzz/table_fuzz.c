@@ -126,7 +126,16 @@ static Option pick_option(Input *input)
         {"avoid", "t"},
         {"holdout", "t"},
         {"model", "forest"},
+        {"model", "boosting"},
         {"folds", "2"},
+        {"order_by", "a"},
+        {"partition_by", "b"},
+        {"small_classes", "copy"},
+        {"rules", "none"},
+        {"shrinkage", "0.5"},
+        {"clusters", "2"},
+        {"voting", "hard"},
+        {"label_column", "a"},
         {"x", "a"},
         {"y", "b"},
         {"positive", "0"},
@@ -187,6 +196,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     sqlite3 *db = open_database();
     create_source(db, &input);
+    execute(db, "CREATE VIEW held_out AS SELECT * FROM t");
     runs(db, function, BY_NAME, options);
     /* Rows that differ only in spelling, as 1 and '1' do, tie, and then their order shows. */
     if (function->shape == SMOTE_SAMPLER)

@@ -26,11 +26,6 @@ static inline bool has_form(const SmoteFunction *function, Form form)
            (form == AS_VIRTUAL_TABLE && function->shape == SMOTE_REPORT);
 }
 
-static inline const char *label_for(const SmoteFunction *function)
-{
-    return strcmp(function->name, "smoter") == 0 ? "y" : "label";
-}
-
 static inline const char *value_for(const SmoteFunction *function, const SmoteParameter *parameter,
                                     const Option *options)
 {
@@ -38,7 +33,7 @@ static inline const char *value_for(const SmoteFunction *function, const SmotePa
         if (strcmp(options->name, parameter->name) == 0)
             return options->value;
     if (strcmp(parameter->name, "label_column") == 0)
-        return label_for(function);
+        return strcmp(function->name, "smoter") == 0 ? "y" : "label";
     if (!parameter->required)
         return NULL;
     if (strcmp(parameter->name, "test") == 0)
@@ -60,7 +55,8 @@ static inline char *call_sql(const SmoteFunction *function, Form form, const Opt
     }
     if (form == INTO_TABLE)
         return sqlite3_mprintf("SELECT smote_into('made', 't', %Q, %Q, json_object(%z))",
-                               label_for(function), function->name, sqlite3_str_finish(list));
+                               value_for(function, function->parameters[1], options),
+                               function->name, sqlite3_str_finish(list));
     const char *format = "SELECT %s(%z)";
     if (form == AS_VIRTUAL_TABLE)
         format = "CREATE VIRTUAL TABLE temp.made USING %s(%z); SELECT * FROM made";

@@ -8,7 +8,7 @@ CREATE TABLE t (
     order_by TEXT, small_classes TEXT, shrinkage INTEGER, group_by TEXT, label TEXT);
 INSERT INTO t
 SELECT value * 3, 500 - value * 7, value % 3, value * 37 % 101 / 7.0 + (value <= 20) * 5, value % 4,
-       date('2024-01-01', value * 5 || ' days'), char(97 + value % 2), value * 11 % 29,
+       date('2024-01-01', (value * 5) || ' days'), char(97 + value % 2), value * 11 % 29,
        'note ' || value, iif(value <= 20, 'b', 'a')
 FROM generate_series(1, 80);
 CREATE TABLE pairs (a, b, x, label, PRIMARY KEY (a, b));
@@ -38,7 +38,7 @@ CREATE VIRTUAL TABLE v_smote_tomek
 CREATE VIRTUAL TABLE v_smote_enn USING smote_enn(t, label, 3, 1, 7, 'all', NULL, 'none', '{}', NULL);
 CREATE VIRTUAL TABLE v_split USING stratified_split(t, label, 'test', 0.25, NULL, 7, '{}', NULL);
 CREATE VIRTUAL TABLE v_synthetic
-    USING synthesize(t, label, 5, 40, 'blend', 0.1, NULL, 7, NULL, 'standard', '{}', NULL);
+    USING synthesize(t, label, 5, 0.5, 'blend', 0.1, NULL, 7, NULL, 'standard', '{}', NULL);
 CREATE VIRTUAL TABLE v_classes USING smote_classes(t, label, 0.5, NULL, '{}', NULL);
 CREATE VIRTUAL TABLE v_columns USING smote_columns(made, label, '{}', NULL);
 CREATE VIRTUAL TABLE v_categories USING borderline_categories(t, label, 8, 'none', '{}', NULL);

@@ -5,7 +5,9 @@
 
 enum {
     /* A trial needs about so many times the memory of its table's features. */
-    TRIAL_MEMORY_FACTOR = 8
+    TRIAL_MEMORY_FACTOR = 8,
+    HISTOGRAM_BYTES = 1 << 18, /* and so much more for each feature */
+    MOST_TRIALS_AT_ONCE = 10
 };
 
 static bool is_in_time(const Folds *folds)
@@ -200,15 +202,18 @@ static Exercise prepare_trial(const Folds *folds, size_t number, const Treatment
     return exercise;
 }
 
+/* A model that trains as a task needs several trials to keep the threads busy. */
 static size_t trials_at_once(const Folds *folds)
 {
     const Table *table = folds->whole->sample->table;
+    if (!folds->model->train)
+        return 1;
     size_t row_bytes =
         (table->numbers + table->categories + 4 * table->class_count) * sizeof(double);
-    size_t limit = smote_memory_limit(table->job),
-           wanted = (size_t)model_batch_size(table->job, folds->model);
-    size_t affordable = limit / (TRIAL_MEMORY_FACTOR * row_bytes * folds->whole->count);
-    return limit ? SMOTE_MAX(1, SMOTE_MIN(affordable, wanted)) : wanted;
+    size_t bytes = TRIAL_MEMORY_FACTOR * row_bytes * folds->whole->count +
+                   HISTOGRAM_BYTES * (table->numbers + table->categories);
+    size_t limit = smote_memory_limit(table->job);
+    return SMOTE_MAX(1, SMOTE_MIN(limit ? limit / bytes : SIZE_MAX, (size_t)MOST_TRIALS_AT_ONCE));
 }
 
 Trial *folds_try(const Folds *folds, const Treatment *treatment)

@@ -148,7 +148,7 @@ typedef struct Binner {
     const Inputs *inputs;
     bool training;
     size_t columns;
-    uint8_t *bins;
+    uint8_t *bins, *transposed;
 } Binner;
 
 static void bin_rows(void *context, size_t task, int worker)
@@ -173,6 +173,10 @@ static void bin_rows(void *context, size_t task, int worker)
             *next++ = (uint8_t)SMOTE_MIN(level, (uint32_t)BINNED_LEVELS);
         }
     }
+    for (size_t j = 0; binner->training && j < binner->columns; j++)
+        for (size_t i = first; i < end; i++)
+            binner->transposed[j * inputs->points.count + i] =
+                binner->bins[i * binner->columns + j];
 }
 
 static BinnedRows bin_all(SmoteJob *job, const Binning *binning, const Inputs *inputs,
@@ -180,10 +184,15 @@ static BinnedRows bin_all(SmoteJob *job, const Binning *binning, const Inputs *i
 {
     size_t count = inputs->points.count;
     size_t columns = inputs->numbers + binning->encoding_count + inputs->categories;
-    Binner binner = {binning, inputs, training, columns, smote_alloc_unzeroed(job, count, columns)};
+    Binner binner = {binning,
+                     inputs,
+                     training,
+                     columns,
+                     smote_alloc_unzeroed(job, count, columns),
+                     training ? smote_alloc_unzeroed(job, count, columns) : NULL};
     smote_parallel(job, smote_workers(job, 8.0 * (double)(count * columns)),
                    (count + TASK_ROWS - 1) / TASK_ROWS, bin_rows, &binner);
-    return (BinnedRows){binner.bins, count, columns, inputs->categories};
+    return (BinnedRows){binner.bins, count, columns, inputs->categories, binner.transposed};
 }
 
 Binning *binning_learn(SmoteJob *job, const Examples *train, BinnedRows *binned)

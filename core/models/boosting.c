@@ -11,6 +11,7 @@
 
 enum {
     ROUNDS = 100,
+    ROUNDS_AT_ONCE = 5,
     LEAVES = 31,
     TREE_NODES = 2 * LEAVES - 1,
     PREDICTED_AT_ONCE = 16 * BLOCK_ROWS
@@ -34,6 +35,7 @@ typedef struct Booster {
     /* For training. Logits and probabilities are by block of rows, then class. */
     BlockColumn *logits, *probabilities;
     TreeBuilder *builder;
+    size_t rounds_done;
     double *values; /* the tree's TreeTargets.values */
     uint32_t *rows;
 } Booster;
@@ -83,7 +85,8 @@ static const double *probabilities_in(const Booster *booster, size_t block, size
         booster->probabilities + (booster->first_class ? 0 : block * class_count);
     if (class_number == booster->first_class) {
         Normaliser unused;
-        memcpy(columns, booster->logits + block * class_count, class_count * sizeof *columns);
+        memcpy(columns + class_number, booster->logits + block * class_count + class_number,
+               (class_count - class_number) * sizeof *columns);
         softmax(class_count, columns, &unused);
     }
     return columns[class_number];
@@ -124,20 +127,21 @@ static void add_leaf(void *context, const TreeNode *leaf, const uint32_t *rows, 
         logits.first_block[rows[i] / BLOCK_ROWS * logits.class_count][rows[i] % BLOCK_ROWS] += step;
 }
 
-static void train_trees(void *fitted, int worker)
+static bool train_trees(void *fitted, int worker)
 {
-    const Booster *booster = fitted;
+    Booster *booster = fitted;
     Pace pace = {booster->job, worker, 0};
     size_t class_count = booster->train.class_count;
     TreeTraining training = {.inputs = &booster->binned,
                              .targets = {1, booster->values, NULL},
                              .rows = booster->rows,
                              .row_count = booster->binned.rows};
-    for (size_t round = 0; round < ROUNDS; round++) {
+    for (size_t step = 0; step < ROUNDS_AT_ONCE; step++) {
+        size_t round = booster->rounds_done++;
         for (size_t c = booster->first_class; c < class_count; c++) {
             set_targets(booster, c, &pace);
             if (pace_stopping(&pace, 0))
-                return;
+                return false;
             DecisionTree tree = tree_grow(booster->builder, &training, &pace);
             memcpy(nodes_of(booster, round, c), tree.nodes, tree.node_count * sizeof *tree.nodes);
             for (const TreeNode *node = tree.nodes; node < tree.nodes + tree.node_count; node++)
@@ -146,6 +150,7 @@ static void train_trees(void *fitted, int worker)
                              booster->rows + node->first, node->count);
         }
     }
+    return booster->rounds_done < ROUNDS;
 }
 
 typedef struct BoostedScoring {

@@ -1,8 +1,13 @@
 #include "models/model.h"
 
+#include <stdatomic.h>
+
 #include "support/memory.h"
 
 const Model *const MODELS[] = {&LOGISTIC_MODEL, &FOREST_MODEL, &BOOSTING_MODEL};
+
+/* In nanoseconds: even the least training deserves a thread. */
+static const double ANY_TRAINING_WORK = 1e12;
 
 /* A fit to the classes that have examples, renumbered from 0. */
 typedef struct DenseFit {
@@ -10,6 +15,7 @@ typedef struct DenseFit {
     Examples examples;
     uint32_t former_numbers[MODEL_MAX_CLASSES];
     void *fitted;
+    atomic_bool taken; /* by a worker, or for good once it is complete */
 } DenseFit;
 
 static void drop_empty_classes(SmoteJob *job, const Exercise *exercise, DenseFit *fit)
@@ -34,11 +40,34 @@ static void drop_empty_classes(SmoteJob *job, const Exercise *exercise, DenseFit
     fit->examples = (Examples){train->inputs, classes, class_count, weights};
 }
 
-static void train_one(void *context, size_t task, int worker)
+typedef struct FitQueue {
+    SmoteJob *job;
+    DenseFit *fits;
+    size_t count;
+    atomic_size_t next;
+} FitQueue;
+
+static DenseFit *take_fit(FitQueue *queue)
 {
-    const DenseFit *fit = (const DenseFit *)context + task;
-    if (fit->fitted)
-        fit->model->train(fit->fitted, worker);
+    size_t first = atomic_fetch_add(&queue->next, 1);
+    for (size_t i = 0; i < queue->count; i++) {
+        DenseFit *fit = &queue->fits[(first + i) % queue->count];
+        if (fit->fitted && !atomic_exchange(&fit->taken, true))
+            return fit;
+    }
+    return NULL;
+}
+
+/*
+ * Workers take turns at the fits, a step at a time, so that five fits keep two threads busy to the
+ * end. Whoever releases an unfinished fit will find it again, unless another worker has taken it.
+ */
+static void train_in_turns(void *context, size_t task, int worker)
+{
+    FitQueue *queue = context;
+    for (DenseFit *fit; !smote_stopping(queue->job, worker) && (fit = take_fit(queue));)
+        if (fit->model->train(fit->fitted, worker))
+            atomic_store(&fit->taken, false);
 }
 
 static void score_test_rows(SmoteJob *job, const DenseFit *fit, const Exercise *exercise)
@@ -72,16 +101,11 @@ void model_run(SmoteJob *job, const Model *model, Exercise *exercises, size_t co
             fits[i].fitted = model->fit(job, &fits[i].examples, seed);
     }
     if (model->train)
-        smote_parallel(job, model_batch_size(job, model), count, train_one, fits);
+        smote_parallel(job, smote_workers(job, ANY_TRAINING_WORK), count, train_in_turns,
+                       &(FitQueue){job, fits, count, 0});
     for (size_t i = 0; i < count; i++)
         score_test_rows(job, &fits[i], &exercises[i]);
     smote_release(job, mark);
-}
-
-int model_batch_size(const SmoteJob *job, const Model *model)
-{
-    const double plenty_of_work = 1e12;
-    return model->train ? smote_workers(job, plenty_of_work) : 1;
 }
 
 double *model_scores(SmoteJob *job, const Model *model, const Examples *train, const Inputs *test,

@@ -25,8 +25,11 @@ typedef struct Model {
     const char *title;
     /* Needs two classes or more, and an example of each. The examples must outlast the result. */
     void *(*fit)(SmoteJob *job, const Examples *train, uint64_t seed);
-    /* If not NULL, the rest of the fit. It runs as a task, so that several can run side by side. */
-    void (*train)(void *fitted, int worker);
+    /*
+     * If not NULL, takes the fit a step further, and returns false once it is complete. It runs as
+     * a task, so that several fits can advance side by side.
+     */
+    bool (*train)(void *fitted, int worker);
     /* Fills a row of class probabilities for each test row. No row affects another's. */
     void (*predict)(SmoteJob *job, const void *fitted, const Inputs *test, double *scores);
 } Model;
@@ -47,8 +50,6 @@ typedef struct Exercise {
 
 /* Fits a model to each exercise, and scores its test rows. */
 void model_run(SmoteJob *job, const Model *model, Exercise *exercises, size_t count, uint64_t seed);
-/* How many exercises at once keep every thread busy. */
-int model_batch_size(const SmoteJob *job, const Model *model);
 /* The scores of a single exercise. */
 double *model_scores(SmoteJob *job, const Model *model, const Examples *train, const Inputs *test,
                      uint64_t seed);

@@ -11,9 +11,10 @@ enum {
     WORD_BITS = 64,
     BIN_WORDS = BIN_COUNT / WORD_BITS,
     ONE_TARGET = 2, /* as a width */
-    /* The histograms of so many columns, and so many rows, fit in the first-level cache. */
-    COLUMNS_AT_ONCE = 4,
-    ROWS_AT_ONCE = 2048
+    /* The histograms of so many columns fit in the first-level cache. */
+    COLUMNS_AT_ONCE = 8,
+    ROWS_AT_ONCE = 2048,
+    PREFETCH_LEAD = 16
 };
 
 SPECIALISED void add_row(const TreeTargets *targets, size_t row, size_t width, double *sums)
@@ -30,36 +31,39 @@ SPECIALISED void add_row(const TreeTargets *targets, size_t row, size_t width, d
     }
 }
 
+static void divide_by_weight(double *sums, size_t width)
+{
+    for (size_t k = 1; k < width; k++)
+        sums[k] = sums[0] > 0 ? sums[k] / sums[0] : 0;
+}
+
 void split_sum_rows(SplitSearch *search)
 {
     const TreeTargets targets = *search->targets;
+    memset(search->totals, 0, search->width * sizeof *search->totals);
     if (search->width == ONE_TARGET && !targets.classes) {
         Double2 sums = {0};
         for (size_t i = 0; i < search->count; i++)
             sums += ((const Double2 *)targets.values)[search->rows[i]];
         *(Double2 *)search->totals = sums;
-        return;
+    } else {
+        for (size_t i = 0; i < search->count; i++)
+            add_row(&targets, search->rows[i], search->width, search->totals);
     }
-    memset(search->totals, 0, search->width * sizeof *search->totals);
-    for (size_t i = 0; i < search->count; i++)
-        add_row(&targets, search->rows[i], search->width, search->totals);
+    divide_by_weight(search->totals, search->width);
 }
 
 /* Keeps `split` if it is the best so far. Comparing products spares most bins a division. */
 SPECIALISED void consider(SplitSearch *search, const double *left, size_t width, TreeSplit split)
 {
-    double left_weight = left[0], right_weight = search->totals[0] - left[0];
-    double left_squares = left[1] * left[1];
-    double right_squares = (search->totals[1] - left[1]) * (search->totals[1] - left[1]);
-    for (size_t k = 2; k < width; k++) {
-        left_squares += left[k] * left[k];
-        right_squares += (search->totals[k] - left[k]) * (search->totals[k] - left[k]);
+    double left_weight = left[0], right_weight = search->totals[0] - left[0], squares = 0;
+    for (size_t k = 1; k < width; k++) {
+        double excess = left[k] - left_weight * search->totals[k];
+        squares += excess * excess;
     }
-    double numerator = left_squares * right_weight + right_squares * left_weight;
-    double denominator = left_weight * right_weight;
-    if (numerator > search->score * denominator && left_weight >= search->least_weight &&
-        right_weight >= search->least_weight) {
-        search->score = numerator / denominator;
+    if (squares > search->gain * left_weight * right_weight &&
+        left_weight >= search->least_weight && right_weight >= search->least_weight) {
+        search->gain = squares / (left_weight * right_weight);
         search->best = split;
     }
 }
@@ -74,12 +78,12 @@ SPECIALISED void fill_column(const SplitSearch *search, uint32_t column, size_t 
                              double *histogram, uint64_t *used)
 {
     const TreeTargets targets = *search->targets;
-    const uint8_t *bins = search->inputs->bins + column;
+    BinnedColumn bins = binned_column(search->inputs, column);
     const uint32_t *rows = search->rows;
-    size_t columns = search->inputs->columns, count = search->count;
+    size_t count = search->count;
     bool small = count < BIN_COUNT;
     for (size_t i = 0; i < count; i++) {
-        size_t bin = bins[rows[i] * columns];
+        size_t bin = bins.first[rows[i] * bins.stride];
         add_row(&targets, rows[i], width, histogram + bin * width);
         if (small)
             used[bin / WORD_BITS] |= UINT64_C(1) << bin % WORD_BITS;
@@ -122,20 +126,40 @@ void split_try_column(SplitSearch *search, uint32_t column, double *histogram)
         try_column(search, column, search->width, histogram, search->left);
 }
 
-SPECIALISED void fill_columns(const SplitSearch *search, const uint32_t *rows, size_t count,
-                              size_t first, size_t columns, Double2 *restrict histograms)
+/* Some rows of a node, and their bins from one column on. */
+typedef struct RowBlock {
+    const Double2 *values;
+    const uint8_t *bins;
+    size_t stride;
+    const uint32_t *rows;
+    size_t count;
+} RowBlock;
+
+SPECIALISED void fill_columns(RowBlock block, size_t columns,
+                              Double2 (*restrict histograms)[BIN_COUNT])
 {
-    const Double2 *values = (const Double2 *)search->targets->values;
-    const uint8_t *bins = search->inputs->bins + first;
-    size_t stride = search->inputs->columns;
-    histograms += first * BIN_COUNT;
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *row_bins = bins + rows[i] * stride;
-        Double2 value = values[rows[i]];
-#pragma GCC unroll 4
+    for (size_t i = 0; i < block.count; i++) {
+        if (i + PREFETCH_LEAD < block.count) { /* a small node's rows lie far apart */
+            __builtin_prefetch(block.values + block.rows[i + PREFETCH_LEAD]);
+            __builtin_prefetch(block.bins + block.rows[i + PREFETCH_LEAD] * block.stride);
+        }
+        const uint8_t *bins = block.bins + block.rows[i] * block.stride;
+        Double2 value = block.values[block.rows[i]];
+#pragma GCC unroll 8
         for (size_t j = 0; j < columns; j++)
-            histograms[j * BIN_COUNT + row_bins[j]] += value;
+            histograms[j][bins[j]] += value;
     }
+}
+
+/* Each count of columns gets an unrolled loop. Inlined, those would lack the registers they need.
+ */
+__attribute__((noinline)) static void fill_block(const RowBlock *block, size_t columns,
+                                                 Double2 (*histograms)[BIN_COUNT])
+{
+#pragma GCC unroll 8
+    for (size_t count = 1; count <= COLUMNS_AT_ONCE; count++)
+        if (count == columns)
+            fill_columns(*block, count, histograms);
 }
 
 void split_fill_histograms(const SplitSearch *search, double *histograms, Pace *pace)
@@ -143,45 +167,56 @@ void split_fill_histograms(const SplitSearch *search, double *histograms, Pace *
     size_t columns = search->inputs->columns;
     memset(histograms, 0, columns * BIN_COUNT * sizeof(Double2));
     for (size_t start = 0; start < search->count; start += ROWS_AT_ONCE) {
-        const uint32_t *rows = search->rows + start;
-        size_t count = SMOTE_MIN((size_t)ROWS_AT_ONCE, search->count - start), j = 0;
-        for (; j + COLUMNS_AT_ONCE <= columns; j += COLUMNS_AT_ONCE)
-            fill_columns(search, rows, count, j, COLUMNS_AT_ONCE, (Double2 *)histograms);
-        if (j < columns)
-            fill_columns(search, rows, count, j, columns - j, (Double2 *)histograms);
-        if (pace_stopping(pace, count * columns))
+        RowBlock block = {(const Double2 *)search->targets->values, search->inputs->bins, columns,
+                          search->rows + start,
+                          SMOTE_MIN((size_t)ROWS_AT_ONCE, search->count - start)};
+        for (size_t j = 0; j < columns; j += COLUMNS_AT_ONCE, block.bins += COLUMNS_AT_ONCE)
+            fill_block(&block, SMOTE_MIN((size_t)COLUMNS_AT_ONCE, columns - j),
+                       (Double2(*)[BIN_COUNT])histograms + j);
+        if (pace_stopping(pace, block.count * columns))
             return;
     }
 }
 
-void split_sum_histogram(SplitSearch *search, const double *histograms)
+void split_sum_histogram(SplitSearch *search, const double *histogram, size_t bins)
 {
     Double2 sums = {0};
-    for (size_t bin = 0; bin < BIN_COUNT; bin++)
-        sums += ((const Double2 *)histograms)[bin];
+    for (size_t bin = 0; bin < bins; bin++)
+        sums += ((const Double2 *)histogram)[bin];
     *(Double2 *)search->totals = sums;
+    divide_by_weight(search->totals, ONE_TARGET);
+}
+
+/* Nearly every cut is worse than the best so far, so two at a time are screened for that. */
+static void try_cuts(SplitSearch *search, uint32_t column, const Double2 *histogram, size_t bins)
+{
+    double weight = search->totals[0], mean = search->totals[1], best = search->gain;
+    double most_weight = weight - search->least_weight;
+    Double2 second = {0};
+    for (size_t bin = 0; bin < bins && second[0] <= most_weight; bin += 2) {
+        Double2 first = second + histogram[bin];
+        second += histogram[bin] + histogram[bin + 1];
+        Double2 weights = {first[0], second[0]};
+        Double2 excesses = (Double2){first[1], second[1]} - weights * mean;
+        Long2 better = excesses * excesses > best * weights * (weight - weights);
+        if (!(better[0] | better[1]))
+            continue;
+        consider(search, (double[]){first[0], first[1]}, ONE_TARGET,
+                 (TreeSplit){column, 0, (uint8_t)bin});
+        consider(search, (double[]){second[0], second[1]}, ONE_TARGET,
+                 (TreeSplit){column, 0, (uint8_t)(bin + 1)});
+        best = search->gain;
+    }
 }
 
 void split_try_histograms(SplitSearch *search, const double *histograms, const uint16_t *bin_counts)
 {
-    /* Copies that nothing else can point to stay in registers. */
-    double totals[ONE_TARGET] = {search->totals[0], search->totals[1]};
-    SplitSearch local = {.totals = totals, .least_weight = search->least_weight, .score = -1};
     for (uint32_t column = 0; column < search->inputs->columns; column++) {
         const double *sums = histograms + (size_t)column * BIN_COUNT * ONE_TARGET;
-        size_t bins = bin_counts[column];
-        if (is_unordered(search, column)) {
-            for (size_t bin = 0; bin < bins; bin++, sums += ONE_TARGET)
-                consider(&local, sums, ONE_TARGET, (TreeSplit){column, (uint8_t)bin, (uint8_t)bin});
-            continue;
-        }
-        double left[ONE_TARGET] = {0};
-        for (size_t bin = 0; bin + 1 < bins; bin++, sums += ONE_TARGET) {
-            left[0] += sums[0];
-            left[1] += sums[1];
-            consider(&local, left, ONE_TARGET, (TreeSplit){column, 0, (uint8_t)bin});
-        }
+        if (!is_unordered(search, column))
+            try_cuts(search, column, (const Double2 *)sums, bin_counts[column]);
+        else
+            for (size_t bin = 0; bin < bin_counts[column]; bin++, sums += ONE_TARGET)
+                consider(search, sums, ONE_TARGET, (TreeSplit){column, (uint8_t)bin, (uint8_t)bin});
     }
-    search->best = local.best;
-    search->score = local.score;
 }

@@ -56,14 +56,15 @@ TreeBuilder *tree_builder_new(SmoteJob *job, size_t rows, size_t columns, size_t
 
 /* Returns how many go left. Each side keeps its order, so that reads of the bins move forward. */
 static size_t partition(const BinnedRows *inputs, TreeSplit split, uint32_t *rows, size_t count,
-                        uint32_t *spare)
+                        uint32_t *restrict spare)
 {
-    const uint8_t *bins = inputs->bins;
-    size_t columns = inputs->columns, lefts = 0;
+    BinnedColumn bins = binned_column(inputs, split.column);
+    size_t lefts = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         uint32_t row = rows[i];
         rows[lefts] = spare[i - lefts] = row;
-        lefts += split_sends_left(split, bins + row * columns);
+        lefts += split_sends_left(split, bins.first[row * bins.stride]);
     }
     memcpy(rows + lefts, spare, (count - lefts) * sizeof *spare);
     return lefts;
@@ -79,7 +80,7 @@ static SplitSearch search_in(const TreeBuilder *builder, const TreeNode *node)
                          .count = node->count,
                          .totals = builder->totals,
                          .left = builder->left,
-                         .score = -1};
+                         .gain = -1};
 }
 
 static bool targets_differ(const SplitSearch *search)
@@ -98,17 +99,19 @@ static bool targets_differ(const SplitSearch *search)
     return false;
 }
 
-static double weighted_squares(const SplitSearch *search)
+/* Summed over the targets. */
+static double variance_of(const SplitSearch *search)
 {
-    if (search->targets->classes)
-        return search->totals[0];
-    double squares = 0;
-    for (size_t i = 0; i < search->count; i++) {
+    double squares = search->targets->classes ? search->totals[0] : 0;
+    for (size_t i = 0; !search->targets->classes && i < search->count; i++) {
         const double *values = search->targets->values + search->rows[i] * search->width;
         for (size_t k = 1; k < search->width; k++)
             squares += values[k] * values[k] / values[0];
     }
-    return squares;
+    double variance = squares / search->totals[0];
+    for (size_t k = 1; k < search->width; k++)
+        variance -= search->totals[k] * search->totals[k];
+    return variance;
 }
 
 static void swap(uint32_t *a, uint32_t *b)
@@ -124,7 +127,7 @@ static void try_columns(TreeBuilder *builder, SplitSearch *search, uint32_t node
     size_t columns = search->inputs->columns, wanted = builder->limits.columns_tried, tried = 0;
     uint32_t *order = builder->column_order, *swapped_with = order + columns;
     uint64_t stream = random_draw(builder->training->stream, node);
-    for (; tried < columns && (!wanted || tried < wanted || search->score < 0); tried++) {
+    for (; tried < columns && (!wanted || tried < wanted || search->gain < 0); tried++) {
         if (pace_stopping(builder->pace, 2 * search->count + search->width))
             break;
         size_t skip = wanted ? random_below(random_draw(stream, tried), columns - tried) : 0;
@@ -149,28 +152,24 @@ static void examine_leaf(TreeBuilder *builder, uint32_t number, uint32_t slot)
     TreeNode *node = &builder->tree.nodes[number];
     SplitSearch search = search_in(builder, node);
     if (limits->leaves)
-        split_sum_histogram(&search, histograms_in(builder, slot));
+        split_sum_histogram(&search, histograms_in(builder, slot), builder->bin_counts[0]);
     else
         split_sum_rows(&search);
     double weight = search.totals[0];
-    node->mean = weight > 0 ? search.totals[1] / weight : 0;
+    node->mean = search.totals[1];
     if (node->count < 2 * limits->leaf_rows || !(weight > 0) || !targets_differ(&search))
         return;
 
     double by_rows = ((double)limits->leaf_rows - 0.5) * weight / node->count;
     search.least_weight = SMOTE_MAX(SMOTE_MAX(by_rows, limits->leaf_weight), weight * LEAST_SHARE);
+    if (2 * search.least_weight > weight)
+        return;
     if (limits->leaves)
         split_try_histograms(&search, histograms_in(builder, slot), builder->bin_counts);
     else
         try_columns(builder, &search, number);
-    if (search.score < 0)
-        return;
-
-    double unsplit = 0;
-    for (size_t k = 1; k < search.width; k++)
-        unsplit += search.totals[k] * search.totals[k] / weight;
-    double gain = search.score - unsplit;
-    if (limits->gain > 0 && gain <= limits->gain * (weighted_squares(&search) - unsplit) / weight)
+    double gain = search.gain * weight;
+    if (gain < 0 || (limits->gain > 0 && gain <= limits->gain * variance_of(&search)))
         return;
     node->split = search.best;
     builder->open[builder->open_count++] = (OpenLeaf){number, slot, gain};

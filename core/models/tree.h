@@ -18,6 +18,7 @@ typedef struct BinnedRows {
     size_t rows, columns;
     /* The last so many columns hold categories, so a split parts one bin from all the others. */
     size_t unordered_columns;
+    const uint8_t *transposed; /* the same, column by column, which is quicker to split; or NULL */
 } BinnedRows;
 
 typedef struct TreeTargets {
@@ -78,16 +79,17 @@ typedef struct TreeTraining {
  */
 DecisionTree tree_grow(TreeBuilder *builder, const TreeTraining *training, Pace *pace);
 
-static inline bool split_sends_left(TreeSplit split, const uint8_t *row_bins)
+static inline bool split_sends_left(TreeSplit split, uint8_t bin)
 {
-    return (uint8_t)(row_bins[split.column] - split.low) <= split.high - split.low;
+    return (uint8_t)(bin - split.low) <= split.high - split.low;
 }
 
 static inline const TreeNode *tree_leaf(const DecisionTree *tree, const uint8_t *row_bins)
 {
     const TreeNode *node = tree->nodes;
     while (node->left)
-        node = &tree->nodes[node->left + !split_sends_left(node->split, row_bins)];
+        node =
+            &tree->nodes[node->left + !split_sends_left(node->split, row_bins[node->split.column])];
     return node;
 }
 

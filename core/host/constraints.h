@@ -27,7 +27,7 @@ typedef struct SmoteConstraints {
      * Evaluates one of that list on a row of the source's columns, as an INSERT would. Returns
      * false if that would refuse the row: a check is false, or there is an error such as ln(0) or
      * an overflow. For a generated column it sets `result`, in the column's type; that lasts until
-     * the same expression is next evaluated.
+     * the same expression is next evaluated, and a zero follows its bytes.
      */
     bool (*evaluate)(SmoteSource *source, size_t expression, const SmoteValue *row,
                      SmoteValue *result);

@@ -3,7 +3,7 @@
 /* Text is parsed, and an array unpacked, once for each parent rather than for each child. */
 static bool needs_decoding(const Column *column)
 {
-    return column->width > 0 && (column->declared->packed || column->has_text);
+    return column->width > 0 && (column->declared->packed || column->spelled);
 }
 
 Parents *parents_load(const Sample *sample, const uint32_t *rows, size_t count)
@@ -12,6 +12,7 @@ Parents *parents_load(const Sample *sample, const uint32_t *rows, size_t count)
     SmoteJob *job = table->job;
     Parents *parents = SMOTE_NEW(job, Parents, 1);
     *parents = (Parents){.table = table,
+                         .rules = sample->rules,
                          .stride = table->column_count + 1,
                          .number_slots = SMOTE_NEW(job, size_t, table->column_count)};
     for (size_t i = 0; i < table->column_count; i++) {

@@ -7,6 +7,7 @@
 /* Each parent is a record: its values, its `base`, then the numbers that its values do not show. */
 typedef struct Parents {
     const Table *table;
+    const struct Rules *rules; /* that their children keep, or NULL */
     SmoteValue *records;
     size_t stride;
     size_t *number_slots; /* for each numeric column, where in a record its numbers start */

@@ -43,7 +43,8 @@ ZIG := $(CACHE)/zig/bin/zig
 TOOLS_linux-x64 := CC=x86_64-linux-gnu-gcc AR=x86_64-linux-gnu-ar
 TOOLS_linux-arm64 := CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar
 TOOLS_win32-x64 := CC=x86_64-w64-mingw32-gcc-posix AR=x86_64-w64-mingw32-ar
-TOOLS_darwin-x64 := CC='$(ZIG) cc -target x86_64-macos.11.0' AR='$(ZIG) ar'
+# Without evex512, zig refuses the AVX-512 kernel, which runs only on a CPU that has it.
+TOOLS_darwin-x64 := CC='$(ZIG) cc -target x86_64-macos.11.0 -mcpu=baseline+evex512' AR='$(ZIG) ar'
 TOOLS_darwin-arm64 := CC='$(ZIG) cc -target aarch64-macos.11.0' AR='$(ZIG) ar'
 
 PACKAGES_linux-x64 := gcc-x86-64-linux-gnu libc6-dev-amd64-cross

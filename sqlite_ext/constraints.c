@@ -123,6 +123,9 @@ static bool evaluate(SmoteSource *base, size_t index, const SmoteValue *row, Smo
     if (!expression->generates)
         return sqlite3_column_int(evaluator->fetch, 0) == 0; /* which NULL gives too */
     *result = value_from_sqlite(call, sqlite3_column_value(evaluator->fetch, 0));
+    if (result->type ==
+        SMOTE_BLOB) /* the same bytes, but followed by the zero that the core needs */
+        result->bytes = call_column_text(call, evaluator->fetch, 0);
     return true;
 }
 

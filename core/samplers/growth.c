@@ -1,7 +1,6 @@
 #include "samplers/growth.h"
 
 #include "samplers/apportion.h"
-#include "samplers/offspring.h"
 #include "support/random.h"
 
 /* Each class has a stream of random numbers for each of these. */
@@ -61,8 +60,11 @@ Growths growths_begin(Sample *sample, const size_t *targets, Scope scope,
                        .first = SMOTE_NEW(table->job, Growth, table->class_count)};
     growths.end = growths.first;
     list_growths(&growths, targets, scope, options);
-    if (growths.end > growths.first)
+    if (growths.end > growths.first) {
+        if (scope != SCOPE_COPIES && options->rules == RULES_ALL)
+            rules_adopt(sample, growths.grown);
         load_members(&growths, scope, options->scale);
+    }
     /* Only now, so that the frame holds none of the copies. */
     if (scope != SCOPE_COPIES && options->small_classes == SMALL_CLASSES_COPY)
         small_classes_copy(sample, targets);
@@ -154,10 +156,9 @@ void growth_choose_partners(const Growths *growths, Growth *growth, const Points
                               .context = &(PartnerSearch){growth, candidates->rows}});
 }
 
-/* Loads every base and partner, and sets `parent_of_point` for them. Spoils the frame's order. */
+/* Loads every base and partner, and sets `parent_of_point` for them. */
 static Parents *load_parents(const Growths *growths, uint32_t *parent_of_point)
 {
-    const Frame *frame = growths->frame;
     SmoteJob *job = growths->sample->table->job;
     for (const Growth *growth = growths->first; growth < growths->end; growth++) {
         for (size_t i = 0; i < growth->bases.count; i++) {
@@ -167,15 +168,7 @@ static Parents *load_parents(const Growths *growths, uint32_t *parent_of_point)
                 parent_of_point[growth->partners[i * growth->partner_count + j]] = 1;
         }
     }
-    uint32_t *rows = frame->order; /* which is needed no more */
-    size_t count = 0;
-    for (size_t point = 0; point < frame->count; point++) {
-        if (parent_of_point[point]) {
-            rows[count] = (uint32_t)frame_row(frame, point);
-            parent_of_point[point] = (uint32_t)count++;
-        }
-    }
-    return parents_load(growths->sample, rows, count);
+    return parents_of_points(growths->frame, parent_of_point);
 }
 
 /* Takes over the growth's partners, turning them from points into parents. */
@@ -204,6 +197,7 @@ static Lineage lineage_of(const Growths *growths, const Growth *growth,
                      .out_step = growths->out_step,
                      .base_count = growth->bases.count,
                      .partner_count = growth->partner_count,
+                     .displacement = growth->displacement,
                      .partner_stream = random_draw(growth->stream, STREAM_PARTNERS),
                      .gap_stream = random_draw(growth->stream, STREAM_GAPS)};
 }
@@ -215,11 +209,11 @@ void growths_finish(Growths *growths)
         return;
     SmoteJob *job = growths->sample->table->job;
     frame_free_features(frame);
+    smote_free(job, frame->order);
     uint32_t *parent_of_point = SMOTE_NEW(job, uint32_t, frame->count);
     const Parents *parents = load_parents(growths, parent_of_point);
     for (const Growth *growth = growths->first; growth < growths->end; growth++)
         offspring_add(growths->sample, growth->class_id, parents,
                       lineage_of(growths, growth, parent_of_point));
     smote_free(job, parent_of_point);
-    smote_free(job, frame->order);
 }

@@ -1,11 +1,13 @@
 /*
- * The frame of every over-sampler. It finds the classes that are to grow; the sampler chooses the
- * bases and their partners; it turns those into rows.
+ * What every over-sampler shares. growths_begin() finds the classes that are to grow. The sampler
+ * then chooses the bases, which are the rows that new ones start from, and their partners, which
+ * they move toward. growths_finish() turns those into rows.
  */
 #ifndef SMOTE_GROWTH_H
 #define SMOTE_GROWTH_H
 
 #include "samplers/border.h"
+#include "samplers/offspring.h"
 #include "samplers/sampler.h"
 
 /* One class that is to grow. Members, bases and partners are points of the frame. */
@@ -19,6 +21,7 @@ typedef struct Growth {
     Points bases;
     uint32_t *quota_ends, *partners; /* as in a Lineage */
     size_t partner_count;
+    Displacement displacement; /* for a sampler that has no partners */
 } Growth;
 
 typedef enum Scope {

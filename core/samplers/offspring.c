@@ -1,6 +1,6 @@
 #include "samplers/offspring.h"
 
-#include "making/interpolate.h"
+#include "making/making.h"
 #include "support/random.h"
 
 /* Parents lie in no order that the CPU could foresee, so we fetch those of a later row. */
@@ -60,8 +60,14 @@ static void make_row(const Batch *batch, size_t index, RowReader *reader)
     while (later >= lineage->quota_ends[later_base])
         later_base++;
     prefetch_parent(parents, lineage->bases[later_base]);
+    if (lineage->displacement.offsets) {
+        lineage->displacement.offsets(lineage->displacement.context, base,
+                                      random_draw(lineage->gap_stream, index), reader->offsets);
+        make_offset(reader, parents, lineage->bases[base]);
+        return;
+    }
     if (lineage->partner_count == 0) {
-        copy_parent(reader, parents, lineage->bases[base]);
+        make_copy(reader, parents, lineage->bases[base]);
         return;
     }
     prefetch_parent(parents, partner_of(lineage, later, later_base) & ~FOREIGN_PARTNER);
@@ -70,8 +76,24 @@ static void make_row(const Batch *batch, size_t index, RowReader *reader)
     double gap = random_unit(random_draw(lineage->gap_stream, index));
     if (lineage->steps_away && lineage->steps_away[base])
         gap = 0 - gap * lineage->out_step;
-    interpolate_parents(reader, parents, lineage->bases[base], partner & ~FOREIGN_PARTNER,
-                        partner & FOREIGN_PARTNER ? gap / 2 : gap);
+    make_between(reader, parents, lineage->bases[base], partner & ~FOREIGN_PARTNER,
+                 partner & FOREIGN_PARTNER ? gap / 2 : gap);
+}
+
+Parents *parents_of_points(const Frame *frame, uint32_t *parent_of_point)
+{
+    SmoteJob *job = frame->sample->table->job;
+    uint32_t *rows = smote_alloc_unzeroed(job, frame->count, sizeof *rows);
+    size_t count = 0;
+    for (size_t point = 0; point < frame->count; point++) {
+        if (parent_of_point[point]) {
+            rows[count] = (uint32_t)frame_row(frame, point);
+            parent_of_point[point] = (uint32_t)count++;
+        }
+    }
+    Parents *parents = parents_load(frame->sample, rows, count);
+    smote_free(job, rows);
+    return parents;
 }
 
 void offspring_add(Sample *sample, ClassId class_id, const Parents *parents, Lineage lineage)

@@ -1,5 +1,6 @@
 #include "sample/shuffle.h"
 #include "samplers/sampler.h"
+#include "samplers/shrinking.h"
 
 struct Options {
     SamplerOptions common;
@@ -11,12 +12,7 @@ static void random_undersample(Sample *sample, const Options *options)
         targets_for_shrinking(sample->table, sample->class_sizes, &options->common.balance);
     size_t count;
     const uint32_t *rows = sample_shuffled(sample, options->common.seed, &count);
-    for (size_t i = 0; i < count; i++) {
-        smote_check_step(sample->table->job, i);
-        ClassId class_id = sample_class(sample, rows[i]);
-        if (class_id != NO_CLASS && sample->class_sizes[class_id] > targets[class_id])
-            sample_drop(sample, rows[i]);
-    }
+    shrink_to_targets(sample, targets, rows, count);
 }
 
 const SmoteFunction RANDOM_UNDERSAMPLE_FUNCTION = {

@@ -4,6 +4,7 @@
 
 #include "features/space.h"
 #include "read/read.h"
+#include "rules/rules.h"
 #include "samplers/small_classes.h"
 
 enum {
@@ -18,7 +19,7 @@ typedef struct SamplerOptions {
     ReadOptions read;
     Balance balance;
     int64_t seed;
-    int emit, scale, small_classes;
+    int emit, scale, rules, small_classes;
 } SamplerOptions;
 
 static inline const SamplerOptions *sampler_options(const Options *options)
@@ -36,12 +37,13 @@ static inline const SamplerOptions *sampler_options(const Options *options)
 #define COUNTS TAKES_COUNTS(common.balance)
 #define SCALE TAKES_SCALE(common.scale)
 #define ROLES_AND_FILTER TAKES_ROLES_AND_FILTER(common.read)
+#define RULES PARAMETER_IN(common, rules, CHOICE, .default_text = "all", CHOICES("all", "none"))
 #define PARTITION_BY PARAMETER_IN(common, partition_by, TEXT)
 #define SMALL_CLASSES \
     PARAMETER_IN(common, small_classes, CHOICE, .default_text = "error", \
                  CHOICES("error", "copy", "skip"))
 #define INTERPOLATION_OPTIONS \
-    RATIO, RANDOM_SEED, EMIT, COUNTS, SCALE, ROLES_AND_FILTER, PARTITION_BY, SMALL_CLASSES
+    RATIO, RANDOM_SEED, EMIT, COUNTS, SCALE, ROLES_AND_FILTER, RULES, PARTITION_BY, SMALL_CLASSES
 
 extern const SmoteField SAMPLER_FIELDS[];
 

@@ -4,12 +4,13 @@ import collections
 import contextlib
 import datetime
 import functools
+import itertools
 import json
 import os
 import random
 from unittest import mock
 
-from harness import HOSTS, Postgres, Server, add_test, connect, equal, main, on_both
+from harness import HOSTS, Postgres, Server, add_test, connect, equal, main, on_both, raises
 
 COLUMNS = (
     "id bigint PRIMARY KEY, x float8, y float8, n bigint, big bigint, day text, flag boolean, "
@@ -17,6 +18,7 @@ COLUMNS = (
 )
 SIZES = {"common": 300, "middling": 130, "rare": 60, "scarce": 40, None: 10, "": 5}
 CLASS_SIZES = {label: size for label, size in SIZES.items() if label}
+TABLE_NUMBERS = itertools.count()
 Bag = collections.Counter
 
 
@@ -47,11 +49,25 @@ def enough_for_threads():
     for key in range(12000):
         small = key % 8 < 3
         numbers = draw.choices(range(small, 6 + small), k=WIDTH)
-        yield key, *numbers, draw.choice("pqr"), "ab"[small]
+        yield key, *numbers, draw.randrange(9) ** 4, draw.choice("pqr"), "ab"[small]
+
+
+def repairs():
+    """Cents, multiples, a sum, a special value, and a column that another determines."""
+    draw = random.Random(3)
+    for key in range(1500):
+        rare, shop = key % 4 == 0, draw.randrange(12)
+        parts, labour = round(draw.lognormvariate(4, 1.3), 2), 25 * draw.randrange(1, 40)
+        days = 999 if draw.random() < 0.3 else draw.randrange(30)
+        total = round(parts + labour, 2)
+        yield key, parts, labour, total, days, f"s{shop}", shop % 3, "ab"[rare]
 
 
 ROWS = every_role()
 WIDTH = 24
+SLOW = "svm_smote", "cluster_centroids", "instance_hardness"  # few rows keep their threads busy
+COMBINATIONS = "smote_enn", "smote_tomek"  # which clean after they meet a count
+VARIANTS = {"random_oversample": {"shrinkage": 0.5}, "cluster_centroids": {"voting": "hard"}}
 
 
 def catalogue(db):
@@ -61,28 +77,33 @@ def catalogue(db):
 
 
 class Sampler:
-    def __init__(self, name, options):
+    def __init__(self, name, options, **given):
         self.name = name
         self.options = options
+        self.given = given | ({"seed": 7} if "seed" in options else {})
+        self.title = " ".join([name, *(f"{option}={value}" for option, value in given.items())])
+        self.label = "y" if "above" in options else "label"  # a quantity, or a class
+        self.extrapolates = name in ("svm_smote", "gaussian_smote") or "shrinkage" in given
+        self.moves_numbers = name != "random_oversample" or "shrinkage" in given
         self.stands_in = "size" in self.options  # returns no row of the source
 
-    def with_seed(self, options):
-        return {"seed": 7} | options if "seed" in self.options else options
-
     def call(self, source="'t'", **options):
-        named = "".join(f", {name} => {value!r}" for name, value in self.with_seed(options).items())
-        return f"{self.name}({source}, 'label'{named})"
+        named = "".join(f", {name} => {value!r}" for name, value in (self.given | options).items())
+        return f"{self.name}({source}, '{self.label}'{named})"
 
     def rows(self, db, table="t", **options):
         return Bag(db.rows(f"SELECT * FROM {self.call(f'NULL::{table}', **options)}"))
 
     def lineage(self, db, table="t", **options):
-        query = "SELECT label, synthetic, CAST(base AS bigint), CAST(neighbor AS bigint), gap FROM "
+        label = "label" if self.label == "label" else "CAST(label AS float8)"
+        query = f"SELECT {label}, synthetic, CAST(base AS int), CAST(neighbor AS int), gap FROM "
         return Bag(db.rows(query + self.call(repr(table), **options)))
 
     def digest(self, db, **options):
         """Of the large table's rows, which take longer to fetch than to make."""
         mixed = " + ".join(f"x{i} * {i * i + 1}" for i in range(WIDTH))
+        if self.name in SLOW:
+            options = {"filter": "id < 2000"} | options
         call = self.call("NULL::large", **options)
         return db.rows(f"SELECT count(*), sum(id), sum(({mixed}) * ({mixed}) % 9973) FROM {call}")
 
@@ -111,9 +132,20 @@ def filled(db):
     db.load("t", COLUMNS, ROWS)
     db.load("shuffled", COLUMNS, random.Random(2).sample(ROWS, len(ROWS)))
     for name, table in ("keyless", "t"), ("keyless_shuffled", "shuffled"):
-        db.execute(f"CREATE TABLE {name} AS SELECT round(x) AS x, colour, label FROM {table}")
+        db.execute(
+            f"CREATE TABLE {name} AS SELECT round(x) AS x, round(y / 50) AS y, colour, label FROM {table}"
+        )
     numbers = ", ".join(f"x{i} int" for i in range(WIDTH))
-    db.load("large", f"id int PRIMARY KEY, {numbers}, c text, label text", enough_for_threads())
+    db.load(
+        "large", f"id int PRIMARY KEY, {numbers}, y int, c text, label text", enough_for_threads()
+    )
+    money = "parts float8, labour int, y float8, days int, shop text, town int, label text"
+    db.load("repairs", f"id int PRIMARY KEY, {money}", repairs())
+    crowd = [(i % 7 + i / 64, i % 9, "a") for i in range(40)]
+    db.load("lone", "x float8, y int, label text", [*crowd, (99, 5000, "lone")])
+    db.load(
+        "constant", "x float8, c text, label text", [(1.5, "c", label) for label in "aaaab" * 6]
+    )
     db.execute(f"CREATE TABLE empty ({COLUMNS})")
     return db
 
@@ -134,7 +166,7 @@ def counts_are_exact(sampler, db):
         equal(sampler.sizes(db), CLASS_SIZES)
         equal(sampler.sizes(db, counts='{"rare": 77}')["rare"], 77)
         return
-    if sampler.sizes(db, "synthetic"):
+    if sampler.sizes(db, "synthetic")["scarce"]:
         wanted = [("ratio", 0.302, {"rare": 91, "scarce": 91})]
         wanted += [("counts", '{"rare": 200, "common": 5}', {"rare": 200})]
         # A sampler that cleans afterwards meets the count before it does.
@@ -165,16 +197,18 @@ def originals_are_untouched(sampler, db):
 
 def new_values_are_valid(sampler, db):
     made = [row for row in db.rows(f"SELECT * FROM {sampler.call('NULL::t')}") if row[0] is None]
-    equal(len(made), sampler.sizes(db, "synthetic").total())
+    equal(len(made), db.value(f"SELECT count(*) FROM {sampler.call()} WHERE synthetic"))
     for column in range(len(ROWS[0])):
         present = [row[column] for row in ROWS if row[column] is not None]
         new = {row[column] for row in made} - {None}
         if made and column in range(1, 6):
-            assert min(present) <= min(new) < max(new) <= max(present), column
+            assert min(new) < max(new), column
+            assert sampler.extrapolates or min(present) <= min(new) < max(new) <= max(present)
             equal({type(value) for value in new}, {type(present[0])})
         else:
             equal(new - set(present), set())
-    assert all(datetime.date.fromisoformat(row[5]) and row[-1] for row in made)
+    assert all(datetime.date.fromisoformat(row[5]) for row in made)
+    assert all(row[-1] if sampler.label == "label" else row[2] is not None for row in made)
 
 
 def order_does_not_matter(sampler, db):
@@ -208,16 +242,16 @@ def from_json(data):
 def the_three_forms_agree(sampler, db):
     expected = sampler.rows(db)
     same(Bag(map(from_json, db.column(f"SELECT data FROM {sampler.call()}"))), expected)
-    target, options = f"{sampler.name}_rows", json.dumps(sampler.with_seed({}))
-    written = db.value("SELECT smote_into(?, 't', 'label', ?, ?)", target, sampler.name, options)
+    target = f"rows_{next(TABLE_NUMBERS)}"
+    arguments = target, sampler.label, sampler.name, json.dumps(sampler.given)
+    written = db.value("SELECT smote_into(?, 't', ?, ?, ?)", *arguments)
     equal(written, expected.total())
     same(Bag(db.rows(f"SELECT * FROM {target}")), expected)
 
 
 def the_listed_defaults_are_the_defaults(sampler, db):
-    given = {name: value for name, value in sampler.options.items() if value is not None}
-    given.pop("seed", None)
-    same(sampler.rows(db, **given), sampler.rows(db))
+    listed = {name: value for name, value in sampler.options.items() if value is not None}
+    same(sampler.rows(db, **listed | sampler.given), sampler.rows(db))
 
 
 def the_seed_matters(sampler, db):
@@ -225,13 +259,55 @@ def the_seed_matters(sampler, db):
 
 
 def a_filter_is_a_smaller_source(sampler, db):
-    table = f"{sampler.name}_part"
+    table = f"part_{next(TABLE_NUMBERS)}"
     db.load(table, COLUMNS, [row for row in ROWS if row[3] != 3])
     same(sampler.rows(db, filter="n <> 3"), sampler.rows(db, table))
 
 
 def an_empty_source_gives_no_rows(sampler, db):
     equal(sampler.rows(db, "empty"), {})
+
+
+def the_rules_of_the_table_hold(sampler, db):
+    query = f"SELECT parts, labour, y, days, shop, town FROM {sampler.call('NULL::repairs')}"
+    made = db.rows(f"{query} WHERE id IS NULL")
+    for parts, labour, total, days, shop, town in made:
+        assert parts >= 0 and round(parts, 2) == parts and labour % 25 == 0, (parts, labour)
+        assert abs(parts + labour - total) < 1e-9, (parts, labour, total)
+        assert days == 999 or 0 <= days <= 60, days
+        equal(town, int(shop[1:]) % 3)
+    if len(made) > db.value("SELECT count(*) FROM repairs") / 10 and sampler.moves_numbers:
+        assert len({row[0] for row in made} - set(db.column("SELECT parts FROM repairs"))) > 20
+
+
+def partitions_stay_apart(sampler, db):
+    call = sampler.call("'repairs'", partition_by="town")
+    parents = (
+        "JOIN repairs a ON a.id = CAST(base AS int) JOIN repairs b ON b.id = CAST(neighbor AS int)"
+    )
+    equal(db.value(f"SELECT count(*) FROM {call} {parents} WHERE a.town <> b.town"), 0)
+    if "ratio" in sampler.options and sampler.name not in COMBINATIONS:
+        calls = [sampler.call("'repairs'", filter=f"town = {i}") for i in range(3)]
+        apart = sum(db.value(f"SELECT count(*) FROM {part}") for part in calls)
+        equal(db.value(f"SELECT count(*) FROM {call}"), apart)
+
+
+def a_lone_row_is_refused_copied_or_skipped(sampler, db):
+    if not sampler.moves_numbers:
+        return  # a copy needs only one row
+    lone = {"above": 1000} if sampler.label == "y" else {}
+    with raises("only one row.*small_classes", "22000"):
+        sampler.rows(db, "lone", **lone)
+    for choice, copies in ("skip", 1), ("copy", 40):
+        rows = sampler.rows(db, "lone", small_classes=choice, **lone)
+        equal(rows[(99, 5000, "lone")], copies)
+
+
+def equal_rows_still_meet_the_count(sampler, db):
+    if sampler.name in COMBINATIONS or sampler.stands_in:
+        return  # these would keep none of them
+    query = f"SELECT count(*) FROM {sampler.call(repr('constant'))} GROUP BY label"
+    assert db.column(query) in ([6, 6], [24, 24])
 
 
 def the_hosts_agree(sampler):
@@ -251,8 +327,19 @@ PROMISES = [
     the_seed_matters,
     a_filter_is_a_smaller_source,
     an_empty_source_gives_no_rows,
+    the_rules_of_the_table_hold,
+    partitions_stay_apart,
+    a_lone_row_is_refused_copied_or_skipped,
+    equal_rows_still_meet_the_count,
 ]
-NEEDS_AN_OPTION = {counts_are_exact: "counts", the_seed_matters: "seed"}
+NEEDS_AN_OPTION = {
+    counts_are_exact: "counts",
+    the_seed_matters: "seed",
+    the_rules_of_the_table_hold: "rules",
+    partitions_stay_apart: "partition_by",
+    a_lone_row_is_refused_copied_or_skipped: "small_classes",
+    equal_rows_still_meet_the_count: "counts",
+}
 
 
 def check(promise, sampler, host):
@@ -260,13 +347,15 @@ def check(promise, sampler, host):
 
 
 with connect(HOSTS[0]) as lister:
-    SAMPLERS = [Sampler(*entry) for entry in catalogue(lister).items()]
+    CATALOGUE = catalogue(lister)
+SAMPLERS = [Sampler(name, options) for name, options in CATALOGUE.items()]
+SAMPLERS += [Sampler(name, CATALOGUE[name], **given) for name, given in VARIANTS.items()]
 
 
 @on_both
 def the_catalogue_lists_samplers_with_their_defaults(db):
     listed = catalogue(db)
-    equal(listed, {sampler.name: sampler.options for sampler in SAMPLERS})
+    equal(listed, CATALOGUE)
     assert {"smote", "tomek_links", "synthesize"} <= listed.keys() and "smote_into" not in listed
     defaults = {"k": 5, "ratio": 1, "emit": "all", "counts": None}
     equal({option: listed["smote"][option] for option in defaults}, defaults)
@@ -279,8 +368,8 @@ for sampler in SAMPLERS:
             continue
         for host in HOSTS:
             title = promise.__name__.replace("_", " ")
-            add_test(f"{sampler.name}: {title} ({host})", check, promise, sampler, host)
-    add_test(f"{sampler.name}: the hosts agree", the_hosts_agree, sampler)
+            add_test(f"{sampler.title}: {title} ({host})", check, promise, sampler, host)
+    add_test(f"{sampler.title}: the hosts agree", the_hosts_agree, sampler)
 
 with closing:
     main()

@@ -1,6 +1,6 @@
 /*
  * Functional dependencies: rows that agree in one column, the determinant, agree in another. They
- * may agree in its value, in whether it is missing, or in whether it has some special value.
+ * may agree in its value, in whether it is missing, or in whether it has one particular value.
  */
 #include "rules/kinds.h"
 #include "rules/special_values.h"
@@ -10,13 +10,13 @@
 
 enum {
     LEAST_REPEATS = 3,
-    MOST_HEAPS_TRIED = 3,
+    MOST_VALUES_SINGLED_OUT = 5,
 };
 
 typedef enum Aspect {
     ASPECT_VALUE,
     ASPECT_MISSING,
-    ASPECT_SPECIAL
+    ASPECT_ONE_VALUE
 } Aspect;
 
 /* What the dependent is like in the rows that have one value of the determinant. */
@@ -28,8 +28,7 @@ typedef struct Outcome {
 typedef struct Dependency {
     Rule rule;
     Aspect aspect;
-    double special;
-    SmoteValue special_example;
+    uint64_t one_value; /* its hash */
     HashIndex determinants;
     Outcome *outcomes; /* one for each of those */
     SmoteArena arena;
@@ -53,8 +52,8 @@ static bool hash_pair(const Dependency *dependency, const Draft *draft, uint64_t
     bool missing = meanings[1].type == SMOTE_NULL;
     if (dependency->aspect == ASPECT_MISSING)
         hashes[1] = missing;
-    else if (dependency->aspect == ASPECT_SPECIAL && !missing)
-        hashes[1] = smote_as_real(meanings[1]) == dependency->special;
+    else if (dependency->aspect == ASPECT_ONE_VALUE && !missing)
+        hashes[1] = hashes[1] == dependency->one_value;
     return meanings[0].type != SMOTE_NULL && (!missing || dependency->aspect == ASPECT_MISSING);
 }
 
@@ -75,7 +74,7 @@ static bool holds(const Rule *rule, const Draft *draft)
     return !missed_outcome((const Dependency *)rule, draft);
 }
 
-/* That a value is present, or is not the special one, does not say what it should be. */
+/* That a value is present, or is not that one, does not say what it should be. */
 static void repair(const Rule *rule, Draft *draft)
 {
     const Dependency *dependency = (const Dependency *)rule;
@@ -119,9 +118,12 @@ static void describe(const Rule *rule, const Table *table, SmoteText *words)
                         rule_column_name(rule, table, 0), rule_column_name(rule, table, 1));
     if (dependency->aspect == ASPECT_MISSING)
         smote_append(words, "missing");
-    else if (dependency->aspect == ASPECT_SPECIAL)
-        append_number(words, table, rule->columns[1], dependency->special_example,
-                      dependency->special);
+    for (size_t i = 0; dependency->aspect == ASPECT_ONE_VALUE; i++) {
+        if (dependency->outcomes[i].hash) {
+            append_value(words, table, rule->columns[1], dependency->outcomes[i].example);
+            break;
+        }
+    }
 }
 
 static const RuleMethods METHODS = {RULE_DETERMINES, sizeof(Dependency), holds,
@@ -279,14 +281,20 @@ static void find_aspects(DependencySearch *search, size_t dependent, size_t chos
                          0);
     }
     const SpecialValues *special = search->learner->columns[dependent].special;
-    for (size_t i = 0; special && special->count <= MOST_HEAPS_TRIED && i < special->count; i++) {
-        double value = special->list[i].value;
+    size_t candidates = column->hashes ? column->level_count : special ? special->count : 0;
+    /* With two levels, this would say no more than the whole value does. */
+    if (column->level_count <= 2 || candidates > MOST_VALUES_SINGLED_OUT)
+        return;
+    for (uint32_t level = 0; level < column->level_count && candidates > 0; level++) {
+        if (special && !special_values_include(special, column->values[level]))
+            continue;
         for (size_t row = 0; row < rows; row++)
             search->aspects[row] =
-                isnan(column->numbers[row]) ? MISSING_LEVEL : column->numbers[row] == value;
-        Dependency model = {
-            .aspect = ASPECT_SPECIAL, .special = value, .special_example = special->example};
-        add_determinants(search, dependent, search->aspects, model, chosen_count);
+                column->levels[row] == MISSING_LEVEL ? MISSING_LEVEL : column->levels[row] == level;
+        uint64_t hash =
+            special ? value_hash(smote_real(column->values[level])) : column->hashes[level];
+        add_determinants(search, dependent, search->aspects,
+                         (Dependency){.aspect = ASPECT_ONE_VALUE, .one_value = hash}, chosen_count);
     }
 }
 

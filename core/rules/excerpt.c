@@ -208,8 +208,34 @@ static void make_room(Excerpt *excerpt, const bool *held)
         if (described->width > 0) {
             column->values = take(&next, cells, sizeof(double));
             column->integers = take(&next, cells, sizeof(int64_t));
+        } else {
+            column->hashes = take(&next, cells, sizeof(uint64_t));
         }
     }
+}
+
+/* Levels were numbered in the order of the source, which must not show. */
+static void sort_levels(const Excerpt *excerpt, ExcerptColumn *column, const HashIndex *levels)
+{
+    SmoteJob *job = excerpt->table->job;
+    size_t count = column->level_count = levels->count;
+    uint32_t *old_levels = SMOTE_NEW(job, uint32_t, 2 * count), *new_levels = old_levels + count;
+    for (size_t i = 0; i < count; i++) {
+        column->hashes[i] = levels->hashes[i];
+        column->level_rows[i] = 0;
+        old_levels[i] = (uint32_t)i;
+    }
+    sort_by_key(job, column->hashes, old_levels, count);
+    for (size_t i = 0; i < count; i++)
+        new_levels[old_levels[i]] = (uint32_t)i;
+    for (size_t row = 0; row < excerpt->row_count; row++) {
+        if (column->levels[row] == MISSING_LEVEL)
+            continue;
+        column->levels[row] = new_levels[column->levels[row]];
+        column->level_rows[column->levels[row]]++;
+        column->present++;
+    }
+    smote_free(job, old_levels);
 }
 
 static void hold_rows(Excerpt *excerpt, const Sample *sample, const bool *held)
@@ -239,19 +265,9 @@ static void hold_rows(Excerpt *excerpt, const Sample *sample, const bool *held)
         }
     }
     for (size_t i = 0; i < table->column_count; i++) {
-        excerpt->columns[i].level_count = levels[i].count;
+        if (levels[i].count > 0)
+            sort_levels(excerpt, &excerpt->columns[i], &levels[i]);
         hash_index_clear(job, &levels[i]);
-    }
-}
-
-static void count_levels(const Excerpt *excerpt, ExcerptColumn *column)
-{
-    memset(column->level_rows, 0, column->level_count * sizeof *column->level_rows);
-    for (size_t row = 0; row < excerpt->row_count; row++) {
-        if (column->levels[row] != MISSING_LEVEL) {
-            column->level_rows[column->levels[row]]++;
-            column->present++;
-        }
     }
 }
 
@@ -301,12 +317,9 @@ Excerpt *excerpt_draw(const Sample *sample, const uint32_t *rows, size_t count,
 
     uint64_t *keys = smote_alloc_unzeroed(job, MOST_POOLED_ELEMENTS, sizeof *keys);
     uint32_t *cells = smote_alloc_unzeroed(job, MOST_POOLED_ELEMENTS, sizeof *cells);
-    for (size_t i = 0; i < table->column_count; i++) {
+    for (size_t i = 0; i < table->column_count; i++)
         if (held[i] && table->columns[i].width > 0)
             sort_numbers(excerpt, i, keys, cells);
-        else if (held[i])
-            count_levels(excerpt, &excerpt->columns[i]);
-    }
     return excerpt;
 }
 
@@ -345,11 +358,8 @@ double log_factorial(size_t count)
 
 double excerpt_arrangements(const ExcerptColumn *column)
 {
-    /* Levels are numbered in the source's order. Whole terms make a sum that does not show it. */
-    static const double FINE = 1 << 20;
-    double sum = rint(log_factorial(column->present) * FINE);
+    double sum = log_factorial(column->present);
     for (size_t level = 0; level < column->level_count; level++)
-        if (column->level_rows[level] > 1)
-            sum -= rint(log_factorial(column->level_rows[level]) * FINE);
-    return sum / FINE;
+        sum -= log_factorial(column->level_rows[level]);
+    return sum;
 }

@@ -24,6 +24,7 @@ typedef struct ExcerptColumn {
     size_t level_count;
     uint32_t *level_rows; /* how many rows have each level */
     double *values;       /* of a numeric column's levels, rising */
+    uint64_t *hashes;     /* of a discrete column's levels, rising */
     size_t present;       /* the sum of `level_rows` */
     SmoteValue example;   /* a stored value that is not missing */
 } ExcerptColumn;

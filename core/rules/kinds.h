@@ -57,6 +57,8 @@ static inline const char *rule_column_name(const Rule *rule, const Table *table,
 
 const char *short_number(SmoteJob *job, double number);
 
+void append_value(SmoteText *words, const Table *table, size_t column, SmoteValue value);
+
 /* Appends a number as its column would show it. `like` is one of the column's values. */
 void append_number(SmoteText *words, const Table *table, size_t column, SmoteValue like,
                    double number);

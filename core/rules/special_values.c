@@ -6,6 +6,7 @@
 
 enum {
     HEAP_ROWS = 3,
+    ROWS_PER_INNER_HEAP = 200,
     HEAP_HEIGHT = 3, /* a heap has this many times the rows of the numbers beside it */
     LEVELS_BESIDE = 3,
     ROWS_PER_FEW_VALUE = 3,
@@ -294,11 +295,16 @@ void find_special_values(Learner *learner, size_t column)
     if (rows > (double)histogram.count) {
         histogram.regular = is_regular(&histogram);
         bool *heaps = SMOTE_NEW(job, bool, histogram.count);
-        size_t heap_count = 0;
-        for (size_t i = 0; i < histogram.count; i++)
+        size_t heap_count = 0, large_heaps = 0;
+        for (size_t i = 0; i < histogram.count; i++) {
             heap_count += heaps[i] = is_heap(&histogram, i);
+            /* A small heap amid ordinary numbers is not worth a rule. */
+            heaps[i] &= i == 0 || i + 1 == histogram.count ||
+                        histogram.rows[i] * ROWS_PER_INNER_HEAP >= rows;
+            large_heaps += heaps[i];
+        }
         bool only = heap_count == histogram.count || is_list(&histogram, heap_count);
-        if (only || heap_count > 0)
+        if (only || large_heaps > 0)
             add_rule(learner, column, &histogram, heaps, only);
     }
     smote_free(job, histogram.rows);

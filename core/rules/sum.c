@@ -227,8 +227,10 @@ bool sum_try(Learner *learner, const Term *terms, size_t count, double time_unit
     }
     learn_constant(&sum, learner->excerpt);
     double rows = (double)count_support(&sum, learner->excerpt), evidence = 0;
+    /* Or a true sum, padded with a coincidence, would pass on the strength of the true one. */
     for (size_t i = 0; rows > 0 && i < count; i++)
-        evidence = SMOTE_MAX(evidence, evidence_per_row(learner, columns[i]));
+        if (terms[i].is_new)
+            evidence = SMOTE_MAX(evidence, evidence_per_row(learner, terms[i].column));
     double tries = (double)count * portable_log(2.0 * (double)learner->table->column_count);
     /* One row is spent on the constant. */
     if ((rows - 1) * evidence < ENOUGH_EVIDENCE + tries ||

@@ -8,6 +8,7 @@
 typedef struct Term {
     size_t column;
     double weight;
+    bool is_new; /* no sum has it yet */
 } Term;
 
 /*

@@ -63,7 +63,7 @@ static void propose(SumSearch *search, const size_t *places, const int *signs, s
             terms[place] = terms[place - 1];
         if (place > 0 && terms[place - 1].column == column)
             return;
-        terms[place] = (Term){column, signs[i] * scale_of(search, column)};
+        terms[place] = (Term){column, signs[i] * scale_of(search, column), !search->in_sum[column]};
         used++;
         is_new |= !search->in_sum[column];
         has_quantity |= search->learner->table->columns[column].width > 0;

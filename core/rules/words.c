@@ -22,18 +22,25 @@ const char *short_number(SmoteJob *job, double number)
     return number_text(job, canonical(smote_real(round_to_scale(number, SHOWN_DECIMALS))));
 }
 
+void append_value(SmoteText *words, const Table *table, size_t column, SmoteValue value)
+{
+    SmoteValue shown = table_cell(table, column, value);
+    if (smote_has_bytes(shown))
+        smote_append_bytes(words, shown.bytes, shown.size);
+    else
+        smote_append(words, number_text(table->job, canonical(shown)));
+}
+
 void append_number(SmoteText *words, const Table *table, size_t column, SmoteValue like,
                    double number)
 {
     const Column *described = &table->columns[column];
     char text[SPELLING_CAPACITY];
-    SmoteValue shown = smote_real(number);
-    if (!described->declared->packed)
-        shown = table_cell(table, column, spell_number(described, canonical(shown), like, text));
-    if (smote_has_bytes(shown))
-        smote_append_bytes(words, shown.bytes, shown.size);
+    if (described->declared->packed)
+        smote_append(words, short_number(table->job, number));
     else
-        smote_append(words, short_number(table->job, smote_as_real(shown)));
+        append_value(words, table, column,
+                     spell_number(described, canonical(smote_real(number)), like, text));
 }
 
 const char *rule_in_words(const Rule *rule, const Table *table)

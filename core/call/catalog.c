@@ -7,6 +7,7 @@
     ROW(INTO) \
     ROW(CLASSES) \
     ROW(COLUMNS) \
+    ROW(RULES) \
     ROW(BORDERLINE_CATEGORIES) \
     ROW(EVALUATE) \
     ROW(ROC) \

@@ -5,19 +5,14 @@
 
 #include "models/design.h"
 #include "support/memory.h"
+#include "support/vector.h"
 
 static const double PENALTIES[] = {0.1, 1, 10, 100, 1000};
 
 enum {
-    MOST_JUDGING_ROWS = 2000 /* that choose the penalty */
+    MOST_JUDGING_ROWS = 1000, /* that choose the penalty */
+    LANES = 32,
 };
-
-void ridge_add_products(double *products, const double *row, size_t width)
-{
-    for (size_t i = 0; i < width; i++)
-        for (size_t j = 0; j <= i; j++)
-            products[i * width + j] += row[i] * row[j];
-}
 
 void ridge_factor(const double *products, size_t width, double penalty, double *factor)
 {
@@ -46,13 +41,74 @@ static void solve_transposed(const double *factor, size_t width, double *row)
     }
 }
 
+/* Rows are taken a block at a time, column by column, so that loops over them vectorise. */
+typedef double Lanes[LANES];
+
 typedef struct Solver {
     SmoteJob *job;
     const Ridge *ridge;
     double *products, *moments; /* XᵀX, and Xᵀy for each target */
     double *factor, *weights;   /* for the latest penalty */
-    double *whitened;
+    Lanes *inputs, *residuals;  /* of one block, padded with zeros */
 } Solver;
+
+/* Loads every `step`th row from `first` on, and returns how many there were room for. */
+static size_t load_block(const Solver *solver, size_t first, size_t step)
+{
+    const Ridge *ridge = solver->ridge;
+    size_t count = SMOTE_MIN((ridge->rows - first + step - 1) / step, LANES);
+    if (count < LANES)
+        memset(solver->inputs, 0, (ridge->width + ridge->targets) * sizeof(Lanes));
+    for (size_t lane = 0, row = first; lane < count; lane++, row += step) {
+        for (size_t i = 0; i < ridge->width; i++)
+            solver->inputs[i][lane] = ridge->inputs[row * ridge->width + i];
+        for (size_t i = 0; i < ridge->targets; i++)
+            solver->residuals[i][lane] = ridge->residuals[row * ridge->targets + i];
+    }
+    smote_check_step(solver->job, first);
+    return count;
+}
+
+static double lanes_product(const Lanes a, const Lanes b)
+{
+    Double2 sums[4] = {0};
+    for (size_t lane = 0; lane < LANES; lane += 8)
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++)
+            sums[i] += *(const Double2 *)(a + lane + 2 * i) * *(const Double2 *)(b + lane + 2 * i);
+    Double2 sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    return sum[0] + sum[1];
+}
+
+/* from -= columns × weights */
+static void subtract_combination(double *from, Lanes *columns, const double *weights, size_t count)
+{
+    for (size_t lane = 0; lane < LANES; lane += 16) {
+        Double2 sums[8];
+        memcpy(sums, from + lane, sizeof sums);
+        for (size_t column = 0; column < count; column++)
+#pragma GCC unroll 8
+            for (size_t i = 0; i < 8; i++)
+                sums[i] -= weights[column] * *(const Double2 *)(columns[column] + lane + 2 * i);
+        memcpy(from + lane, sums, sizeof sums);
+    }
+}
+
+static void sum_products(const Solver *solver)
+{
+    size_t width = solver->ridge->width;
+    for (size_t first = 0; first < solver->ridge->rows; first += LANES) {
+        load_block(solver, first, 1);
+        for (size_t i = 0; i < width; i++) {
+            for (size_t j = 0; j <= i; j++)
+                solver->products[i * width + j] +=
+                    lanes_product(solver->inputs[i], solver->inputs[j]);
+            for (size_t target = 0; target < solver->ridge->targets; target++)
+                solver->moments[target * width + i] +=
+                    lanes_product(solver->inputs[i], solver->residuals[target]);
+        }
+    }
+}
 
 static void solve(const Solver *solver, double penalty)
 {
@@ -65,34 +121,44 @@ static void solve(const Solver *solver, double penalty)
     }
 }
 
-/* 1 / (1 - h), where h is the row's leverage: what leaving it out multiplies its residual by. */
-static double inflation(const Solver *solver, const double *inputs)
+/*
+ * Subtracts the fit from the block's residuals, and spoils its inputs. Writes 1 / (1 - h), where h
+ * is a row's leverage: what leaving the row out would multiply its residual by.
+ */
+static void apply_fit(const Solver *solver, Lanes inflations)
 {
     size_t width = solver->ridge->width;
-    memcpy(solver->whitened, inputs, width * sizeof *inputs);
-    ridge_whiten(solver->factor, width, solver->whitened);
+    for (size_t target = 0; target < solver->ridge->targets; target++)
+        subtract_combination(solver->residuals[target], solver->inputs,
+                             solver->weights + target * width, width);
+    Lanes leverages = {0};
+    for (size_t i = 0; i < width; i++) {
+        double *whitened = solver->inputs[i], scale = 1 / solver->factor[i * width + i];
+        subtract_combination(whitened, solver->inputs, solver->factor + i * width, i);
+        for (size_t lane = 0; lane < LANES; lane++) {
+            whitened[lane] *= scale;
+            leverages[lane] += whitened[lane] * whitened[lane];
+        }
+    }
     /* The centring counts as one more coefficient. */
-    double leverage = dot_product(solver->whitened, solver->whitened, width);
-    return 1 / (1 - fmin(leverage + 1 / (double)solver->ridge->rows, 0.99));
-}
-
-static double residual(const Solver *solver, size_t row, size_t target)
-{
-    const Ridge *ridge = solver->ridge;
-    return ridge->residuals[row * ridge->targets + target] -
-           dot_product(ridge->inputs + row * ridge->width, solver->weights + target * ridge->width,
-                       ridge->width);
+    for (size_t lane = 0; lane < LANES; lane++)
+        inflations[lane] = 1 / (1 - fmin(leverages[lane] + 1 / (double)solver->ridge->rows, 0.99));
 }
 
 static double leave_one_out_error(const Solver *solver)
 {
     const Ridge *ridge = solver->ridge;
+    size_t step = ridge->rows / MOST_JUDGING_ROWS + 1;
     double squares = 0;
-    for (size_t row = 0; row < ridge->rows; row += ridge->rows / MOST_JUDGING_ROWS + 1) {
-        double factor = inflation(solver, ridge->inputs + row * ridge->width);
+    Lanes inflations;
+    for (size_t first = 0; first < ridge->rows; first += LANES * step) {
+        size_t count = load_block(solver, first, step);
+        apply_fit(solver, inflations);
         for (size_t target = 0; target < ridge->targets; target++) {
-            double error = residual(solver, row, target) * factor;
-            squares += error * error;
+            for (size_t lane = 0; lane < count; lane++) {
+                double error = solver->residuals[target][lane] * inflations[lane];
+                squares += error * error;
+            }
         }
     }
     return squares;
@@ -123,25 +189,20 @@ void ridge_fit(SmoteJob *job, const Ridge *ridge, double *weights)
                      .moments = smote_alloc(job, targets * width, sizeof(double)),
                      .factor = smote_alloc(job, width * width, sizeof(double)),
                      .weights = smote_alloc(job, targets * width, sizeof(double)),
-                     .whitened = SMOTE_NEW(job, double, width)};
-    for (size_t row = 0; row < ridge->rows; row++) {
-        smote_check_step(job, row);
-        const double *inputs = ridge->inputs + row * width;
-        ridge_add_products(solver.products, inputs, width);
-        for (size_t target = 0; target < targets; target++)
-            for (size_t i = 0; i < width; i++)
-                solver.moments[target * width + i] +=
-                    inputs[i] * ridge->residuals[row * targets + target];
-    }
-
+                     .inputs = smote_alloc(job, width + targets, sizeof(Lanes))};
+    solver.residuals = solver.inputs + width;
+    sum_products(&solver);
     solve(&solver, best_penalty(&solver));
-    for (size_t row = 0; row < ridge->rows; row++) {
-        smote_check_step(job, row);
-        double excess = inflation(&solver, ridge->inputs + row * width) - 1;
-        for (size_t target = 0; target < targets; target++) {
-            double left = residual(&solver, row, target);
-            ridge->residuals[row * targets + target] = left;
-            ridge->optimism[row * targets + target] += left * excess;
+
+    Lanes inflations;
+    for (size_t first = 0; first < ridge->rows; first += LANES) {
+        size_t count = load_block(&solver, first, 1);
+        apply_fit(&solver, inflations);
+        for (size_t lane = 0, i = first * targets; lane < count; lane++) {
+            for (size_t target = 0; target < targets; target++, i++) {
+                ridge->residuals[i] = solver.residuals[target][lane];
+                ridge->optimism[i] += ridge->residuals[i] * (inflations[lane] - 1);
+            }
         }
     }
     for (size_t i = 0; i < targets * width; i++)

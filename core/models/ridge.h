@@ -17,10 +17,8 @@ typedef struct Ridge {
 /* Adds the coefficients to `weights`, which is targets × width. */
 void ridge_fit(SmoteJob *job, const Ridge *ridge, double *weights);
 
-/* Adds the outer product of `row` with itself to the lower triangle of a square matrix. */
-void ridge_add_products(double *products, const double *row, size_t width);
-
-/* Writes the lower Cholesky factor L of `products` + `penalty` × I. */
+/* Writes the lower Cholesky factor L of `products` + `penalty` × I. It reads only the lower
+ * triangle. */
 void ridge_factor(const double *products, size_t width, double penalty, double *factor);
 
 /* Replaces x by L⁻¹x, so that dot products become those of the inverse matrix. */

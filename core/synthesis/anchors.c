@@ -5,7 +5,7 @@
 static const double CLOSE_TIMES = 0.5, CLOSE_NUMBERS = 0.1;
 
 enum {
-    MOST_ROWS = 1000,
+    MOST_ROWS = 500,
     MOST_TRIED = 64 /* earlier numbers */
 };
 

@@ -13,8 +13,17 @@ static const double INEXACT = 1e15;
 typedef struct Forms {
     HashIndex gaps; /* numbers an array's patterns of them */
     uint32_t *parents;
+    uint32_t *rows; /* that have each form */
     size_t count;
 } Forms;
+
+/* The forms of a single number. To the features, all but the first are simply missing. */
+enum {
+    FORM_PRESENT,
+    FORM_MISSING,
+    FORM_INFINITY,
+    FORM_MINUS_INFINITY,
+};
 
 struct Exemplars {
     const Population *population;
@@ -33,8 +42,33 @@ static uint32_t form_of(const Forms *forms, const Column *column, Features row, 
     if (column->width == 0)
         return column->role == ROLE_LABEL ? class_id : row.codes[column->feature];
     if (column->width == 1)
-        return isnan(row.numbers[column->feature]) != 0;
+        return isnan(row.numbers[column->feature]) ? FORM_MISSING : FORM_PRESENT;
     return hash_index_find(&forms->gaps, gaps_hash(row.numbers + column->feature, column->width));
+}
+
+static uint32_t form_of_real_value(const Table *table, size_t index, uint32_t form,
+                                   SmoteValue value)
+{
+    const Column *column = &table->columns[index];
+    if (column->width != 1 || column->declared->packed || form == FORM_PRESENT)
+        return form;
+    SmoteValue meaning = table_meaning(table, index, value);
+    return meaning.type != SMOTE_REAL ? FORM_MISSING
+           : meaning.real > 0         ? FORM_INFINITY
+                                      : FORM_MINUS_INFINITY;
+}
+
+/* One of the ways to be missing, each in its real share. */
+static uint32_t draw_missing_form(const Forms *forms, uint64_t draw)
+{
+    uint32_t chosen = FORM_MISSING, rows = 0;
+    for (uint32_t form = FORM_MISSING; form < forms->count; form++) {
+        rows += forms->rows[form] >= CROWD ? forms->rows[form] : 0;
+        if (forms->rows[form] >= CROWD &&
+            random_below(random_draw(draw, form), rows) < forms->rows[form])
+            chosen = form;
+    }
+    return chosen;
 }
 
 /* The ways in which one column's values are written. */
@@ -43,11 +77,10 @@ typedef struct Spellings {
     struct SpellingUse {
         uint32_t form, rows, first_position;
     } * uses;
-    SmoteValue probe; /* one number, which is written like each value to show its spelling */
 } Spellings;
 
-static uint64_t spelling_hash(const Table *table, size_t index, Spellings *spellings,
-                              SmoteValue value)
+/* A number is printed afresh, so its spelling is how any one number would be written like it. */
+static uint64_t spelling_hash(const Table *table, size_t index, SmoteValue value)
 {
     const Column *column = &table->columns[index];
     if (column->width == 0)
@@ -58,7 +91,7 @@ static uint64_t spelling_hash(const Table *table, size_t index, Spellings *spell
     if (!is_finite_number(meaning))
         return value_hash(value);
     char text[SPELLING_CAPACITY];
-    return column->spelled ? value_hash(spell_number(column, spellings->probe, value, text)) : 0;
+    return column->spelled ? value_hash(spell_number(column, smote_integer(0), value, text)) : 0;
 }
 
 static void note_spelling(SmoteJob *job, Spellings *spellings, uint64_t hash, uint32_t form,
@@ -81,8 +114,6 @@ static Spellings *count_spellings(Exemplars *exemplars, const Training *training
     for (uint32_t i = 0; i < training->count; i++)
         rows[positions[i] = i] = training->rows[i];
     sort_by_key(table->job, rows, positions, training->count);
-    for (size_t i = 0; i < table->column_count; i++)
-        spellings[i].probe = smote_integer(0);
 
     RowReader *reader = row_reader_new(training->population->frame->sample);
     for (size_t i = 0; i < training->count; i++) {
@@ -94,11 +125,11 @@ static Spellings *count_spellings(Exemplars *exemplars, const Training *training
             if (column->width > 1)
                 hash_index_add(table->job, &forms->gaps,
                                gaps_hash(features.numbers + column->feature, column->width));
-            if (is_released(column))
-                note_spelling(table->job, &spellings[index],
-                              spelling_hash(table, index, &spellings[index], values[index]),
-                              form_of(forms, column, features, table->row_classes[rows[i]]),
-                              positions[i]);
+            if (!is_released(column))
+                continue;
+            uint32_t form = form_of(forms, column, features, table->row_classes[rows[i]]);
+            note_spelling(table->job, &spellings[index], spelling_hash(table, index, values[index]),
+                          form_of_real_value(table, index, form, values[index]), positions[i]);
         }
     }
     smote_free(table->job, positions);
@@ -114,9 +145,11 @@ static void choose_commonest(SmoteJob *job, const Spellings *spellings, Forms *f
         forms->count = SMOTE_MAX(forms->count, (size_t)use->form + 1);
     forms->parents = SMOTE_NEW(job, uint32_t, forms->count);
     memset(forms->parents, 0xff, forms->count * sizeof *forms->parents);
+    forms->rows = SMOTE_NEW(job, uint32_t, forms->count);
     uint32_t *most = SMOTE_NEW(job, uint32_t, forms->count);
     for (const struct SpellingUse *use = uses; use < end; use++) {
         uint32_t *best = &forms->parents[use->form];
+        forms->rows[use->form] += use->rows;
         if (use->rows > most[use->form] ||
             (use->rows == most[use->form] && use->first_position < *best)) {
             most[use->form] = use->rows;
@@ -228,6 +261,8 @@ void exemplars_make_row(const Exemplars *exemplars, Features features, ClassId c
         const Column *column = &table->columns[i];
         const Forms *forms = &exemplars->columns[i];
         uint32_t form = forms->count ? form_of(forms, column, features, class_id) : 0;
+        if (column->width == 1 && form == FORM_MISSING && forms->count > FORM_INFINITY)
+            form = draw_missing_form(forms, features_hash(table, features) + i);
         uint32_t like = form < forms->count ? forms->parents[form] : NO_PARENT;
         if (like == NO_PARENT)
             reader->row.values[i] = smote_null();

@@ -107,7 +107,9 @@ Matching *matching_new(const Training *training)
         smote_check(job);
         read_offsets(matching, training_features(training, position),
                      table->row_classes[training->rows[position]], values);
-        ridge_add_products(products, values, width);
+        for (size_t i = 0; i < width; i++)
+            for (size_t j = 0; j <= i; j++)
+                products[i * width + j] += values[i] * values[j];
     }
     ridge_factor(products, width, PENALTY * rows, matching->factor);
     return matching;

@@ -6,7 +6,8 @@
 enum {
     /* A number is constant if it is so in this share of the groups with several rows. That leaves
      * room for those who moved house. */
-    CONSTANT_PERCENT = 80
+    CONSTANT_PERCENT = 80,
+    REMEMBERED_PAIRS = 1 << 18,
 };
 
 /* The real rows that have each value of one number. */
@@ -20,6 +21,7 @@ typedef struct RowList {
     size_t feature;
     const uint32_t *rows;
     size_t count;
+    uint64_t hash; /* of the set, the feature and the value */
 } RowList;
 
 /* The profiles of one group column. */
@@ -33,6 +35,8 @@ struct Profiles {
     const Population *population;
     ProfileSet *sets;
     size_t set_count;
+    /* Hashes of pairs, with the verdict in the lowest bit. Common numbers have long lists. */
+    uint64_t *remembered;
     RowList *matches; /* room for one for each number */
 };
 
@@ -141,6 +145,7 @@ Profiles *profiles_find(const Population *population)
     Profiles *profiles = SMOTE_NEW(table->job, Profiles, 1);
     *profiles = (Profiles){.population = population,
                            .sets = SMOTE_NEW(table->job, ProfileSet, people->identity_count),
+                           .remembered = SMOTE_NEW(table->job, uint64_t, REMEMBERED_PAIRS),
                            .matches = SMOTE_NEW(table->job, RowList, table->numbers)};
     for (size_t i = 0; i < people->identity_count; i++) {
         if (people->identities[i].column == NO_COLUMN)
@@ -184,11 +189,16 @@ static size_t breach_in(Profiles *profiles, const ProfileSet *set, const double 
         if (value == HASH_ABSENT || isnan(numbers[index->feature]))
             continue;
         RowList own = {index->feature, index->rows + index->starts[value],
-                       index->starts[value + 1] - index->starts[value]};
+                       index->starts[value + 1] - index->starts[value],
+                       random_draw(random_draw(set->identity->column, index->feature), value)};
         for (const RowList *other = profiles->matches; other < profiles->matches + count; other++) {
             RowList shorter = other->count < own.count ? *other : own;
             size_t feature = other->count < own.count ? own.feature : other->feature;
-            if (few_share(profiles, set, shorter, feature, numbers[feature]))
+            uint64_t pair = random_draw(own.hash, other->hash) | 1;
+            uint64_t *known = &profiles->remembered[pair / 2 % REMEMBERED_PAIRS];
+            if ((*known | 1) != pair)
+                *known = pair - !few_share(profiles, set, shorter, feature, numbers[feature]);
+            if (*known & 1)
                 return shorter.feature;
         }
         profiles->matches[count++] = own;

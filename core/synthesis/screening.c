@@ -9,8 +9,8 @@ static const double MARGIN = 1.05;
 
 enum {
     /* A batch is ranked as a whole, so even a few rows need a fair sample. */
-    LEAST_BATCH = 1000,
-    LEAST_BATCH_OF_MANY_CLASSES = 100,
+    FAIR_BATCH = 1000,
+    SMALLEST_BATCH = 100, /* where there are very many classes or features */
     MOST_BATCH_VALUES = 1 << 22,
     /* Means are matched in classes of up to this many new rows, and these many in all. */
     MOST_MATCHED = 20000,
@@ -181,12 +181,12 @@ static size_t batch_size(const Table *table, const Quota *quota)
     size_t per_row = quota->matching ? MATCHING_CHOICES : 1;
     double odds = ((double)quota->tally.drawn + 1) / ((double)quota->tally.passed + 1);
     double needed = MARGIN * odds * (double)(per_row * quota->wanted);
-    size_t least = table->class_count * LEAST_BATCH <= MOST_MATCHED_IN_ALL
-                       ? LEAST_BATCH
-                       : LEAST_BATCH_OF_MANY_CLASSES;
+    size_t least =
+        table->class_count * FAIR_BATCH <= MOST_MATCHED_IN_ALL ? FAIR_BATCH : SMALLEST_BATCH;
     size_t most =
         SMOTE_MIN(MOST_BATCH, MOST_BATCH_VALUES / (table->numbers + table->categories + 1));
-    return SMOTE_MAX((size_t)fmin(needed, (double)most), least);
+    size_t size = (size_t)fmin(fmax(needed, (double)least), (double)most);
+    return SMOTE_MAX(size, SMALLEST_BATCH);
 }
 
 static Inspection inspect_batch(const Screening *screening, const KnnIndex *real_rows,

@@ -140,6 +140,49 @@ GROUP BY label ORDER BY label;
 --> a | 1500 | 6
 --> b | 430 | 5
 
+-- test: no label is needed
+SELECT count(*), count(label), count(data ->> 'label') FROM synthesize('t');
+--> 200 | 0 | 200
+SELECT count(DISTINCT label), count(x) FROM synthesize(NULL::t, size => 2);
+--> 2 | 400
+SELECT * FROM synthesize('t', counts => '{"a": 9}');
+--! 22023 counts needs a label column that has classes
+
+-- test: a continuous label is drawn as the other numbers are, and rows without one are omitted
+CREATE TABLE priced AS
+SELECT n, x, CASE WHEN id > 20 THEN 3 * n + x / 10 END AS price FROM t;
+SELECT count(price), avg(abs(price - 3 * n)) < 5, count(CASE WHEN price IN (SELECT price FROM priced) THEN 1 END)
+FROM synthesize(NULL::priced, 'price', seed => 1);
+--> 180 | 1 | 0
+
+-- test: a table needs five rows too, and copies do not count
+SELECT * FROM synthesize('t', filter => 'id <= 4');
+--! "t" has 4 rows, too few to hide anyone in
+SELECT count(DISTINCT x) FROM synthesize(NULL::t, size => 10, filter => 'id <= 5');
+--> 50
+CREATE TABLE tripled AS
+SELECT x, n, label FROM t, (SELECT 1 AS copy UNION SELECT 2 UNION SELECT 3) AS copies WHERE id > 47;
+SELECT * FROM synthesize('tripled', 'label');
+--! class "b" has 3 rows apart from copies, too few to hide anyone in
+
+-- test: a k below five counts as five, and a class may have fewer rows than k
+SELECT count(*) FROM (SELECT x FROM synthesize(NULL::t, 'label', k => 1, seed => 3)
+                      INTERSECT SELECT x FROM synthesize(NULL::t, 'label', k => 5, seed => 3)) AS shared;
+--> 200
+SELECT count(*) FROM synthesize('t', 'label', k => 1000);
+--> 200
+
+-- test: infinities and gaps each keep their share
+-- only: sqlite
+CREATE TABLE endless AS
+SELECT n, CASE id % 4 WHEN 0 THEN 9e999 WHEN 1 THEN NULL ELSE x END AS x, label FROM t;
+-- only: postgres
+CREATE TABLE endless AS
+SELECT n, CASE id % 4 WHEN 0 THEN 'infinity' WHEN 1 THEN NULL ELSE x END AS x, label FROM t;
+SELECT count(x) BETWEEN 1400 AND 1600, count(CASE WHEN x > 1e300 THEN 1 END) BETWEEN 400 AND 600
+FROM synthesize(NULL::endless, 'label', size => 10, seed => 1);
+--> 1 | 1
+
 -- test: an empty source gives no rows
 SELECT * FROM synthesize('t', 'label', filter => 'id < 0');
 --> (no rows)

@@ -111,8 +111,8 @@ static _Noreturn void refuse_shortage(const Table *table, Shortage shortage, dou
                table_has_classes(table) ? ", or give the class 0 rows in counts" : "");
 }
 
-static Batch *make_release(const Table *table, const size_t *targets, size_t total,
-                           const Options *options)
+static Candidates *make_release(const Table *table, const size_t *targets, size_t total,
+                                const Options *options)
 {
     const Population *population = population_load(table, options->group_by);
     Training training = training_of_all(population);
@@ -126,9 +126,11 @@ static Batch *make_release(const Table *table, const size_t *targets, size_t tot
     if (blends)
         training = training_sample(&training, random_draw(stream, STREAM_TRAINING));
     Candidates *release = candidates_new(population, exemplars_find(&training), total);
+    const KeptRules *rules = kept_rules_learn(population);
 
     SmoteMark mark = smote_mark(table->job);
     Screening screening = {.guard = guard,
+                           .rules = rules,
                            .profiles = profiles_find(population),
                            .matches_means = blends,
                            .drop_closest = isnan(options->drop_closest)
@@ -146,28 +148,37 @@ static Batch *make_release(const Table *table, const size_t *targets, size_t tot
         refuse_shortage(table, shortage, screening.drop_closest);
     smote_release(table->job, mark);
     frame_free_features(population->frame);
-    return &release->batch;
+    return release;
 }
+
+typedef struct Replacement {
+    const Options *options;
+    bool needs_host; /* to make the new rows */
+} Replacement;
 
 static void replace_rows(void *context, Sample *sample)
 {
-    const Options *options = context;
+    Replacement *replacement = context;
     const Table *table = sample->table;
     size_t *targets = SMOTE_NEW(table->job, size_t, table->class_count);
-    size_t total = plan_release(sample, options, targets);
-    Batch *release = total > 0 ? make_release(table, targets, total, options) : NULL;
+    size_t total = plan_release(sample, replacement->options, targets);
     sample_drop_all(sample);
-    if (release)
-        sample_add(sample, release);
+    if (total > 0) {
+        Candidates *release = make_release(table, targets, total, replacement->options);
+        sample_add(sample, &release->batch);
+        replacement->needs_host = release->rules->needs_host;
+    }
 }
 
 /* The rows that a sample has dropped, such as a test fold, must teach the release nothing. */
 static void synthesize(Sample *sample, const Options *options)
 {
+    Replacement replacement = {.options = options};
     if (sample->dropped_span > 0)
-        partitions_change_each(sample, NO_COLUMN, replace_rows, (void *)options);
+        partitions_change_each(sample, NO_COLUMN, replace_rows, &replacement);
     else
-        replace_rows((void *)options, sample);
+        replace_rows(&replacement, sample);
+    sample->needs_host |= replacement.needs_host;
 }
 
 const SmoteFunction SYNTHESIZE_FUNCTION = {

@@ -1,10 +1,23 @@
 #include "synthesis/candidates.h"
 
+#include "making/making.h"
+
 static void make_row(const Batch *batch, size_t index, RowReader *reader)
 {
     const Candidates *candidates = (const Candidates *)batch;
-    exemplars_make_row(candidates->exemplars, candidates_at(candidates, index),
-                       candidates->classes[index], reader);
+    const Table *table = candidates->population->table;
+    /* The caller's table may have other roles, and so number its features otherwise. */
+    RowReader own = *reader;
+    own.sample = candidates->population->frame->sample;
+    exemplars_draft_row(candidates->exemplars, candidates_at(candidates, index),
+                        candidates->classes[index], &own);
+    const SmoteValue *values = own.row.values;
+    SmoteValue label = table_has_classes(table) ? values[table->label] : smote_null();
+    bool kept = make_from_draft(&own, candidates->rules);
+    /* A repair must not move the row to another class. */
+    if (candidates->broken)
+        candidates->broken[index] =
+            !kept || (table_has_classes(table) && value_compare(label, values[table->label]) != 0);
 }
 
 Candidates *candidates_new(const Population *population, const Exemplars *exemplars, size_t count)
@@ -34,7 +47,9 @@ Frame *candidates_as_made(Candidates *candidates)
     Table empty = *candidates->population->table;
     empty.row_count = 0;
     Sample *sample = sample_new(table_with_classes(&empty, NULL, empty.class_count));
+    sample->needs_host = candidates->rules->needs_host;
     sample_add(sample, &candidates->batch);
+    candidates->broken = SMOTE_NEW(empty.job, bool, candidates->batch.count);
     Frame none = *candidates->population->frame;
     none.count = 0;
     return frame_derive(&none, sample);

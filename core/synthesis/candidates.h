@@ -2,6 +2,7 @@
 #ifndef SMOTE_CANDIDATES_H
 #define SMOTE_CANDIDATES_H
 
+#include "rules/rules.h"
 #include "synthesis/exemplars.h"
 
 /* Reading one makes its values, rounded and repaired, which may differ a little from its features.
@@ -10,8 +11,10 @@ typedef struct Candidates {
     Batch batch;
     const Population *population;
     const Exemplars *exemplars;
+    const Rules *rules;
     Features first;
     ClassId *classes;
+    bool *broken; /* set by candidates_as_made(): whether each still breaks a rule */
 } Candidates;
 
 Candidates *candidates_new(const Population *population, const Exemplars *exemplars, size_t count);

@@ -1,6 +1,6 @@
 #include "synthesis/exemplars.h"
 
-#include "making/interpolate.h"
+#include "sample/parents.h"
 #include "support/random.h"
 #include "support/sort.h"
 
@@ -31,11 +31,6 @@ struct Exemplars {
     uint32_t (*bounds)[2]; /* by number: a parent with the least and the most, where inexact */
     const Parents *parents;
 };
-
-static bool is_released(const Column *column)
-{
-    return column->width > 0 || column->role == ROLE_CATEGORY || column->role == ROLE_LABEL;
-}
 
 static uint32_t form_of(const Forms *forms, const Column *column, Features row, ClassId class_id)
 {
@@ -232,8 +227,8 @@ static SmoteValue decode(const Column *column, Shift shift, double number)
     return smote_real(number + (double)shift.origin);
 }
 
-static void make_numbers(const Exemplars *exemplars, const double *numbers, size_t index,
-                         uint32_t like, RowReader *reader)
+static void draft_numbers(const Exemplars *exemplars, const double *numbers, size_t index,
+                          uint32_t like, RowReader *reader)
 {
     const Population *population = exemplars->population;
     const Column *column = &population->table->columns[index];
@@ -243,18 +238,17 @@ static void make_numbers(const Exemplars *exemplars, const double *numbers, size
         bound = numbers[i] == spread->least  ? exemplars->bounds[i][0]
                 : numbers[i] == spread->most ? exemplars->bounds[i][1]
                                              : NO_PARENT;
-        reader->numbers[i] = bound == NO_PARENT
+        uint32_t parent = isnan(numbers[i]) ? like : bound;
+        reader->numbers[i] = parent == NO_PARENT
                                  ? decode(column, population->frame->shifts[i], numbers[i])
-                                 : parent_numbers(exemplars->parents, bound, index)[element];
+                                 : parent_numbers(exemplars->parents, parent, index)[element];
     }
-    if (bound != NO_PARENT && !column->declared->packed)
-        reader->row.values[index] = parent_values(exemplars->parents, bound)[index];
-    else
-        release_numbers(reader, exemplars->parents, index, like);
+    like = bound != NO_PARENT && !column->declared->packed ? bound : like;
+    reader->row.values[index] = parent_values(exemplars->parents, like)[index];
 }
 
-void exemplars_make_row(const Exemplars *exemplars, Features features, ClassId class_id,
-                        RowReader *reader)
+void exemplars_draft_row(const Exemplars *exemplars, Features features, ClassId class_id,
+                         RowReader *reader)
 {
     const Table *table = exemplars->population->table;
     for (size_t i = 0; i < table->column_count; i++) {
@@ -267,7 +261,7 @@ void exemplars_make_row(const Exemplars *exemplars, Features features, ClassId c
         if (like == NO_PARENT)
             reader->row.values[i] = smote_null();
         else if (column->width > 0)
-            make_numbers(exemplars, features.numbers, i, like, reader);
+            draft_numbers(exemplars, features.numbers, i, like, reader);
         else
             reader->row.values[i] = parent_values(exemplars->parents, like)[i];
     }

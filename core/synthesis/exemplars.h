@@ -11,8 +11,8 @@ typedef struct Exemplars Exemplars;
 
 Exemplars *exemplars_find(const Training *training);
 
-/* Fills reader->row.values, as Batch.make does. Columns that are no feature or label are NULL. */
-void exemplars_make_row(const Exemplars *exemplars, Features features, ClassId class_id,
-                        RowReader *reader);
+/* Readies the reader for make_from_draft(). */
+void exemplars_draft_row(const Exemplars *exemplars, Features features, ClassId class_id,
+                         RowReader *reader);
 
 #endif

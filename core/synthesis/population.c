@@ -54,6 +54,11 @@ uint64_t features_hash(const Table *table, Features features)
                       features.numbers, table->numbers * sizeof *features.numbers);
 }
 
+uint64_t number_hash(double number)
+{
+    return hash_bytes(0, &number, sizeof number);
+}
+
 uint64_t gaps_hash(const double *numbers, size_t count)
 {
     uint64_t hash = 0;

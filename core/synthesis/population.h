@@ -26,6 +26,12 @@ Frame *population_encode(const Population *population, const Table *table);
 /* All of the table's rows as one class, so that a frame takes in those without a label too. */
 Sample *sample_ignoring_labels(const Table *table);
 
+/* Keys, groups and carried columns are NULL in a release. */
+static inline bool is_released(const Column *column)
+{
+    return column->width > 0 || column->role == ROLE_CATEGORY || column->role == ROLE_LABEL;
+}
+
 /* The features of one row. */
 typedef struct Features {
     double *numbers;
@@ -45,6 +51,8 @@ static inline Features frame_features(const Frame *frame, size_t point)
 }
 
 uint64_t features_hash(const Table *table, Features features);
+
+uint64_t number_hash(double number);
 
 /* Equal where the same numbers, of `count`, are missing. */
 uint64_t gaps_hash(const double *numbers, size_t count);

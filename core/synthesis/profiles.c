@@ -40,11 +40,6 @@ struct Profiles {
     RowList *matches; /* room for one for each number */
 };
 
-static uint64_t number_hash(double number)
-{
-    return random_draw(0, sort_key_of(number));
-}
-
 /* For each row, the group's row before it in the frame's order, or the row itself. */
 static uint32_t *previous_rows(const Population *population, const Identity *identity)
 {

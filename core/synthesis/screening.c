@@ -101,7 +101,33 @@ static void drop_strays(const Inspection *inspection)
     }
 }
 
-static void drop_copies(const Inspection *inspection)
+static size_t drop_broken(const Inspection *inspection)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < inspection->count; i++) {
+        if (inspection->candidates->broken[i]) {
+            inspection->verdicts[i] = DROPPED;
+            count++;
+        }
+    }
+    return count;
+}
+
+/* No generator draws one, but a repair may look one up. */
+static bool gained_rare_category(const Inspection *inspection, size_t index)
+{
+    const Population *population = inspection->candidates->population;
+    const uint32_t *codes = frame_features(inspection->made, index).codes;
+    const uint32_t *drawn = candidates_at(inspection->candidates, index).codes;
+    for (size_t i = 0; i < inspection->table->categories; i++) {
+        size_t unknown = population->frame->levels[i].count;
+        if (!population->crowded_codes[i][codes[i]] && codes[i] != unknown && drawn[i] != unknown)
+            return true;
+    }
+    return false;
+}
+
+static void drop_identifying(const Inspection *inspection)
 {
     const Screening *screening = inspection->screening;
     for (size_t i = 0; i < inspection->count; i++) {
@@ -110,7 +136,8 @@ static void drop_copies(const Inspection *inspection)
             continue;
         Features row = frame_features(inspection->made, i);
         Likeness likeness = guard_judge(screening->guard, row, inspection->candidates->classes[i]);
-        if (likeness == LIKE_SOMEONE ||
+        if (likeness == LIKE_SOMEONE || gained_rare_category(inspection, i) ||
+            kept_rules_expose(screening->rules, row.numbers) ||
             profiles_breach(screening->profiles, row.numbers) != NO_FEATURE)
             inspection->verdicts[i] = DROPPED;
         else if (likeness == LIKE_A_CROWD)
@@ -204,6 +231,7 @@ static Inspection inspect_batch(const Screening *screening, const KnnIndex *real
                                  candidates_new(release->population, release->exemplars, count),
                              .count = count,
                              .verdicts = SMOTE_NEW(table->job, Verdict, count)};
+    inspection.candidates->rules = release->rules;
     for (size_t i = 0; i < count; i++)
         inspection.candidates->classes[i] = class_id;
     screening->generator->draw(screening->generator,
@@ -213,7 +241,8 @@ static Inspection inspect_batch(const Screening *screening, const KnnIndex *real
     inspection.made = candidates_as_made(inspection.candidates);
     if (screening->profiles)
         avoid_profiles(&inspection, random_draw(stream, STREAM_PROFILES));
-    drop_copies(&inspection);
+    quota->tally.broke_rules += drop_broken(&inspection);
+    drop_identifying(&inspection);
     if (screening->drop_closest > 0) {
         drop_closest(&inspection, false);
         drop_closest(&inspection, true);
@@ -249,7 +278,7 @@ static bool is_hopeless(const Quota *quota)
     return tally->drawn >= PATIENCE && tally->passed * HOPELESS_ODDS < tally->drawn;
 }
 
-Shortage screen_candidates(const Screening *screening, const size_t *targets, Candidates *release)
+static Shortage fill_release(const Screening *screening, const size_t *targets, Candidates *release)
 {
     const Table *table = release->population->table;
     SmoteJob *job = table->job;
@@ -282,4 +311,18 @@ Shortage screen_candidates(const Screening *screening, const size_t *targets, Ca
     }
     smote_release(job, start);
     return quota.wanted > 0 ? quota.tally : (Shortage){.class_id = NO_CLASS};
+}
+
+Shortage screen_candidates(const Screening *screening, const size_t *targets, Candidates *release)
+{
+    const Rules *const *rules = screening->rules->by_leeway;
+    release->rules = rules[LEEWAY_NONE];
+    Shortage shortage = fill_release(screening, targets, release);
+    for (size_t leeway = 1; leeway < LEEWAY_COUNT && shortage.class_id != NO_CLASS; leeway++) {
+        if (rules[leeway]->count < release->rules->count) {
+            release->rules = rules[leeway];
+            shortage = fill_release(screening, targets, release);
+        }
+    }
+    return shortage;
 }

@@ -5,11 +5,13 @@
 #include "synthesis/candidates.h"
 #include "synthesis/generator.h"
 #include "synthesis/guard.h"
+#include "synthesis/kept_rules.h"
 #include "synthesis/profiles.h"
 
 typedef struct Screening {
     const Generator *generator;
     Guard *guard;
+    const KeptRules *rules;
     Profiles *profiles; /* or NULL */
     bool matches_means;
     double drop_closest;      /* the share of candidates to drop for being nearest to real rows */
@@ -24,7 +26,7 @@ typedef struct Shortage {
     size_t broke_rules;
 } Shortage;
 
-/* Fills `release` with `targets[c]` rows of each class c, in random order. */
+/* Fills `release` with `targets[c]` rows of each class c, in random order, and sets its rules. */
 Shortage screen_candidates(const Screening *screening, const size_t *targets, Candidates *release);
 
 #endif

@@ -46,6 +46,7 @@ FROM smote_audit('released', 'original', 'label', 'holdout') WHERE metric NOT LI
 --> identifying_values | NULL | 7
 --> identifying_in_column | kind | 3
 --> identifying_in_column | label | 3
+--> broken_rules | NULL | 0
 --> detection_auc | NULL | NULL
 --> distribution_drift | x | 0.5
 --> mean_drift | x | 1

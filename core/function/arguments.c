@@ -14,6 +14,14 @@ size_t smote_parameter_count(const SmoteFunction *function)
     return count;
 }
 
+size_t smote_find_parameter(const SmoteFunction *function, const char *name)
+{
+    for (size_t i = 0; function->parameters[i]; i++)
+        if (smote_same_word(name, strlen(name), function->parameters[i]->name))
+            return i;
+    return SMOTE_NO_PARAMETER;
+}
+
 size_t smote_field_count(const SmoteField *fields)
 {
     size_t count = 0;
@@ -58,15 +66,11 @@ void smote_give_argument(SmoteJob *job, SmoteArguments *arguments, size_t index,
 void smote_name_argument(SmoteJob *job, SmoteArguments *arguments, const char *name,
                          SmoteValue value)
 {
-    const SmoteFunction *function = arguments->function;
-    for (size_t i = 0; function->parameters[i]; i++) {
-        if (smote_same_word(name, strlen(name), function->parameters[i]->name)) {
-            smote_give_argument(job, arguments, i, value);
-            return;
-        }
-    }
-    smote_fail(job, SMOTE_BAD_ARGUMENT, "unknown option %s" SMOTE_REMEDY "%s",
-               smote_quote(job, name, strlen(name)), parameter_list(job, arguments));
+    size_t index = smote_find_parameter(arguments->function, name);
+    if (index == SMOTE_NO_PARAMETER)
+        smote_fail(job, SMOTE_BAD_ARGUMENT, "unknown option %s" SMOTE_REMEDY "%s",
+                   smote_quote(job, name, strlen(name)), parameter_list(job, arguments));
+    smote_give_argument(job, arguments, index, value);
 }
 
 const char *argument_text(SmoteJob *job, SmoteValue value)

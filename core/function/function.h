@@ -55,11 +55,15 @@ typedef struct SmoteFunction {
     bool label_may_be_continuous, label_is_continuous; /* as in ReadOptions */
 } SmoteFunction;
 
+#define SMOTE_NO_PARAMETER SIZE_MAX
+
 /* For the rows of a catalogue. */
 #define DECLARE_FUNCTION(NAME) extern const SmoteFunction NAME##_FUNCTION;
 #define LIST_FUNCTION(NAME) &NAME##_FUNCTION,
 
 size_t smote_parameter_count(const SmoteFunction *function);
+/* Its place, whatever the letter case; or SMOTE_NO_PARAMETER. */
+size_t smote_find_parameter(const SmoteFunction *function, const char *name);
 size_t smote_field_count(const SmoteField *fields);
 
 /* The arguments of one call, in the order of the parameters. Start with all but `function` zero. */

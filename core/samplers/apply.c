@@ -79,6 +79,10 @@ void sampler_apply(const SmoteFunction *sampler, Sample *sample, const Options *
         smote_fail(job, SMOTE_BAD_ARGUMENT,
                    "partition_by names the label column, so no partition has anything to "
                    "balance" SMOTE_REMEDY "Name another column, such as a tenant or a region.");
+    /* A partition may be too small to show the rules that the table follows. */
+    if (smote_find_parameter(sampler, "rules") != SMOTE_NO_PARAMETER &&
+        sampler_options(options)->rules == RULES_ALL)
+        rules_adopt(sample, NULL);
     partitions_change_each(sample, run.column, resample_partition, &run);
 
     if (run.failures > LISTED_FAILURES)

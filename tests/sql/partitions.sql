@@ -71,6 +71,14 @@ SELECT * FROM smote('sparse', 'label', partition_by => 'tenant');
 SELECT count(*) FROM smote('sparse', 'label', emit => 'synthetic', partition_by => 'tenant', small_classes => 'skip');
 --> 62
 
+-- test: small partitions keep the rules of the whole table
+CREATE TABLE bills AS SELECT i % 100 AS shop, i * 37 % 997 AS parts, i * i % 811 AS labour,
+    i * 37 % 997 + i * i % 811 AS total, CASE WHEN i < 200 THEN 'b' ELSE 'a' END AS label
+FROM generate_series(0, 699) AS i;
+SELECT count(*), sum(CASE WHEN total = parts + labour THEN 1 ELSE 0 END)
+FROM smote(NULL::bills, 'label', emit => 'synthetic', partition_by => 'shop');
+--> 300 | 300
+
 -- test: smote_compare takes a partitioned method
 SELECT count(*) FROM smote_compare('orders', 'label', folds => 2,
     methods => '["none", {"method": "smote", "partition_by": "tenant", "small_classes": "copy"}]');

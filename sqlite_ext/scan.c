@@ -103,7 +103,8 @@ int scan_register(Connection *connection)
                                    feed_final);
 }
 
-/* SQLite may use an index, or look up the arms of an OR one after the other. */
+/* We let an index serve a filter if the rows have rowids to sort by. Even with no index, SQLite may
+ * look up the arms of an OR one after the other. */
 static bool filter_may_reorder(const Source *source)
 {
     if (!source->filter || !source->is_table)
@@ -111,7 +112,7 @@ static bool filter_may_reorder(const Source *source)
     Token token = token_first(source->filter);
     while (token.kind != TOKEN_END && !token_is(token, "or"))
         token = token_first(token.end);
-    return source->has_index || token.kind != TOKEN_END;
+    return (source->has_index && source->rowid) || token.kind != TOKEN_END;
 }
 
 void source_append_from(const Source *source, SmoteText *sql)

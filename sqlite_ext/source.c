@@ -11,7 +11,7 @@ static const char *keep(SmoteJob *job, const char *text)
     return smote_format(job, "%s", text);
 }
 
-static void read_columns(Source *source, SmoteColumn **columns)
+static void read_columns(Source *source)
 {
     Call *call = source->call;
     size_t count = 0, key_parts = 0;
@@ -19,9 +19,9 @@ static void read_columns(Source *source, SmoteColumn **columns)
     while (call_step(call, info)) {
         if (sqlite3_column_int(info, COLUMN_LIST_HIDDEN) == 1)
             continue;
-        SMOTE_RESERVE(call->job, *columns, count + 1);
+        SMOTE_RESERVE(call->job, source->columns, count + 1);
         SMOTE_RESERVE(call->job, source->declarations, count + 1);
-        SmoteColumn *column = &(*columns)[count];
+        SmoteColumn *column = &source->columns[count];
         Declaration *declaration = &source->declarations[count++];
         column->name = keep(call->job, call_column_text(call, info, COLUMN_LIST_NAME));
         declaration->type = keep(call->job, call_column_text(call, info, COLUMN_LIST_TYPE));
@@ -34,9 +34,9 @@ static void read_columns(Source *source, SmoteColumn **columns)
     }
     call_finalize(call, info);
     for (size_t i = 0; i < count && key_parts > 1; i++)
-        if ((*columns)[i].constraint == SMOTE_PRIMARY_KEY)
-            (*columns)[i].constraint = SMOTE_KEY_PART;
-    source->base.columns = *columns;
+        if (source->columns[i].constraint == SMOTE_PRIMARY_KEY)
+            source->columns[i].constraint = SMOTE_KEY_PART;
+    source->base.columns = source->columns;
     source->base.column_count = count;
 }
 
@@ -49,19 +49,13 @@ size_t source_find_column(const Source *source, const char *name)
     return column;
 }
 
-static SmoteColumn *column_named(const Source *source, SmoteColumn *columns, const char *name)
+static void constrain(Source *source, size_t column, SmoteConstraint constraint)
 {
-    size_t column = source_find_column(source, name);
-    return column < source->base.column_count ? &columns[column] : NULL;
+    if (column < source->base.column_count && source->columns[column].constraint < constraint)
+        source->columns[column].constraint = constraint;
 }
 
-static void constrain(SmoteColumn *column, SmoteConstraint constraint)
-{
-    if (column)
-        column->constraint = SMOTE_MAX(column->constraint, constraint);
-}
-
-static void read_keys(Source *source, SmoteColumn *columns, bool without_rowid)
+static void read_keys(Source *source, bool without_rowid)
 {
     enum {
         INDEX_NAME = 1,
@@ -83,39 +77,39 @@ static void read_keys(Source *source, SmoteColumn *columns, bool without_rowid)
         sqlite3_stmt *parts = call_prepare(call, "PRAGMA \"%w\".index_info(%Q)", schema,
                                            call_column_text(call, indexes, INDEX_NAME));
         call_step(call, parts);
-        SmoteColumn *first =
-            column_named(source, columns, call_column_text(call, parts, INDEXED_COLUMN));
+        size_t first = source_find_column(source, call_column_text(call, parts, INDEXED_COLUMN));
         if (!call_step(call, parts))
-            constrain(first, SMOTE_UNIQUE);
+            constrain(source, first, SMOTE_UNIQUE);
         call_finalize(call, parts);
     }
     call_finalize(call, indexes);
 
     sqlite3_stmt *keys = schema_list_foreign_keys(call, source->name);
     while (call_step(call, keys))
-        constrain(column_named(source, columns, call_column_text(call, keys, FOREIGN_KEY_COLUMN)),
+        constrain(source,
+                  source_find_column(source, call_column_text(call, keys, FOREIGN_KEY_COLUMN)),
                   SMOTE_FOREIGN_KEY);
     call_finalize(call, keys);
 }
 
-static void describe_table(Source *source, SmoteColumn *columns, const char *sql)
+static void describe_table(Source *source, const char *sql)
 {
     static const char *const ROWID_NAMES[] = {"oid", "_rowid_", "rowid"};
     Call *call = source->call;
     TableDefinition definition =
-        parse_table_definition(call->job, sql, columns, source->base.column_count);
+        parse_table_definition(call->job, sql, source->columns, source->base.column_count);
     source->strict = definition.strict;
     source->base.oversampled = definition.oversampled;
     for (size_t i = 0; i < SMOTE_COUNT_OF(ROWID_NAMES) && !definition.without_rowid; i++)
-        if (!column_named(source, columns, ROWID_NAMES[i]))
+        if (source_find_column(source, ROWID_NAMES[i]) == source->base.column_count)
             source->rowid = ROWID_NAMES[i];
     source->base.has_rowid = source->rowid != NULL;
-    read_keys(source, columns, definition.without_rowid);
+    read_keys(source, definition.without_rowid);
 
     for (size_t i = 0; i < source->base.column_count; i++) {
         const char *collation = NULL;
         int code = sqlite3_table_column_metadata(call->connection->db, source->name.schema,
-                                                 source->name.table, columns[i].name, NULL,
+                                                 source->name.table, source->columns[i].name, NULL,
                                                  &collation, NULL, NULL, NULL);
         if (code != SQLITE_OK)
             call_fail(call, code);
@@ -189,10 +183,9 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
     source->is_table = kind == ORDINARY_TABLE;
     source->base.oversampled = kind == VIRTUAL_TABLE && is_oversampler(job, sql);
 
-    SmoteColumn *columns = NULL;
-    read_columns(source, &columns);
+    read_columns(source);
     if (source->is_table) {
-        describe_table(source, columns, sql);
+        describe_table(source, sql);
         source->data_version = source_data_version(source);
         source->base.rereadable = true;
     }

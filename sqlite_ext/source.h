@@ -31,6 +31,7 @@ typedef struct Source {
     bool strict, has_index;
     const char *rowid;     /* a name for it that no column has taken */
     const char *key_index; /* the name of a WITHOUT ROWID table's own b-tree */
+    SmoteColumn *columns;  /* those of `base` */
     Declaration *declarations;
     size_t columns_with_values; /* this many of the first have shown a value other than NULL */
     SmoteExpression *expressions;

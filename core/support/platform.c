@@ -81,7 +81,16 @@ double platform_parse_real(const char *text, PlatformLocale *locale)
 #include <sys/random.h>
 #include <unistd.h>
 #ifdef __APPLE__
+#include <sys/sysctl.h>
 #include <xlocale.h>
+
+/* Every Mac with AVX2 has FMA. The few with AVX-512 do without it. */
+bool platform_mac_has(const char *feature)
+{
+    int has_avx2 = 0;
+    sysctlbyname("hw.optional.avx2_0", &has_avx2, &(size_t){sizeof has_avx2}, NULL, 0);
+    return has_avx2 && (strcmp(feature, "avx2") == 0 || strcmp(feature, "fma") == 0);
+}
 #endif
 
 enum {

@@ -23,6 +23,14 @@ typedef jmp_buf PlatformJump;
 #define PLATFORM_JUMP(jump) _longjmp(jump, 1)
 #endif
 
+/* For x86's "avx2", "fma" and the parts of AVX-512. zig has no library for the builtin on macOS. */
+#ifdef __APPLE__
+bool platform_mac_has(const char *feature);
+#define PLATFORM_CPU_HAS(feature) platform_mac_has(feature)
+#else
+#define PLATFORM_CPU_HAS(feature) __builtin_cpu_supports(feature)
+#endif
+
 /* The cores that this process may run on. */
 int platform_core_count(void);
 /* Returns whether it started. The thread receives no signals. */

@@ -1,4 +1,4 @@
-"""A sqlite3 connection that lives in Windows' Python, under Wine. Run as a program, it is that end."""
+"""A sqlite3 connection in Windows' Python, under Wine. Run as a program, this is that end."""
 
 import os
 import pickle

@@ -10,7 +10,7 @@ def load_mixed(db):
     draw = random.Random(1)
     db.load(
         "mixed",
-        "id INTEGER PRIMARY KEY, a REAL, b REAL, c REAL, n INTEGER, price TEXT, day TEXT, kind, label",
+        "id INTEGER PRIMARY KEY, a REAL, b REAL, c REAL, n INT, price TEXT, day, kind, label",
         [
             (
                 *(i, draw.gauss(i % 6 == 0, 1), draw.expovariate(1e-9), draw.random() * 1e-12),

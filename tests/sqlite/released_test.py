@@ -12,8 +12,15 @@ from harness import ROOT, SQLite, equal, main, test
 ROW_COUNTS = {
     **dict.fromkeys(["v_smote", "v_borderline"], 90),
     **dict.fromkeys(["v_under", "v_near"], 60),
-    **{"v_named": 93, "v_adasyn": 100, "v_over": 10, "v_split": 20, "v_synthetic": 40},
-    **{"v_classes": 2, "v_columns": 14, "v_compare": 2, "v_nearest": 24},
+    "v_named": 93,
+    "v_adasyn": 100,
+    "v_over": 10,
+    "v_split": 20,
+    "v_synthetic": 40,
+    "v_classes": 2,
+    "v_columns": 14,
+    "v_compare": 2,
+    "v_nearest": 24,
 }
 
 

@@ -233,7 +233,8 @@ def the_applications_own_nocase_decides_the_classes(db):
     db.raw.executescript(
         """CREATE TABLE u (x, label TEXT COLLATE NOCASE);
         INSERT INTO u SELECT x, iif(id <= 2, 'c', label) FROM t;
-        CREATE VIEW v AS SELECT * FROM u WHERE x < 3 UNION ALL SELECT x, label FROM t WHERE x >= 3"""
+        CREATE VIEW v AS SELECT * FROM u WHERE x < 3
+        UNION ALL SELECT x, label FROM t WHERE x >= 3"""
     )
     equal(db.column("SELECT count(*) FROM u GROUP BY label ORDER BY 1"), [4, 10])
     for source in "uv":

@@ -1,4 +1,4 @@
-"""What is particular to SQLite in smote_into's target: its mark, and ways to read an existing one."""
+"""smote_into's target in SQLite: its mark, and ways to read an existing one."""
 
 from sources import count, create_source, database_file
 

@@ -9,7 +9,6 @@ typedef struct NeighborLists {
     uint32_t *points;
     size_t count;
 } NeighborLists;
-typedef NeighborLists Nearest;
 
 typedef struct BorderSearch {
     const Frame *frame;

@@ -18,6 +18,8 @@ enum {
     LOOK_AHEAD = 8,
 };
 
+typedef VECTOR_OF(double, 4) Double4;
+
 /* The corners of a regular tetrahedron. The first coordinate alone parts odd from even. */
 static const float CORNERS[4][3] = {{1, 1, 1}, {-1, 1, -1}, {1, -1, -1}, {-1, -1, 1}};
 
@@ -82,17 +84,20 @@ static size_t fit_categories(SmoteJob *job, Embedding *embedding, Subset subset)
     size_t sample_size = SMOTE_MIN(subset.count, CATEGORY_SAMPLE);
     for (size_t column = 0; column < categories; column++) {
         smote_check_step(job, column + 1);
-        unsigned seen = 0, collisions = 0;
+        unsigned seen = 0, collisions = 0, bits = 0;
         for (size_t i = 0; i < sample_size; i++) {
             size_t row = sample_row(references, subset, i, sample_size);
             size_t other_row = sample_row(references, subset, i * 97 % sample_size, sample_size);
             uint32_t code = references->codes[row * categories + column];
             uint32_t other = references->codes[other_row * categories + column];
             seen |= 1U << corner_of(code);
+            bits |= code;
             collisions += code != other && corner_of(code) == corner_of(other);
         }
         if (collisions >= LEAST_COLLISIONS && embedding->compared_count < MOST_COMPARED) {
             embedding->compared[embedding->compared_count++] = (uint32_t)column;
+            if (bits > UINT8_MAX)
+                embedding->code_bytes = 2;
             continue;
         }
         bool parity_suffices = !(seen & seen >> 2);
@@ -112,7 +117,15 @@ static void embed_numbers(const Embedding *embedding, const double *numbers, flo
     const Metric *metric = embedding->metric;
     const double *centre = embedding->centre, *weights = metric->weights;
     double scale = embedding->scale;
-    for (size_t i = 0; i < metric->numbers; i++)
+    size_t i = 0;
+    for (; i + 4 <= metric->numbers; i += 4) {
+        const Float4 most = (Float4){0} + (float)MOST_COORDINATE;
+        Double4 exact = (*(const Double4 *)(numbers + i) - *(const Double4 *)(centre + i)) *
+                        *(const Double4 *)(weights + i) * scale;
+        *(Float4 *)(point + i) =
+            greatest4(least4(__builtin_convertvector(exact, Float4), most), -most) + 0.0F;
+    }
+    for (; i < metric->numbers; i++)
         point[i] = clamp((numbers[i] - centre[i]) * weights[i] * scale) + 0.0F; /* no -0 */
 }
 
@@ -177,8 +190,8 @@ const Embedding *embedding_fit(SmoteJob *job, const Embedding *given, Subset ref
                                bool may_rotate)
 {
     Embedding *embedding = SMOTE_NEW(job, Embedding, 1);
-    *embedding = (Embedding){given->metric, given->references, given->farthest, given->kernel,
-                             .error = 0x1p-23};
+    *embedding = (Embedding){given->metric, given->references, given->farthest,
+                             given->kernel, .code_bytes = 1,   .error = 0x1p-23};
     const Metric *metric = embedding->metric;
     embedding->centre = SMOTE_NEW(job, double, metric->numbers);
     embedding->category_axes = SMOTE_NEW(job, uint8_t, metric->categories);

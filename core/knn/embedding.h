@@ -42,6 +42,7 @@ typedef struct Embedding {
     uint8_t *category_axes;     /* the scored coordinates that each category takes: 0, 1 or 3 */
     uint32_t *compared;         /* which categories are */
     size_t compared_count;
+    size_t code_bytes;        /* the low bytes of their codes that are compared: 1 or 2 */
     const Rotation *rotation; /* of the scored coordinates, or NULL */
     double error;             /* of an embedded point, relative to its norm */
     double rounding;          /* of a sum of squares in floats, relative to the sum */
@@ -69,6 +70,20 @@ static inline uint32_t compared_code(const Embedding *embedding, const Points *p
                                      size_t index)
 {
     return points->codes[row * embedding->metric->categories + embedding->compared[index]];
+}
+
+static inline size_t compared_bytes(const Embedding *embedding)
+{
+    return embedding->compared_count * embedding->code_bytes;
+}
+
+/* One of a row's compared_bytes(). Codes that agree in these seem equal, which lowers the bound. */
+static inline uint8_t compared_byte(const Embedding *embedding, const Points *points, size_t row,
+                                    size_t index)
+{
+    size_t second = embedding->code_bytes - 1;
+    return (uint8_t)(compared_code(embedding, points, row, index >> second) >>
+                     8 * (index & second));
 }
 
 /* At least the norm that an embedded point would have without rounding. */

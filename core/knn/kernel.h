@@ -78,8 +78,8 @@ typedef struct ByteQuery {
 
 /* One block's categories that are compared by code; see embedding.h. */
 typedef struct CodeBlock {
-    const uint8_t *codes; /* BLOCK low bytes for each category */
-    size_t categories;
+    const uint8_t *codes; /* BLOCK of each compared byte of each category */
+    size_t categories, code_bytes;
     const uint32_t *positions;
     float mismatch, tie_penalty;
     bool has_scores; /* false if no coordinate is scored */
@@ -88,7 +88,7 @@ typedef struct CodeBlock {
 
 /* A query's distance to a reference is score * weight + offset + its mismatches. */
 typedef struct CodeQuery {
-    const uint32_t *codes; /* each low byte four times */
+    const uint32_t *codes; /* each compared byte four times */
     float weight, offset;
     uint32_t last_tie; /* the references past this position pay the tie penalty */
     uint8_t most_mismatches;

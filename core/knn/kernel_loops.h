@@ -87,12 +87,13 @@ TARGET static uint32_t score_stage(const BlockStage *stage, const QueryGroup *gr
 /* The kernel's own: whether any byte is at most `limit`. */
 INLINE bool any_within(const ByteVector counts[BYTE_VECTORS], uint8_t limit);
 
+TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit);
+
 /* Returns whether any distance is within the query's limit. */
 INLINE bool store_distances(const CodeBlock *block, const CodeQuery *query, const uint8_t *counts,
                             int32_t *scores)
 {
     float distances[BLOCK];
-    int32_t least = INT32_MAX;
     if (!block->has_scores)
         memset(scores, 0, sizeof distances);
     for (size_t i = 0; i < BLOCK; i++)
@@ -100,15 +101,17 @@ INLINE bool store_distances(const CodeBlock *block, const CodeQuery *query, cons
                        (float)counts[i] * block->mismatch +
                        (float)(block->positions[i] > query->last_tie) * block->tie_penalty;
     memcpy(scores, distances, sizeof distances);
-    for (size_t i = 0; i < BLOCK; i++)
-        least = SMOTE_MIN(least, scores[i]);
-    return least <= query->limit;
+    return within(scores, query->limit) != 0;
 }
 
-TARGET static uint32_t add_mismatches(const CodeBlock *shared, const CodeQuery *queries,
-                                      uint32_t live)
+INLINE ByteVector equal_bytes(const ByteVector *codes, uint32_t repeated)
 {
-    const CodeBlock block = *shared;
+    return (ByteVector)(*codes == (ByteVector)((WordVector){0} + repeated));
+}
+
+INLINE uint32_t add_mismatches_of_size(CodeBlock block, const CodeQuery *queries, uint32_t live,
+                                       size_t code_bytes)
+{
     uint32_t survivors = 0;
     for (; live; live &= live - 1) {
         int member = __builtin_ctz(live);
@@ -118,12 +121,15 @@ TARGET static uint32_t add_mismatches(const CodeBlock *shared, const CodeQuery *
         UNROLLED
         for (int i = 0; i < BYTE_VECTORS; i++)
             counts[i] = (ByteVector){0} + (uint8_t)block.categories;
-        _Pragma("GCC unroll 4") for (size_t category = 0; category < block.categories; category++)
-        {
-            ByteVector own = (ByteVector)((WordVector){0} + query->codes[category]);
+        const uint32_t *own = query->codes, *end = own + block.categories * code_bytes;
+        for (; own < end; own += code_bytes, codes += BYTE_VECTORS * code_bytes) {
             UNROLLED
-            for (int i = 0; i < BYTE_VECTORS; i++)
-                counts[i] += (ByteVector)(*codes++ == own); /* a match is -1 */
+            for (int i = 0; i < BYTE_VECTORS; i++) {
+                ByteVector equal = equal_bytes(codes + i, own[0]);
+                if (code_bytes == 2)
+                    equal &= equal_bytes(codes + BYTE_VECTORS + i, own[1]);
+                counts[i] += equal; /* a match is -1 */
+            }
         }
         if (!any_within(counts, query->most_mismatches))
             continue;
@@ -133,6 +139,13 @@ TARGET static uint32_t add_mismatches(const CodeBlock *shared, const CodeQuery *
                      << member;
     }
     return survivors;
+}
+
+TARGET static uint32_t add_mismatches(const CodeBlock *block, const CodeQuery *queries,
+                                      uint32_t live)
+{
+    return block->code_bytes == 1 ? add_mismatches_of_size(*block, queries, live, 1)
+                                  : add_mismatches_of_size(*block, queries, live, 2);
 }
 
 /* Four times the squared distances to a box's nearest point, or with `side` 1 its farthest. */

@@ -41,7 +41,7 @@ LeafScanner *scanner_new(SmoteJob *job, const Search *search, const KdTree *tree
                                   .stages = SMOTE_NEW(job, StageLimits, tree->stages + 1)};
     for (size_t i = 0; i < GROUP; i++)
         scanner->group.steps[i] = 1;
-    scanner->codes = SMOTE_NEW(job, uint32_t, most_queries * tree->embedding->compared_count);
+    scanner->codes = SMOTE_NEW(job, uint32_t, most_queries * compared_bytes(tree->embedding));
     scanner->scores = SMOTE_NEW(job, BlockScores, tree->leaf_blocks);
     return scanner;
 }
@@ -69,10 +69,10 @@ void scanner_start(LeafScanner *scanner, const PointCloud *queries, size_t first
         scanner->norms[i] =
             embedding_norm(embedding, scanner->batch.coordinates + i * queries->width);
         update_radius(scanner, i);
-        for (size_t j = 0; j < embedding->compared_count; j++)
-            scanner->codes[i * embedding->compared_count + j] =
-                0x01010101U * (uint8_t)compared_code(embedding, &search->queries,
-                                                     scanner->rankings[i].query_row, j);
+        for (size_t j = 0; j < compared_bytes(embedding); j++)
+            scanner->codes[i * compared_bytes(embedding) + j] =
+                0x01010101U *
+                compared_byte(embedding, &search->queries, scanner->rankings[i].query_row, j);
     }
 }
 
@@ -153,7 +153,7 @@ static void set_code_limits(LeafScanner *scanner, const LeafVisit *visit)
         float limit = radius * radius, mismatches = limit / mismatch;
         CodeQuery *code_query = &scanner->code_queries[i];
         *code_query =
-            (CodeQuery){.codes = scanner->codes + query * embedding->compared_count,
+            (CodeQuery){.codes = scanner->codes + query * compared_bytes(embedding),
                         .weight = 2 * step * cell,
                         .offset = norms[i] * step * step * (1 - (float)embedding->rounding),
                         .last_tie = ranking->settled ? key_position(ranking->cutoff) : NO_POSITION,
@@ -203,6 +203,7 @@ static uint32_t compare_codes(LeafScanner *scanner, const LeafVisit *visit, size
     CodeBlock codes = {
         .codes = (const uint8_t *)(visit->pairs + block * tree->block_size + tree->codes_start),
         .categories = embedding->compared_count,
+        .code_bytes = embedding->code_bytes,
         .positions = tree->order.cloud.positions + visit->start + block * BLOCK,
         .mismatch = mismatch,
         .tie_penalty = embedding->metric->numbers ? 0 : mismatch / 2,

@@ -37,7 +37,7 @@ typedef struct LeafScanner {
     uint8_t *marks;
 
     QueryGroup group;
-    uint32_t *codes; /* of the whole batch, for each compared category */
+    uint32_t *codes; /* of the whole batch, for each compared byte */
     CodeQuery code_queries[GROUP];
     BlockScores *scores;
     CandidateQueue candidates;

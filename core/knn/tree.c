@@ -95,9 +95,8 @@ static void pack_point(const Embedding *embedding, const float *point, const flo
 static void pack_codes(const Embedding *embedding, size_t position, uint8_t *lane)
 {
     const Points *references = embedding->references;
-    for (size_t i = 0; i < embedding->compared_count; i++)
-        lane[i * BLOCK] =
-            (uint8_t)compared_code(embedding, references, references->rows[position], i);
+    for (size_t i = 0; i < compared_bytes(embedding); i++)
+        lane[i * BLOCK] = compared_byte(embedding, references, references->rows[position], i);
 }
 
 static void pack_leaf(const LeafPacking *packing, size_t leaf, QuantisedPair *block, Pace *pace)
@@ -150,7 +149,7 @@ static void pack(SmoteJob *job, KdTree *tree)
     for (size_t start = 0; start < scored; start = stage_end(start, scored), tree->stages++)
         tree->codes_start += stage_size(start, stage_end(start, scored));
     tree->screen_start =
-        tree->codes_start + tree->embedding->compared_count * BLOCK / sizeof(QuantisedPair);
+        tree->codes_start + compared_bytes(tree->embedding) * BLOCK / sizeof(QuantisedPair);
     tree->block_size =
         tree->screen_start + screen_block_size(&tree->screen) / sizeof(QuantisedPair);
     int workers = smote_workers(job, (double)(tree->order.cloud.count * width) * 2);

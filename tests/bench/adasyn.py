@@ -2,7 +2,7 @@
 
 from .kit import SAMPLERS, Report, best_of, clusters, databases, scaled, time_peer, time_scan
 
-GOALS = {(1_000_000, 4, 0.1): 5, (500_000, 16, 0.05): 10, (100_000, 128, 0.1): 3}
+GOALS = {(1_000_000, 4, 0.1): 5, (500_000, 16, 0.05): 10, (100_000, 128, 0.1): 6}
 QUERY = "SELECT count(x0) FROM adasyn(NULL::source, 'label', emit => 'synthetic')"
 
 

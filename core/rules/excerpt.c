@@ -180,38 +180,40 @@ static void hold_numbers(Excerpt *excerpt, size_t index, size_t row, RowReader *
     }
 }
 
-static void *take(char **memory, size_t count, size_t size)
+/* With no memory yet, it only counts the bytes. */
+static void *take(char *memory, size_t *used, size_t count, size_t size)
 {
-    void *taken = *memory;
-    *memory += count * size;
+    void *taken = memory ? memory + *used : NULL;
+    *used += (count + count % 2) * size; /* an even count keeps doubles aligned */
     return taken;
 }
 
-/* A wide table has thousands of lists, so they share one allocation. */
-static void make_room(Excerpt *excerpt, const bool *held)
+/* A wide table has thousands of lists, so they share one allocation. Returns its size. */
+static size_t lay_out(Excerpt *excerpt, const bool *held)
 {
     const Table *table = excerpt->table;
-    size_t rows = excerpt->row_count + excerpt->row_count % 2; /* which keeps doubles aligned */
-    char *next = excerpt->memory = smote_alloc_unzeroed(
-        table->job, rows * (table->numbers + table->column_count), 4 * sizeof(double));
+    char *memory = excerpt->memory;
+    size_t used = 0;
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *described = &table->columns[i];
         ExcerptColumn *column = &excerpt->columns[i];
-        size_t cells = rows * SMOTE_MAX(described->width, 1);
+        size_t cells = excerpt->row_count * SMOTE_MAX(described->width, 1);
+        size_t most_levels = SMOTE_MIN(cells, MOST_POOLED_ELEMENTS);
         if (!held[i])
             continue;
-        column->level_rows = take(&next, cells, sizeof(uint32_t));
+        column->level_rows = take(memory, &used, most_levels, sizeof(uint32_t));
         if (described->width > 0 || described->role == ROLE_CATEGORY)
-            column->numbers = take(&next, cells, sizeof(double));
+            column->numbers = take(memory, &used, cells, sizeof(double));
         if (described->width <= 1)
-            column->levels = take(&next, cells, sizeof(uint32_t));
+            column->levels = take(memory, &used, cells, sizeof(uint32_t));
         if (described->width > 0) {
-            column->values = take(&next, cells, sizeof(double));
-            column->integers = take(&next, cells, sizeof(int64_t));
+            column->values = take(memory, &used, most_levels, sizeof(double));
+            column->integers = take(memory, &used, cells, sizeof(int64_t));
         } else {
-            column->hashes = take(&next, cells, sizeof(uint64_t));
+            column->hashes = take(memory, &used, most_levels, sizeof(uint64_t));
         }
     }
+    return used;
 }
 
 /* Levels were numbered in the order of the source, which must not show. */
@@ -312,7 +314,8 @@ Excerpt *excerpt_draw(const Sample *sample, const uint32_t *rows, size_t count,
         held[i] = !left_out[i] && role != ROLE_KEY && role != ROLE_CARRIED;
     }
     choose_rows(excerpt, sample, rows, count, held);
-    make_room(excerpt, held);
+    excerpt->memory = smote_alloc_unzeroed(job, 1, lay_out(excerpt, held));
+    lay_out(excerpt, held);
     hold_rows(excerpt, sample, held);
 
     uint64_t *keys = smote_alloc_unzeroed(job, MOST_POOLED_ELEMENTS, sizeof *keys);

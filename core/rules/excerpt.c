@@ -165,14 +165,19 @@ static void hold_numbers(Excerpt *excerpt, size_t index, size_t row, RowReader *
     const Table *table = excerpt->table;
     ExcerptColumn *column = &excerpt->columns[index];
     size_t width = table->columns[index].width;
-    table_numbers(table, index, reader->row.values[index], reader->numbers);
+    SmoteValue value = reader->row.values[index];
+    if (!column->integers && table->columns[index].plain_double && value.type == SMOTE_REAL) {
+        column->numbers[row] = real_or_nan(value);
+        return;
+    }
+    table_numbers(table, index, value, reader->numbers);
     for (size_t i = 0; i < width; i++) {
         SmoteValue number = reader->numbers[i];
         column->numbers[row * width + i] = real_or_nan(number);
         if (!is_finite_number(number))
             continue;
         if (column->example.type == SMOTE_NULL)
-            column->example = value_keep(table->job, arena, reader->row.values[index]);
+            column->example = value_keep(table->job, arena, value);
         if (column->integers && is_whole(number))
             column->integers[row * width + i] = canonical(number).integer;
         else

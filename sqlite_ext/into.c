@@ -164,6 +164,12 @@ int64_t into_run(Call *call, const SmoteArguments *arguments)
         call->connection->target = NULL;
     if (error) {
         abandon(transaction);
+        if (error->status == SMOTE_HOST_ERROR && call->host_error_code == SQLITE_CONSTRAINT_NOTNULL)
+            smote_fail(call->job, SMOTE_HOST_ERROR,
+                       "%s" SMOTE_REMEDY
+                       "New rows leave their keys to the target, and all rows any "
+                       "column that the source lacks. Give such a column a default, or allow NULL.",
+                       error->message);
         smote_reraise(call->job);
     }
     return transaction->rows;

@@ -59,7 +59,7 @@ def a_late_refusal_leaves_the_old_rows_and_the_callers_transaction(db):
         db.execute(REPLACE, "deferring", "t")
     assert not db.raw.in_transaction
     db.execute("BEGIN")
-    with raises("NOT NULL"):
+    with raises("NOT NULL.*failing.id.*default"):
         db.execute(REPLACE, "failing", "t")
     db.execute("COMMIT")
     equal((count(db, "deferring"), count(db, "failing")), (1, 1))

@@ -102,7 +102,7 @@ demo:
 	$(if $(value CSV),$(if $(value LABEL),,$(error Name the class column too: LABEL=column)))
 	@$(NEED) sqlite3 $(if $(value CSV),python3-clevercsv)
 	+@$(PARALLEL_MAKE) -s sqlite
-	$(if $(value CSV),@PYTHONUTF8=1 clevercsv standardize -- "$$DEMO_CSV" > $(BUILD)/demo.csv)
+	$(if $(value CSV),@PYTHONUTF8=1 clevercsv standardize /dev/stdin < "$$DEMO_CSV" > $(BUILD)/demo.csv)
 	@sqlite3 -bail -init /dev/null :memory: '.load $(BUILD)/smote' '$(DEMO_TABLE)' \
 		'.parameter init' "$$DEMO_PARAMETERS" '.read sql/examples/demo.sql' < /dev/null
 

@@ -197,8 +197,9 @@ sqlite3 *call_private_db(Call *call)
 {
     if (call->private_db)
         return call->private_db;
-    int code = sqlite3_open_v2(":memory:", &call->private_db,
-                               SQLITE_OPEN_READWRITE | SQLITE_OPEN_PRIVATECACHE, NULL);
+    int code = sqlite3_open_v2(
+        ":memory:", &call->private_db,
+        SQLITE_OPEN_READWRITE | SQLITE_OPEN_PRIVATECACHE | SQLITE_OPEN_NOMUTEX, NULL);
     if (code != SQLITE_OK)
         fail_on(call, call->private_db, code);
     return call->private_db;

@@ -8,7 +8,8 @@
 #include "values.h"
 
 typedef struct Evaluator {
-    sqlite3_stmt *store, *fetch;
+    sqlite3_stmt *store;
+    sqlite3_stmt *fetch; /* NULL for a check, which passes if the row can be stored */
 } Evaluator;
 
 static bool is_listed(const SmoteExpression *expression, size_t column)
@@ -94,15 +95,14 @@ static Evaluator prepare_evaluator(const Source *source, const SmoteExpression *
         smote_append(&create, source->declarations[column].not_null ? " NOT NULL" : "");
         append_sql(&fetch, "SELECT \"%w\" FROM %s", source->base.columns[column].name, table);
     } else {
-        smote_append(&create, "\"smote check\" INTEGER");
-        append_sql(&fetch, "SELECT \"smote check\" FROM %s", table);
+        smote_append(&create, "\"smote fails\" INTEGER CHECK (\"smote fails\" IS NOT 1)");
     }
     append_sql(&create, " AS (%s(\n%s\n)) STORED)%s", expression->generates ? "" : "NOT ", sql,
                source->strict ? " STRICT" : "");
     if (!run_private(call, create.bytes))
         return (Evaluator){0};
     return (Evaluator){call_prepare_private(call, store.bytes),
-                       call_prepare_private(call, fetch.bytes)};
+                       fetch.size ? call_prepare_private(call, fetch.bytes) : NULL};
 }
 
 static bool evaluate(SmoteSource *base, size_t index, const SmoteValue *row, SmoteValue *result)
@@ -118,10 +118,9 @@ static bool evaluate(SmoteSource *base, size_t index, const SmoteValue *row, Smo
     sqlite3_reset(evaluator->store);
     if (code == SQLITE_NOMEM)
         call_fail(call, code);
-    if (code != SQLITE_DONE || !call_step(call, evaluator->fetch))
-        return false;
-    if (!expression->generates)
-        return sqlite3_column_int(evaluator->fetch, 0) == 0; /* which NULL gives too */
+    if (code != SQLITE_DONE || !expression->generates)
+        return code == SQLITE_DONE;
+    call_step(call, evaluator->fetch);
     *result = value_from_sqlite(call, sqlite3_column_value(evaluator->fetch, 0));
     if (result->type ==
         SMOTE_BLOB) /* the same bytes, but followed by the zero that the core needs */
@@ -132,7 +131,7 @@ static bool evaluate(SmoteSource *base, size_t index, const SmoteValue *row, Smo
 static void append_expression(Source *source, SmoteExpression expression, Evaluator evaluator)
 {
     size_t count = ++source->expression_count;
-    expression.can_evaluate = evaluator.store && evaluator.fetch;
+    expression.can_evaluate = evaluator.store && (evaluator.fetch || !expression.generates);
     SMOTE_RESERVE(source->call->job, source->expressions, count)[count - 1] = expression;
     SMOTE_RESERVE(source->call->job, source->evaluators, count)[count - 1] = evaluator;
 }

@@ -22,7 +22,8 @@ static bool is_extreme(SmoteValue number)
     return number.integer > EXACT_INTEGERS || number.integer < -EXACT_INTEGERS;
 }
 
-static double encode_number(Encoder *encoder, size_t feature, SmoteValue number, double unit)
+static double encode_number(Encoder *encoder, size_t feature, SmoteValue number,
+                            const Column *column)
 {
     if (!is_finite_number(number))
         return NAN;
@@ -37,7 +38,8 @@ static double encode_number(Encoder *encoder, size_t feature, SmoteValue number,
         bool overflows = __builtin_sub_overflow(number.integer, shift.origin, &offset);
         real = overflows ? (double)number.integer - (double)shift.origin : (double)offset;
     }
-    return real * (shift.quartered ? unit / 4 : unit) + 0.0; /* -0 must hash as 0 does */
+    return column_in_common_unit(column, shift.quartered ? real / 4 : real) +
+           0.0; /* -0 must hash as 0 does */
 }
 
 /* Giving out codes takes memory, so of each category it only records the level's hash. */
@@ -56,18 +58,17 @@ static void encode_row(Encoder *encoder, size_t point, const RowReader *reader, 
             numbers[feature] = smote_as_real(values[i]) + 0.0;
             continue;
         }
-        double unit = column->declared->unit > 0 ? column->declared->unit : 1;
         if (column->role == ROLE_CATEGORY) {
-            levels[feature] = meaning_hash(table->job, table_meaning(table, i, values[i]));
+            levels[feature] = table_hash(table, i, values[i]);
             hash = random_draw(hash, levels[feature]);
         } else if (column->declared->packed && column->width > 0) {
             table_numbers(table, i, values[i], reader->numbers);
             for (size_t j = 0; j < column->width; j++)
                 numbers[feature + j] =
-                    encode_number(encoder, feature + j, reader->numbers[j], unit);
+                    encode_number(encoder, feature + j, reader->numbers[j], column);
         } else if (column->width > 0) {
             SmoteValue number = table_meaning(table, i, values[i]);
-            numbers[feature] = encode_number(encoder, feature, number, unit);
+            numbers[feature] = encode_number(encoder, feature, number, column);
         }
     }
     if (encoder->hashes)

@@ -32,7 +32,7 @@ typedef struct Frame {
 
     Shift *shifts;
     bool shifted; /* whether any of them may be other than zero */
-    /* For each category, the meaning_hash() of each code. A missing value has a code too. */
+    /* For each category, the table_hash() of each code. A missing value has a code too. */
     HashIndex *levels;
 } Frame;
 

@@ -1,23 +1,45 @@
-/* What is known of a column's role before its values are read. */
+/* What is known of a column before its values are read: from the schema, its name, its comment and
+ * the option roles. */
 #ifndef SMOTE_HINTS_H
 #define SMOTE_HINTS_H
 
+#include "profile/names.h"
 #include "table/table.h"
 
 /* The comment on the columns that smote_into appends. */
 #define PROVENANCE_COMMENT "smote: provenance"
 
+/* What a member of roles says. A comment says the same, in the same words. */
+typedef struct Setting {
+    bool has_role, has_decimal, has_order;
+    Role role;
+    Format format;       /* its decimal mark, date order and missing values */
+    const char *missing; /* those as a JSON array, or NULL */
+    bool continuous;     /* as a label */
+} Setting;
+
 typedef struct Hint {
     SmoteConstraint constraint;
     bool remembered; /* the constraint or role comes from the column's comment */
     bool provenance;
-    bool named_like_id;
-    bool has_role;
-    Role role;
+    NameClues name;
+    Setting given;
     const Column *model; /* the column that it must match, or NULL */
 } Hint;
 
-/* One for each column. Also sets the comments that carry them over to a copy of the table. */
-Hint *hints_gather(Table *table, const char *roles, bool may_be_continuous);
+/* One for each column. A numeric role for the label is an error unless `label_may_be_continuous`.
+ */
+Hint *hints_gather(const Table *table, const char *roles, bool label_may_be_continuous);
+
+/* The comment that gives a copy of the column this hint's constraint or, failing that, `setting`.
+ */
+const char *hint_comment(SmoteJob *job, const Hint *hint, const Setting *setting);
+
+/* For the remedy of a message, such as: roles to '{"age": "category"}'. */
+const char *roles_setting(const Table *table, size_t column, const Setting *setting);
+const char *roles_override(const Table *table, size_t column, Role role);
+
+/* The JSON array of one missing value. */
+const char *missing_list(SmoteJob *job, SmoteValue text);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef SMOTE_LABELS_H
 #define SMOTE_LABELS_H
 
+#include "profile/hints.h"
 #include "support/hash_index.h"
-#include "table/table.h"
 
 typedef struct Label {
     SmoteValue stored;
@@ -17,7 +17,8 @@ typedef struct Labels {
     size_t count;
     HashIndex index;
     SmoteArena arena;
-    bool may_be_continuous; /* then labels past the limit are dropped, and are no error */
+    bool may_be_continuous; /* then labels past the limit are dropped */
+    bool tolerant;          /* too many classes are a doubt like any other, and no error */
 } Labels;
 
 /* Returns the label's index. */
@@ -29,9 +30,10 @@ static inline bool label_is_grown(const Label *label, const Table *table, const 
     return class_id != NO_CLASS && targets[class_id] > table->classes[class_id].rows;
 }
 
-bool labels_look_continuous(const Labels *labels, const Table *table);
+bool labels_look_continuous(const Labels *labels, const Table *table, const Hint *hint);
 
-/* Sets the table's classes. Unless `confirmed`, refuses labels that look continuous or mistyped. */
-void labels_form_classes(Labels *labels, Table *table, bool import, bool confirmed);
+/* Sets the table's classes, and completes its label column. Labels that look continuous, mistyped
+ * or missing make that ambiguous, unless the hint confirms them. */
+void labels_form_classes(Labels *labels, Table *table, const Hint *hint);
 
 #endif

@@ -1,20 +1,26 @@
-/* Decides each column's role: from its hints first, and its values second. A rule on values needs
- * its counterpart in narrow.c, which must know when unseen rows could change a role. */
+/* Decides each column's role: from its hints first, and its values second. */
 #ifndef SMOTE_ROLES_H
 #define SMOTE_ROLES_H
 
-#include "profile/hints.h"
-#include "profile/survey.h"
+#include "profile/formats.h"
 
-/* A survey of what roles_assign() will want to know. */
+/* A survey of what the rules will want to know. */
 Survey roles_survey(const Table *table, size_t column, const Hint *hint);
 
-/* Whether no column but the keys and the label is numeric, so that text stands for numbers. */
-bool roles_find_import(const Table *table, const Hint *hints, const Survey *surveys);
+/* Gives a column whose values leave a doubt the role ambiguous. */
+void roles_assign(Table *table, const Hint *hints, const Survey *surveys);
 
-void roles_assign(Table *table, const Hint *hints, const Survey *surveys, bool import);
+/* What must be learned of the rows that a survey has not seen. */
+typedef enum Question {
+    ASK_NOTHING,
+    ASK_RANGE,
+    ASK_REPEAT,
+    ASK_SAMPLE,
+    ASK_COUNTS, /* of every value, which settles anything */
+} Question;
 
-/* The remedy for a doubt about a column, such as: roles to '{"age": "category"}'. */
-const char *roles_override(const Table *table, size_t column, Role role);
+/* ASK_NOTHING if other rows could change neither the column's role nor how its values are read. */
+Question roles_open_question(const Table *table, size_t column, const Hint *hint,
+                             const Survey *survey);
 
 #endif

@@ -1,10 +1,12 @@
 #include "profile/survey.h"
 
-#include "value/meaning.h"
+#include "support/limits_of_use.h"
+#include "value/letter_case.h"
 
 enum {
     LONGEST_EXAMPLE = 200,
-    LONGEST_PARSED = 64
+    LONGEST_TOTAL = 12,
+    SAFE_INTEGER_DIGITS = 18
 };
 
 size_t survey_texts(const Survey *survey)
@@ -15,6 +17,12 @@ size_t survey_texts(const Survey *survey)
     return count;
 }
 
+size_t survey_markers(const Survey *survey)
+{
+    return survey->texts[SPELLS_NULL] + survey->texts[SPELLS_PLACEHOLDER] +
+           survey->texts[SPELLS_NONE];
+}
+
 size_t survey_stored_numbers(const Survey *survey)
 {
     return survey->rows - survey->nulls - survey->blobs - survey_texts(survey);
@@ -22,74 +30,282 @@ size_t survey_stored_numbers(const Survey *survey)
 
 size_t survey_values(const Survey *survey)
 {
-    return survey->rows - survey->nulls - survey->texts[SPELLS_NOTHING] -
-           survey->texts[SPELLS_MISSING];
+    return survey->rows - survey->nulls - survey->texts[SPELLS_NOTHING] - survey_markers(survey);
 }
 
-size_t survey_spelled_numbers(const Survey *survey)
+static void keep_example(SmoteJob *job, Survey *survey, SmoteValue *example, SmoteValue text)
 {
-    return survey->texts[SPELLS_INTEGER] + survey->texts[SPELLS_CODE] + survey->texts[SPELLS_REAL];
+    if (__builtin_expect(example->type == SMOTE_NULL, 0))
+        *example =
+            value_keep(job, &survey->arena,
+                       smote_bytes(SMOTE_TEXT, text.bytes, SMOTE_MIN(text.size, LONGEST_EXAMPLE)));
 }
 
-bool survey_has_many_levels(const Survey *survey)
-{
-    return survey->serial_count + survey->distinct.count > MAX_CATEGORY_LEVELS;
-}
+/* Repeats */
 
-static bool still_counting(const Survey *survey)
-{
-    return !survey_has_many_levels(survey) || (survey->may_be_key && !survey->has_repeat);
-}
-
-static void count_distinct(SmoteJob *job, Survey *survey, SmoteValue value, size_t times)
+static void find_repeat(SmoteJob *job, Survey *survey, SmoteValue value, size_t times)
 {
     survey->has_repeat |= times > 1;
+    if (survey->has_repeat)
+        return;
     if (value.type == SMOTE_INTEGER) {
         if (survey->serial_count == 0)
             survey->serial_first = value.integer;
         uint64_t place = (uint64_t)value.integer - (uint64_t)survey->serial_first;
-        if (place < survey->serial_count) {
-            survey->has_repeat = true;
-            return;
-        }
-        if (place == survey->serial_count && survey->distinct.count == 0) {
+        survey->has_repeat = place < survey->serial_count;
+        if (survey->has_repeat || (place == survey->serial_count && survey->seen.count == 0)) {
             survey->serial_count++;
             return;
         }
     }
-    size_t known = survey->distinct.count;
-    survey->has_repeat |= hash_index_add(job, &survey->distinct, value_hash(value)) < known;
+    size_t known = survey->seen.count;
+    survey->has_repeat = hash_index_add(job, &survey->seen, value_hash(value)) < known;
 }
 
-/* Missing and infinite values say nothing about the others. */
-static void note_number(Survey *survey, SmoteValue number)
+/* Most columns of integers soon show in this way that they are no row numbers. */
+static void look_among_recent(Survey *survey, int64_t number)
 {
-    if (!is_finite_number(number))
+    if (number < 0 || number > MAX_ROWS_READ)
         return;
-    double real = smote_as_real(number);
-    survey->has_fraction |= rint(real) != real;
-    survey->has_other_than_0_and_1 |= real != 0 && real != 1;
+    uint32_t *recent = &survey->recent[number % RECENT_NUMBERS];
+    survey->has_repeat |= *recent == (uint32_t)number + 1;
+    *recent = (uint32_t)number + 1;
 }
 
-static void examine_number(SmoteJob *job, Survey *survey, SmoteValue number, size_t times)
+static bool wants_more_distinct(const Survey *survey)
 {
-    if (number.type == SMOTE_REAL && isnan(number.real)) {
-        survey->nulls += times;
+    return survey->distinct.zero_bits ? survey->distinct_wanted == SIZE_MAX
+                                      : survey->distinct.sample.count < survey->distinct_wanted;
+}
+
+/* For a number or a blob. */
+static void note_identity(SmoteJob *job, Survey *survey, SmoteValue value, size_t times)
+{
+    if (survey->may_be_key)
+        find_repeat(job, survey, value, times);
+    if (wants_more_distinct(survey))
+        distinct_add(job, &survey->distinct, value_hash(value));
+}
+
+/* Numbers */
+
+static uint64_t scramble(int64_t number)
+{
+    uint64_t bits = (uint64_t)number * UINT64_C(0x9E3779B97F4A7C15);
+    return (bits ^ bits >> 29) * UINT64_C(0xBF58476D1CE4E5B9);
+}
+
+/* `number` is finite, whole and canonical. One past 64 bits counts as the nearest that fits. */
+static inline void note_whole(NumberFacts *facts, SmoteValue number, size_t times)
+{
+    int64_t whole = number.type == SMOTE_INTEGER ? number.integer
+                    : number.real < 0            ? INT64_MIN
+                                                 : INT64_MAX;
+    facts->least = facts->count ? SMOTE_MIN(facts->least, whole) : whole;
+    facts->most = facts->count ? SMOTE_MAX(facts->most, whole) : whole;
+    facts->count += times;
+    facts->zeros += whole == 0 ? times : 0;
+    facts->checksum += scramble(whole) * times;
+    facts->no_dates += number_is_no_date(whole) ? times : 0;
+    if (!facts->has_other_than_dates && !number_is_no_date(whole)) {
+        Date date;
+        *(date_from_number(whole, &date) ? &facts->has_date : &facts->has_other_than_dates) = true;
+    }
+}
+
+NumberFacts survey_number_facts(const Survey *survey, DecimalMark mark)
+{
+    NumberFacts all = survey->numbers;
+    const NumberFacts *more = &survey->numerals.doubtful_facts[mark];
+    if (more->count > 0) {
+        all.least = all.count ? SMOTE_MIN(all.least, more->least) : more->least;
+        all.most = all.count ? SMOTE_MAX(all.most, more->most) : more->most;
+    }
+    all.has_fraction |= more->has_fraction;
+    all.has_other_than_dates |= more->has_other_than_dates;
+    all.count += more->count;
+    all.checksum += more->checksum;
+    return all;
+}
+
+bool range_counts_up(int64_t least, int64_t most, size_t count)
+{
+    return (least == 0 || least == 1) && (uint64_t)(most - least) + 1 == count;
+}
+
+bool numbers_count_up(const NumberFacts *numbers)
+{
+    if (numbers->has_fraction || !range_counts_up(numbers->least, numbers->most, numbers->count))
+        return false;
+    uint64_t checksum = 0;
+    for (int64_t number = numbers->least; number <= numbers->most; number++)
+        checksum += scramble(number);
+    return checksum == numbers->checksum;
+}
+
+/* Whether one more whole number could change no role. */
+static bool wholes_are_settled(const Survey *survey)
+{
+    const NumberFacts *facts = &survey->numbers;
+    if (wants_more_distinct(survey) || (survey->may_be_key && !survey->has_repeat))
+        return false;
+    return facts->has_fraction ||
+           (facts->has_other_than_dates && (facts->least < 0 || facts->most > 1) &&
+            (survey->has_repeat || facts->least < 0 || facts->most > MAX_ROWS_READ));
+}
+
+static void examine_number(SmoteJob *job, Survey *survey, SmoteValue stored, size_t times)
+{
+    bool is_real = stored.type == SMOTE_REAL;
+    if (is_real && !isfinite(stored.real)) {
+        *(isnan(stored.real) ? &survey->nulls : &survey->infinities) += times;
+        survey->has_stored_real |= !isnan(stored.real);
         return;
     }
-    survey->has_stored_real |= number.type == SMOTE_REAL;
-    note_number(survey, number);
-    if (survey->counts_numbers && still_counting(survey))
-        count_distinct(job, survey, canonical(number), times);
-    else if (number.type == SMOTE_REAL ? survey->has_fraction : survey->has_other_than_0_and_1)
-        survey->settled_types |= 1U << number.type;
-    else if (number.type == SMOTE_REAL)
-        survey->settled_whole_reals = survey->has_other_than_0_and_1;
+    SmoteValue number = canonical(stored);
+    survey->has_stored_real |= is_real;
+    if (number.type == SMOTE_REAL && rint(number.real) != number.real)
+        survey->numbers.has_fraction = survey->has_stored_fraction = true;
+    else
+        note_whole(&survey->numbers, number, times);
+    if (survey->may_be_key || survey->distinct_wanted)
+        note_identity(job, survey, number, times);
+    else if (number.type == SMOTE_INTEGER)
+        look_among_recent(survey, number.integer);
+
+    if (!wholes_are_settled(survey) || survey->given->missing_count > 0)
+        return;
+    if (!is_real || (survey->has_stored_fraction && !survey->counts_missing))
+        survey->settled_types |= 1U << stored.type;
+    survey->settled_whole_reals |= is_real;
 }
 
-static void note_stray(Survey *survey, SmoteValue text)
+/* Numerals */
+
+static void note_value(const SmoteJob *job, NumberFacts *facts, const Numeral *numeral,
+                       DecimalMark mark, size_t times)
 {
-    uint64_t hash = value_hash(text);
+    facts->has_fraction = facts->has_fraction || numeral_has_fraction(numeral, mark);
+    if (!facts->has_fraction)
+        note_whole(facts, canonical(numeral_value(job, numeral, mark)), times);
+}
+
+static void note_layout(NumeralFacts *facts, const Numeral *numeral, DecimalMark mark,
+                        bool is_first)
+{
+    int decimals = numeral_decimals(numeral, mark);
+    facts->least_decimals[mark] =
+        is_first ? decimals : SMOTE_MIN(facts->least_decimals[mark], decimals);
+    facts->has_non_integer[mark] |= !numeral_is_integer(numeral, mark);
+    facts->groupings[mark] |= 1U << numeral->as[mark].grouping;
+}
+
+/* For digits with neither marks, an exponent nor a unit. */
+static void note_bare_integer(const SmoteJob *job, NumeralFacts *facts, const Numeral *numeral)
+{
+    facts->has_leading_zero |= numeral_has_leading_zero(numeral) && numeral->sign < SIGN_MINUS;
+    if (numeral->digits_end - numeral->digits > SAFE_INTEGER_DIGITS)
+        facts->has_overlong_integer |=
+            numeral_value(job, numeral, DECIMAL_POINT).type == SMOTE_REAL;
+}
+
+static void note_unit(SmoteJob *job, Survey *survey, const Numeral *numeral, SmoteValue text)
+{
+    NumeralFacts *facts = &survey->numerals;
+    SmoteValue unit = numeral->unit;
+    if (unit.size > 2 && smote_lower(unit.bytes[unit.size - 1]) == 's')
+        unit = smote_bytes(SMOTE_TEXT, unit.bytes, unit.size - 1U); /* 1 day, 2 days */
+    bool is_word = numeral->unit_kind == UNIT_WORD;
+    SmoteValue *examples = is_word ? facts->with_word : facts->with_unit;
+    uint64_t *first = is_word ? &facts->word_hash : &facts->unit_hash, hash = folded_hash(unit);
+    if (examples[0].type == SMOTE_NULL) {
+        *first = hash;
+        facts->has_measure |= numeral->unit_kind == UNIT_MEASURE;
+        facts->has_point_currency |= numeral->before.size && is_listed(unit, "$|£|¥|₹|us$|");
+    }
+    keep_example(job, survey, &examples[hash != *first], text);
+}
+
+static bool is_zero(const Numeral *numeral)
+{
+    for (const char *at = numeral->digits; at < numeral->digits_end; at++)
+        if (*at > '0' && *at <= '9')
+            return false;
+    return true;
+}
+
+static void examine_numeral(SmoteJob *job, Survey *survey, const Numeral *numeral, SmoteValue text,
+                            size_t times)
+{
+    NumeralFacts *facts = &survey->numerals;
+    bool is_first = facts->signs == 0;
+    facts->signs |= 1U << numeral->sign;
+    if (numeral->unit_kind != UNIT_NONE)
+        note_unit(job, survey, numeral, text);
+    else if (facts->without_unit.type == SMOTE_NULL && !is_zero(numeral))
+        keep_example(job, survey, &facts->without_unit, text);
+
+    const DigitLayout *point = &numeral->as[DECIMAL_POINT], *comma = &numeral->as[DECIMAL_COMMA];
+    if (!point->whole_end || !comma->whole_end) {
+        DecimalMark mark = point->whole_end ? DECIMAL_POINT : DECIMAL_COMMA;
+        keep_example(job, survey, &facts->needs[mark], text);
+        note_layout(facts, numeral, mark, is_first);
+        note_value(job, &survey->numbers, numeral, mark, times);
+        return;
+    }
+    note_layout(facts, numeral, DECIMAL_POINT, is_first);
+    note_layout(facts, numeral, DECIMAL_COMMA, is_first);
+    if (point->whole_end != comma->whole_end) {
+        DecimalMark mark = point->whole_end < comma->whole_end ? DECIMAL_POINT : DECIMAL_COMMA;
+        keep_example(job, survey, &facts->doubtful[mark], text);
+        facts->doubtful_ends_in_zero[mark] |= numeral->digits_end[-1] == '0';
+        for (DecimalMark each = 0; each < DECIMAL_MARK_COUNT; each++)
+            note_value(job, &facts->doubtful_facts[each], numeral, each, times);
+        return;
+    }
+    note_value(job, &survey->numbers, numeral, DECIMAL_POINT, times);
+    if (point->grouping || numeral->exponent_letter)
+        return;
+    facts->has_hundreds |= numeral->digits_end - numeral->digits == 3;
+    facts->has_ungrouped_thousands |= numeral->digits_end - numeral->digits > 3;
+    if (numeral->unit_kind == UNIT_NONE)
+        note_bare_integer(job, facts, numeral);
+}
+
+/* Other text */
+
+static void examine_time(SmoteJob *job, Survey *survey, const TimeText *time)
+{
+    TimeFacts *facts = &survey->times;
+    time_note_format(time, &facts->format);
+    if (!time->needs_order)
+        return;
+    keep_example(job, survey, &facts->example, time->text);
+    for (DateOrder order = 0; order < ORDER_COUNT; order++)
+        if (!time_allows(time, order))
+            keep_example(job, survey, &facts->rules_out[order], time->text);
+    facts->has_other_than_dots |= time->text.bytes[time->fields[TIME_DATE_2].start - 1] != '.';
+    facts->first_fields |= 1U << (time->fields[TIME_DATE_1].value & 31);
+    facts->last_fields |= 1U << (time->fields[TIME_DATE_3].value & 31);
+}
+
+bool spells_total(SmoteValue text)
+{
+    char first =
+        (char)(text.size > 0 && text.size <= LONGEST_TOTAL ? smote_lower(text.bytes[0]) : 0);
+    return (first == 't' || first == 's' || first == 'g') &&
+           is_listed(text,
+                     "total|totals|total:|totals:|grand total|grand total:|sum|summe|gesamt|");
+}
+
+bool survey_ends_in_total(const Survey *survey)
+{
+    return survey->totals == 1 &&
+           survey->texts_to_total == survey_texts(survey) - survey->texts[SPELLS_NOTHING];
+}
+
+static void note_stray(Survey *survey, uint64_t hash)
+{
     for (size_t i = 0; i < survey->stray_count; i++)
         if (survey->strays[i] == hash)
             return;
@@ -99,33 +315,35 @@ static void note_stray(Survey *survey, SmoteValue text)
 static void examine_text(SmoteJob *job, Survey *survey, SmoteValue text, size_t times)
 {
     text = trimmed(text);
-    Spelling spelling = spelling_of(text);
-    if (survey->texts[spelling] == 0) {
-        SmoteValue start =
-            smote_bytes(SMOTE_TEXT, text.bytes, SMOTE_MIN(text.size, LONGEST_EXAMPLE));
-        survey->examples[spelling] = value_keep(job, &survey->arena, start);
-    }
+    Parsed parsed;
+    Spelling spelling = spelling_of(text, &parsed);
+    keep_example(job, survey, &survey->examples[spelling], text);
     survey->texts[spelling] += times;
-    if (spelling <= SPELLS_MISSING)
+    if (spells_missing(spelling))
         return;
 
-    bool counting = still_counting(survey);
-    bool settled = spelling == SPELLS_REAL ? survey->has_fraction : survey->has_other_than_0_and_1;
-    if (!spells_number(spelling)) {
-        if (spelling > SPELLS_CLOCK && survey->stray_count <= FEW_STRAYS)
-            note_stray(survey, text);
-    } else if (text.size > LONGEST_PARSED) {
-        survey->has_fraction = survey->has_other_than_0_and_1 = true; /* it is no integer of ours */
-    } else if (counting || !settled) {
-        char digits[LONGEST_PARSED + 1] = ""; /* the host's text need not end in a zero */
-        memcpy(digits, text.bytes, text.size);
-        SmoteValue number = canonical(meaning_of_text(job, READ_AS_NUMBER, smote_string(digits)));
-        note_number(survey, number);
-        if (number.type == SMOTE_INTEGER && spelling != SPELLS_CODE)
-            text = number;
+    /* Ids that differ only in letter case are still different ids. */
+    bool is_id = survey->may_be_key || survey->distinct_wanted;
+    SmoteValue identity =
+        is_id && spelling == SPELLS_NUMBER ? meaning_as(job, READ_AS_ID, text) : text;
+    if (survey->may_be_key || spelling == SPELLS_EMAIL || spelling == SPELLS_UUID ||
+        spelling == SPELLS_PHONE || (spelling == SPELLS_NUMBER && parsed.numeral.sign == SIGN_PLUS))
+        find_repeat(job, survey, identity, times);
+    bool is_bare_number = spelling == SPELLS_NUMBER && parsed.numeral.unit_kind == UNIT_NONE;
+    uint64_t hash = is_bare_number ? value_hash(identity) : folded_hash(text);
+    distinct_add(job, &survey->distinct, hash);
+
+    if (spelling == SPELLS_NUMBER || spelling == SPELLS_NUMBER_AND_WORD)
+        examine_numeral(job, survey, &parsed.numeral, text, times);
+    else if (spelling == SPELLS_DATE || spelling == SPELLS_CLOCK)
+        examine_time(job, survey, &parsed.time);
+    if ((spelling > SPELLS_CLOCK || spelling == SPELLS_NUMBER_AND_WORD) &&
+        survey->stray_count <= FEW_STRAYS)
+        note_stray(survey, hash);
+    if (spelling == SPELLS_WORDS && spells_total(text)) {
+        survey->totals += times;
+        survey->texts_to_total = survey_texts(survey) - survey->texts[SPELLS_NOTHING];
     }
-    if (counting)
-        count_distinct(job, survey, text, times);
 }
 
 static void examine_array(SmoteJob *job, Survey *survey, SmoteValue array)
@@ -142,7 +360,9 @@ static void examine_array(SmoteJob *job, Survey *survey, SmoteValue array)
 
 void survey_examine(SmoteJob *job, Survey *survey, SmoteValue value, size_t times)
 {
-    const SmoteColumn *column = &survey->source->columns[survey->column];
+    if (survey->given->missing_count > 0 &&
+        format_calls_missing(survey->given, marker_hash(job, value)))
+        value = smote_null();
     switch (value.type) {
     case SMOTE_NULL:
         survey->nulls += times;
@@ -155,11 +375,17 @@ void survey_examine(SmoteJob *job, Survey *survey, SmoteValue value, size_t time
         examine_text(job, survey, value, times);
         break;
     case SMOTE_BLOB:
-        if (column->packed)
+        if (survey->source->columns[survey->column].packed)
             examine_array(job, survey, value);
-        else if (still_counting(survey))
-            count_distinct(job, survey, value, times);
+        else
+            note_identity(job, survey, value, times);
         survey->blobs += times;
         break;
     }
+}
+
+void survey_finish(SmoteJob *job, Survey *survey)
+{
+    hash_index_clear(job, &survey->seen);
+    hash_index_clear(job, &survey->distinct.sample);
 }

@@ -1,45 +1,100 @@
-/* What one column's values are like, gathered as they are read. */
+/* What one column's values are like, gathered as they are read. Their order leaves no trace, but
+ * in the examples that messages quote. */
 #ifndef SMOTE_SURVEY_H
 #define SMOTE_SURVEY_H
 
 #include "host/host.h"
-#include "support/hash_index.h"
+#include "profile/distinct.h"
 #include "support/memory.h"
 #include "value/meaning.h"
 #include "value/spelling.h"
 
 enum {
-    MAX_CATEGORY_LEVELS = 100,
-    FEW_STRAYS = 2
+    FEW_STRAYS = 2,
+    RECENT_NUMBERS = 128
 };
 
+/* Of finite numbers, stored or spelled. Once there is a fraction, the rest is not kept up. */
+typedef struct NumberFacts {
+    bool has_fraction;
+    bool has_date, has_other_than_dates; /* such as 20240229 */
+    size_t count, zeros, no_dates;
+    int64_t least, most;
+    uint64_t checksum; /* tells whether they are all the numbers of their range */
+} NumberFacts;
+
+/* Of numbers in text. Each array has an entry for each decimal mark. */
+typedef struct NumeralFacts {
+    SmoteValue needs[DECIMAL_MARK_COUNT]; /* an example that has to be read with this mark */
+    /* An example, like 1,914, in which this mark may instead part the thousands. */
+    SmoteValue doubtful[DECIMAL_MARK_COUNT];
+    bool doubtful_ends_in_zero[DECIMAL_MARK_COUNT];
+    NumberFacts doubtful_facts[DECIMAL_MARK_COUNT]; /* of all those, if this is the decimal mark */
+    bool has_hundreds, has_ungrouped_thousands;     /* among those with no mark at all */
+
+    unsigned groupings[DECIMAL_MARK_COUNT], signs; /* a bit for each */
+    bool has_non_integer[DECIMAL_MARK_COUNT];
+    int least_decimals[DECIMAL_MARK_COUNT];
+    bool has_leading_zero, has_overlong_integer;
+
+    /* Examples of up to two different units, known ones and mere words apart. */
+    SmoteValue with_unit[2], with_word[2], without_unit;
+    uint64_t unit_hash, word_hash;
+    bool has_measure, has_point_currency;
+} NumeralFacts;
+
+typedef struct TimeFacts {
+    TimeFormat format; /* but for its order */
+    /* The rest is of dates that need an order. */
+    SmoteValue example, rules_out[ORDER_COUNT];
+    bool has_other_than_dots;
+    uint32_t first_fields, last_fields; /* a bit for each value up to 31 */
+} TimeFacts;
+
 typedef struct Survey {
+    /* Set by roles_survey(). */
     SmoteSource *source;
     size_t column;
-    size_t rows; /* set by the caller when it has added them all */
+    const Format *given;    /* for the values that the user calls missing */
+    bool may_be_key;        /* so that any repeat must be found */
+    size_t distinct_wanted; /* how many different numbers or blobs are worth counting */
+    bool counts_missing;    /* so that no NaN or infinity may be passed over */
 
+    size_t rows, source_rows; /* set by the caller: those that it added, and all that there are */
     /* A bit for each SmoteType of which one more value would teach nothing. */
     unsigned settled_types;
     bool settled_whole_reals;
-    size_t nulls, blobs, texts[SPELLING_COUNT];
+
+    size_t nulls, infinities, blobs, texts[SPELLING_COUNT];
     SmoteValue examples[SPELLING_COUNT];
-    /* The first few different texts that are neither numbers, in any spelling, nor ISO times. */
+    /* The first few different texts that are neither numbers nor times. */
     uint64_t strays[FEW_STRAYS + 1];
     size_t stray_count;
+    size_t totals, texts_to_total; /* words like Total, and the texts up to the last of them */
     SmoteArena arena;
 
-    /* Of numbers, stored or spelled. */
-    bool has_stored_real, has_fraction, has_other_than_0_and_1;
+    bool has_stored_real, has_stored_fraction;
+    NumberFacts numbers;
+    NumeralFacts numerals;
+    TimeFacts times;
+    DistinctCounter distinct; /* of texts, whatever their letter case, and see distinct_wanted */
 
-    /* Different values are counted to just past MAX_CATEGORY_LEVELS, and to the first repeat in a
-     * column that may be a key. Serial numbers need no index. */
-    bool may_be_key, counts_numbers, has_repeat;
+    /* In a possible key, and among emails and uuids, has_repeat is exact. Serial numbers need no
+     * index for that. Elsewhere it is set only if a number is among the recent ones. */
+    bool has_repeat;
     int64_t serial_first;
     size_t serial_count;
-    HashIndex distinct;
+    HashIndex seen;
+    uint32_t recent[RECENT_NUMBERS];
 
     size_t array_length, uneven_length;
     SmoteValue uneven_array; /* the first of another length */
+
+    /* What a narrowed read has asked about the rows that it did not fetch. */
+    bool repeat_known, range_known;
+    int64_t range_least, range_most;
+    size_t range_count;
+    size_t sampled_one_in; /* the survey is of such a sample of the values, or 0 */
 } Survey;
 
 void survey_examine(SmoteJob *job, Survey *survey, SmoteValue value, size_t times);
@@ -52,11 +107,23 @@ static inline void survey_add(SmoteJob *job, Survey *survey, SmoteValue value, s
         survey_examine(job, survey, value, times);
 }
 
-/* Those that are not missing. */
+/* Frees the largest parts, after which no value may be added. */
+void survey_finish(SmoteJob *job, Survey *survey);
+
+/* Those that are neither NULL, blank nor a marker such as NA. */
 size_t survey_values(const Survey *survey);
 size_t survey_texts(const Survey *survey);
+size_t survey_markers(const Survey *survey);
 size_t survey_stored_numbers(const Survey *survey);
-size_t survey_spelled_numbers(const Survey *survey);
-bool survey_has_many_levels(const Survey *survey);
+/* Of all its numbers, given the decimal mark. */
+NumberFacts survey_number_facts(const Survey *survey, DecimalMark mark);
+
+/* Whether the last text, and no other, is a word like Total. */
+bool survey_ends_in_total(const Survey *survey);
+bool spells_total(SmoteValue text);
+
+/* Whether so many numbers could count up from 0 or 1, and whether these do. */
+bool range_counts_up(int64_t least, int64_t most, size_t count);
+bool numbers_count_up(const NumberFacts *numbers);
 
 #endif

@@ -1,11 +1,6 @@
 /* Reading one table with the roles of another. */
 #include "read/intake.h"
 
-static bool is_feature(Role role)
-{
-    return role_is_numeric(role) || role == ROLE_CATEGORY;
-}
-
 static _Noreturn void refuse_absence(const Table *holder, size_t column, const Table *other)
 {
     SmoteJob *job = holder->job;
@@ -18,6 +13,15 @@ static _Noreturn void refuse_absence(const Table *holder, size_t column, const T
                smote_quote(job, other_name, strlen(other_name)));
 }
 
+static void follow(Hint *hint, const Column *model)
+{
+    hint->model = model;
+    if (hint->given.format.missing_count == 0) {
+        hint->given.format.missing = model->format.missing;
+        hint->given.format.missing_count = model->format.missing_count;
+    }
+}
+
 static void match_columns(const Table *model, Intake *intake)
 {
     const Table *table = intake->table;
@@ -26,8 +30,8 @@ static void match_columns(const Table *model, Intake *intake)
         const Column *wanted = &model->columns[i];
         size_t found = table_match_column(table, wanted->declared->name);
         if (found != NO_COLUMN && !intake->hints[found].model)
-            intake->hints[found].model = wanted;
-        else if (is_feature(wanted->role))
+            follow(&intake->hints[found], wanted);
+        else if (role_is_feature(wanted->role))
             refuse_absence(model, i, table);
     }
 }
@@ -37,7 +41,7 @@ static void adopt_features(const Table *model, Table *table, const Hint *hints)
     for (size_t i = 0; i < table->column_count; i++) {
         Column *column = &table->columns[i];
         const Column *wanted = hints[i].model;
-        if (!wanted && is_feature(column->role))
+        if (!wanted && role_is_feature(column->role))
             refuse_absence(table, i, model);
         if (!wanted)
             continue;
@@ -61,8 +65,6 @@ Table *table_read_like(const Table *model, const char *name, const char *filter)
         options.label_column = model->columns[model->label].declared->name;
     Intake *intake = intake_open(model->job, name, &options);
     match_columns(model, intake);
-    if (table_has_classes(model))
-        intake->hints[intake->table->label].has_role = true; /* a small table may look continuous */
     Table *table = intake_read_all(intake);
     adopt_features(model, table, intake->hints);
     return table;

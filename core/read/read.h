@@ -18,6 +18,13 @@ typedef struct ReadOptions {
 
 Table *table_read(SmoteJob *job, const char *name, const ReadOptions *options);
 
+/* These two keep no rows. */
+
+/* Never fails over a column's values, but gives such a column the role ambiguous. */
+Table *table_describe(SmoteJob *job, const char *name, const ReadOptions *options);
+/* Looks at the label alone, so the other columns have no roles. */
+Table *table_count_classes(SmoteJob *job, const char *name, const ReadOptions *options);
+
 /*
  * Gives the columns the roles and features of their namesakes in `model`, so that the rows of the
  * two can be compared. Fails if the tables differ in more than keys and carried columns. Classes

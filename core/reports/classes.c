@@ -18,7 +18,7 @@ static const SmoteField FIELDS[] = {
 
 static SmoteResult *classes(SmoteJob *job, const Options *options)
 {
-    const Table *table = table_read(job, options->source, &options->read);
+    const Table *table = table_count_classes(job, options->source, &options->read);
     const size_t *sizes = table_class_sizes(table);
     /* A lone class is what this report is there to reveal, so it is no error. */
     const size_t *targets = table->class_count == 1 && !options->balance.counts

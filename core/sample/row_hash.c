@@ -2,6 +2,7 @@
 
 #include "sample/stream.h"
 #include "support/random.h"
+#include "value/letter_case.h"
 
 enum {
     HASHED_AT_ONCE = 32,
@@ -39,9 +40,12 @@ static uint64_t row_hash(RowReader *reader, const Row *row, uint32_t *spelling)
         const Column *column = &table->columns[i];
         if (!column->declared->packed || column->width == 0) {
             SmoteValue value = row->values[i], meaning = table_meaning(table, i, value);
+            if (column->declared->unit > 0 && smote_is_number(meaning))
+                meaning = smote_real(column_in_common_unit(column, smote_as_real(meaning)));
             hash_meaning(&hasher, table->job, meaning);
             if (value.type == SMOTE_TEXT &&
-                (meaning.type != SMOTE_TEXT || meaning.size < value.size))
+                (meaning.type != SMOTE_TEXT || meaning.size < value.size ||
+                 value.size <= LONGEST_FOLDED))
                 *spelling = (uint32_t)hash_bytes(*spelling + i, value.bytes, value.size);
             continue;
         }

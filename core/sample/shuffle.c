@@ -4,15 +4,6 @@
 #include "support/random.h"
 #include "support/sort.h"
 
-/* How many keys from `start` on equal that one. */
-static size_t run_length(const uint64_t *keys, size_t start, size_t count)
-{
-    size_t end = start + 1;
-    while (end < count && keys[end] == keys[start])
-        end++;
-    return end - start;
-}
-
 /* Gives each row of a run of equal keys a key of its own, in order of spelling. */
 static void scatter_run(SmoteJob *job, uint64_t *keys, uint32_t *rows, size_t count,
                         const uint32_t *spellings)
@@ -20,7 +11,7 @@ static void scatter_run(SmoteJob *job, uint64_t *keys, uint32_t *rows, size_t co
     uint64_t key = keys[0];
     for (size_t i = 0; i < count; i++)
         keys[i] = spellings[rows[i]];
-    if (run_length(keys, 0, count) < count)
+    if (sorted_run_length(keys, 0, count) < count)
         sort_by_key(job, keys, rows, count);
     for (size_t i = 0; i < count; i++) {
         smote_check_step(job, i + 1);
@@ -35,7 +26,7 @@ static void scatter_equal_rows(SmoteJob *job, uint64_t *keys, uint32_t *rows, si
     size_t runs = 0;
     for (size_t start = 0, length; start < count; start += length) {
         smote_check_step(job, ++runs);
-        length = run_length(keys, start, count);
+        length = sorted_run_length(keys, start, count);
         if (length > 1)
             scatter_run(job, keys + start, rows + start, length, spellings);
     }
@@ -100,7 +91,7 @@ void shuffle_ties(const Sample *sample, const uint32_t *rows, uint64_t *keys, ui
     RowHashes hashes = hash_rows(sample, tied_rows, tied, tied_count);
 
     for (size_t start = 0, length, ties = 0; start < count; start += length) {
-        length = run_length(keys, start, count);
+        length = sorted_run_length(keys, start, count);
         if (length == 1)
             continue;
         smote_check_step(job, ties++);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "value/iso_time.h"
 #include "value/spelling.h"
 
 enum {
@@ -22,30 +21,52 @@ double round_to_scale(double real, int scale)
 }
 
 /* Drops decimals that a varchar has no room for. */
-static size_t print_to_fit(double real, size_t room, char *text)
+static size_t print_to_fit(const Column *column, SmoteValue number, SmoteValue like, char *text)
 {
-    size_t size = smote_print_real(real, text);
-    for (int scale = (int)SMOTE_MIN(room, LARGEST_EXACT_SCALE); room && size > room && scale >= 0;
-         scale--)
-        size = smote_print_real(round_to_scale(real, scale), text);
+    Numeral numeral;
+    const NumberFormat *format = &column->format.number;
+    if (!numeral_parse(trimmed(like), &numeral) || !numeral_allows(&numeral, format->decimal))
+        return 0;
+    size_t size = numeral_print(number, &numeral, format, text),
+           room = column->declared->max_length;
+    for (int scale = (int)SMOTE_MIN(room, LARGEST_EXACT_SCALE);
+         number.type == SMOTE_REAL && room && size > room && scale >= 0; scale--)
+        size =
+            numeral_print(smote_real(round_to_scale(number.real, scale)), &numeral, format, text);
     return size;
+}
+
+static size_t print_time(const Column *column, SmoteValue instant, SmoteValue like, char *text)
+{
+    TimeText time;
+    bool fits = is_whole(instant) && time_parse(trimmed(like), &time);
+    return fits ? time_print(canonical(instant).integer, &time, &column->format.time, text) : 0;
+}
+
+/* The nearest day, as a number like 20240229; or NULL if it would not be read back as one. */
+static SmoteValue date_number(SmoteValue instant)
+{
+    if (!(fabs(smote_as_real(instant)) < 0x1p62))
+        return smote_null();
+    int64_t ticks = instant.type == SMOTE_INTEGER ? instant.integer : (int64_t)instant.real;
+    Date date = date_at(ticks + DAY_TICKS / 2);
+    return date_from_number(date_as_number(date), &date) ? smote_integer(date_as_number(date))
+                                                         : smote_null();
 }
 
 SmoteValue spell_number(const Column *column, SmoteValue number, SmoteValue like,
                         char text[SPELLING_CAPACITY])
 {
+    const Format *format = &column->format;
+    if (format->reading == READ_AS_DATE_NUMBER)
+        number = date_number(number);
+    if (!is_finite_number(number) ||
+        (format->missing_count > 0 && format_calls_missing(format, value_hash(number))))
+        return like;
     if (like.type != SMOTE_TEXT)
         return like.type == SMOTE_REAL ? smote_real(smote_as_real(number)) : number;
-    size_t size;
-    IsoTime time;
-    if (column->reading == READ_AS_TIME) {
-        iso_time_parse(trimmed(like), &time);
-        size = number.type == SMOTE_INTEGER ? iso_time_print(number.integer, &time, text) : 0;
-    } else if (number.type == SMOTE_REAL) {
-        size = print_to_fit(number.real, column->declared->max_length, text);
-    } else {
-        size = smote_print_integer(number.integer, text);
-    }
+    size_t size = format->reading == READ_AS_TIME ? print_time(column, number, like, text)
+                                                  : print_to_fit(column, number, like, text);
     size_t room = column->declared->max_length;
     return size && (size <= room || !room) ? smote_bytes(SMOTE_TEXT, text, size) : like;
 }

@@ -4,10 +4,6 @@
 
 #include "table/table.h"
 
-enum {
-    SPELLING_CAPACITY = 40 /* for a number or a time */
-};
-
 /*
  * The inverse of table_meaning(): `number` in the type and spelling of `like`, a value of the
  * column that is not missing. Returns `like` if it cannot be written so. Workers may call this.

@@ -7,6 +7,9 @@ enum {
     LISTED_COLUMNS = 20
 };
 
+const char *const ROLE_NAMES[ROLE_COUNT] = {"number", "integer", "time",  "category", "carried",
+                                            "key",    "label",   "group", "ambiguous"};
+
 static size_t count_matches(const Table *table, const char *name, size_t *found)
 {
     size_t matches = 0;
@@ -33,11 +36,16 @@ size_t table_match_column(const Table *table, const char *name)
 
 size_t table_find_column(const Table *table, const char *name, const char *option)
 {
+    size_t found = table_match_column(table, name);
+    if (found == NO_COLUMN)
+        table_refuse_column(table, name, option);
+    return found;
+}
+
+void table_refuse_column(const Table *table, const char *name, const char *option)
+{
     SmoteJob *job = table->job;
     size_t found = NO_COLUMN, matches = count_matches(table, name, &found);
-    if (matches == 1)
-        return found;
-
     const char *quoted = smote_quote(job, name, strlen(name));
     const char *source = smote_quote(job, table->source->name, strlen(table->source->name));
     if (matches > 1)
@@ -49,10 +57,9 @@ size_t table_find_column(const Table *table, const char *name, const char *optio
     for (size_t i = 0; i < SMOTE_MIN(table->column_count, LISTED_COLUMNS); i++)
         smote_append_format(&list, "%s%s", i ? ", " : "", table_quote_column(table, i));
     smote_fail(job, SMOTE_NO_SUCH_COLUMN,
-               "%s names column %s, which %s does not have" SMOTE_REMEDY "Its columns are %s%s.%s",
+               "%s names column %s, which %s does not have" SMOTE_REMEDY "Its columns are %s%s.",
                option, quoted, source, list.bytes,
-               table->column_count > LISTED_COLUMNS ? " and more" : "",
-               table->column_count == 1 ? " If it is an import, check the separator." : "");
+               table->column_count > LISTED_COLUMNS ? " and more" : "");
 }
 
 SmoteValue table_cell(const Table *table, size_t column, SmoteValue value)
@@ -153,6 +160,15 @@ Table *table_with_role(const Table *table, size_t column, Role role)
     changed->plain_double = changed->plain_whole = false;
     table_number_features(copy);
     return copy;
+}
+
+uint64_t table_hash(const Table *table, size_t column, SmoteValue value)
+{
+    const Column *described = &table->columns[column];
+    SmoteValue meaning = table_meaning(table, column, value);
+    if (described->declared->unit > 0 && smote_is_number(meaning))
+        meaning = smote_real(column_in_common_unit(described, smote_as_real(meaning)));
+    return meaning_hash(table->job, meaning);
 }
 
 void table_numbers(const Table *table, size_t column, SmoteValue value, SmoteValue *numbers)

@@ -14,7 +14,8 @@ typedef enum Role {
     ROLE_CARRIED,
     ROLE_KEY,
     ROLE_LABEL,
-    ROLE_GROUP, /* an entity that several rows describe; outside the distance */
+    ROLE_GROUP,     /* an entity that several rows describe; outside the distance */
+    ROLE_AMBIGUOUS, /* only in a table that was read to be described; see read/read.h */
     ROLE_COUNT
 } Role;
 
@@ -25,13 +26,26 @@ static inline bool role_is_numeric(Role role)
     return role <= ROLE_TIME;
 }
 
+static inline bool role_is_feature(Role role)
+{
+    return role <= ROLE_CATEGORY;
+}
+
+/* What a column's values leave open, as the two halves of a message. */
+typedef struct Doubt {
+    const char *cause, *remedy;
+} Doubt;
+
 typedef struct Column {
     const SmoteColumn *declared;
     Role role;
     const char *reason;
-    const char *comment; /* what a copy of the column needs to keep its role, or NULL */
-    Reading reading;
-    bool has_text; /* some of its values are text */
+    const char *remedy;  /* if it is ambiguous */
+    const char *comment; /* what a copy of the column needs to be read alike, or NULL */
+    Format format;
+    size_t missing;    /* exact only after table_describe() */
+    bool names_people; /* a category of names, emails or phone numbers, unless roles made it one */
+    bool confirmed;    /* a label whose every value the user has called a class */
     /* Some values are not stored as the numbers that they mean: read them with table_meaning(),
      * and write them with spell_number(). */
     bool spelled;
@@ -41,6 +55,13 @@ typedef struct Column {
     size_t width;   /* numbers in one value: 1, an array's length, or 0 if it is not numeric */
     size_t feature; /* its first place among a row's numbers, or its place among its codes */
 } Column;
+
+static inline void column_set_doubt(Column *column, Doubt doubt)
+{
+    column->role = ROLE_AMBIGUOUS;
+    column->reason = doubt.cause;
+    column->remedy = doubt.remedy;
+}
 
 typedef uint16_t ClassId;
 #define NO_CLASS UINT16_MAX
@@ -96,6 +117,7 @@ static inline bool table_has_classes(const Table *table)
 size_t table_match_column(const Table *table, const char *name);
 /* The same, but fails, naming `option`. */
 size_t table_find_column(const Table *table, const char *name, const char *option);
+_Noreturn void table_refuse_column(const Table *table, const char *name, const char *option);
 
 /* The class that a user, or another table, calls `name`; or NO_CLASS. */
 ClassId table_find_class(const Table *table, const char *name);
@@ -122,7 +144,17 @@ SmoteValue table_base_cell(const Table *table, SmoteValue base);
 
 static inline SmoteValue table_meaning(const Table *table, size_t column, SmoteValue value)
 {
-    return meaning_as(table->job, table->columns[column].reading, value);
+    return meaning_in(table->job, &table->columns[column].format, value);
+}
+
+/* Equal for values that mean the same, however they are typed or spelled. Workers may call this. */
+uint64_t table_hash(const Table *table, size_t column, SmoteValue value);
+
+/* A number of ticks or coins in microseconds or in money, as the same value in text would be. */
+static inline double column_in_common_unit(const Column *column, double number)
+{
+    double unit = column->declared->unit;
+    return unit <= 0 ? number : unit < 1 ? number / rint(1 / unit) : number * unit;
 }
 
 /* Writes the meanings of the `width` numbers in a value of a numeric column. */

@@ -1,48 +1,89 @@
 #include "value/meaning.h"
 
-#include <errno.h>
-#include <stdlib.h>
-
 #include "support/random.h"
-#include "support/text.h"
-#include "value/iso_time.h"
+#include "value/letter_case.h"
 #include "value/spelling.h"
 
-enum {
-    FOLD_CHUNK = 64
-};
-
-/* White space or a zero follows trimmed text, and stops the conversion. */
-static SmoteValue read_number(const SmoteJob *job, Spelling spelling, SmoteValue text)
+/* An id is a number only if nothing of it is lost by that. */
+static SmoteValue read_id(const SmoteJob *job, const Numeral *numeral, SmoteValue text)
 {
-    if (spelling != SPELLS_REAL) {
-        errno = 0;
-        int64_t integer = strtoll(text.bytes, NULL, 10);
-        if (errno == 0)
-            return smote_integer(integer);
-    }
-    return smote_real(smote_parse_real(job, text.bytes));
+    if (!numeral_allows(numeral, DECIMAL_POINT) || numeral->unit_kind != UNIT_NONE ||
+        numeral->exponent_letter || numeral_has_leading_zero(numeral) ||
+        numeral->sign == SIGN_PLUS || numeral->sign > SIGN_MINUS ||
+        numeral_has_fraction(numeral, DECIMAL_POINT))
+        return text;
+    Numeral whole = *numeral;
+    whole.digits_end = whole.as[DECIMAL_POINT].whole_end;
+    SmoteValue number = numeral_value(job, &whole, DECIMAL_POINT);
+    return number.type == SMOTE_INTEGER ? number : text;
 }
 
-SmoteValue meaning_of_text(const SmoteJob *job, Reading reading, SmoteValue text)
+static SmoteValue read_numeral(const SmoteJob *job, const Format *format, const Numeral *numeral,
+                               SmoteValue text)
+{
+    if (format->reading == READ_AS_ID)
+        return read_id(job, numeral, text);
+    bool fits =
+        format->reading <= READ_AS_BOOLEAN
+            ? numeral_is_plain(numeral)
+            : format->reading != READ_AS_TIME && numeral_allows(numeral, format->number.decimal);
+    return fits ? numeral_value(job, numeral, format->number.decimal) : text;
+}
+
+static SmoteValue read_text(const SmoteJob *job, const Format *format, SmoteValue text)
 {
     text = trimmed(text);
-    if (text.size == 0)
-        return smote_null();
-    if (reading == READ_AS_TEXT)
-        return text;
-    IsoTime time;
-    if (reading == READ_AS_TIME && iso_time_parse(text, &time))
-        return smote_integer(iso_time_instant(&time));
+    if (format->reading == READ_AS_TEXT)
+        return text.size > 0 ? text : smote_null();
+    Parsed parsed;
+    if (format->reading == READ_AS_TIME && time_parse(text, &parsed.time) &&
+        time_allows(&parsed.time, format->time.order))
+        return smote_integer(time_instant(&parsed.time, format->time.order));
 
-    Spelling spelling = spelling_of(text);
-    if (spelling == SPELLS_MISSING)
+    Spelling spelling = spelling_of(text, &parsed);
+    if (spells_missing(spelling))
         return smote_null();
-    if (reading != READ_AS_TIME && spells_number(spelling))
-        return read_number(job, spelling, text);
-    if (reading == READ_AS_BOOLEAN && spelling == SPELLS_BOOLEAN)
+    if (spelling == SPELLS_NUMBER || spelling == SPELLS_NUMBER_AND_WORD)
+        return read_numeral(job, format, &parsed.numeral, text);
+    if (spelling == SPELLS_INFINITY && format->reading != READ_AS_ID)
+        return smote_real(text.bytes[0] == '-' ? -INFINITY : INFINITY);
+    if (spelling == SPELLS_BOOLEAN && format->reading == READ_AS_BOOLEAN)
         return smote_integer(smote_lower(text.bytes[0]) == 't');
     return text;
+}
+
+SmoteValue meaning_of_any(const SmoteJob *job, const Format *format, SmoteValue value)
+{
+    if ((value.type == SMOTE_REAL && isnan(value.real)) ||
+        (format->missing_count > 0 && format_calls_missing(format, marker_hash(job, value))))
+        return smote_null();
+    if (value.type == SMOTE_TEXT)
+        value = read_text(job, format, value);
+    if (format->reading != READ_AS_DATE_NUMBER)
+        return value;
+    Date date;
+    bool is_date = is_whole(value) && date_from_number(canonical(value).integer, &date);
+    return is_date ? smote_integer(date_instant(date)) : smote_null();
+}
+
+uint64_t marker_hash(const SmoteJob *job, SmoteValue value)
+{
+    if (value.type != SMOTE_TEXT)
+        return value_hash(value);
+    value = trimmed(value);
+    Numeral numeral;
+    if (!numeral_parse(value, &numeral) || numeral.unit_kind == UNIT_WORD)
+        return folded_hash(value);
+    DecimalMark mark = numeral_allows(&numeral, DECIMAL_POINT) ? DECIMAL_POINT : DECIMAL_COMMA;
+    return value_hash(numeral_value(job, &numeral, mark));
+}
+
+bool format_calls_missing(const Format *format, uint64_t marker)
+{
+    for (size_t i = 0; i < format->missing_count; i++)
+        if (format->missing[i] == marker)
+            return true;
+    return false;
 }
 
 uint64_t value_hash(SmoteValue value)
@@ -55,28 +96,20 @@ uint64_t value_hash(SmoteValue value)
 
 uint64_t meaning_hash(const SmoteJob *job, SmoteValue meaning)
 {
-    if (meaning.type == SMOTE_TEXT && is_digit(meaning.bytes[0]) &&
-        spelling_of(meaning) == SPELLS_INTEGER) {
-        SmoteValue number = read_number(job, SPELLS_INTEGER, meaning);
-        if (number.type == SMOTE_INTEGER)
-            meaning = number;
-    }
-    return value_hash(meaning);
+    if (meaning.type != SMOTE_TEXT)
+        return value_hash(meaning);
+    uint8_t uuid[UUID_SIZE];
+    if (uuid_parse(meaning, uuid))
+        return value_hash(smote_bytes(SMOTE_BLOB, uuid, sizeof uuid));
+    Scanner scanner = scanner_of(meaning);
+    if (take_digits(&scanner) == meaning.size)
+        meaning = meaning_as(job, READ_AS_ID, meaning);
+    return value_folded_hash(meaning);
 }
 
 uint64_t value_folded_hash(SmoteValue value)
 {
-    if (value.type != SMOTE_TEXT)
-        return value_hash(value);
-    uint64_t hash = SMOTE_TEXT;
-    for (size_t start = 0; start < value.size; start += FOLD_CHUNK) {
-        char folded[FOLD_CHUNK];
-        size_t size = SMOTE_MIN(value.size - start, sizeof folded);
-        for (size_t i = 0; i < size; i++)
-            folded[i] = smote_lower(value.bytes[start + i]);
-        hash = hash_bytes(hash, folded, size);
-    }
-    return hash;
+    return value.type == SMOTE_TEXT ? folded_hash(value) : value_hash(value);
 }
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -5,28 +5,30 @@
 #include <math.h>
 
 #include "support/memory.h"
+#include "value/format.h"
 #include "value/value.h"
 
 /* Doubles hold every integer up to this. */
 #define EXACT_INTEGERS (INT64_C(1) << 53)
 
-/* How a column's text is understood. */
-typedef enum Reading {
-    READ_AS_TEXT,
-    READ_AS_NUMBER,
-    READ_AS_TIME, /* in microseconds */
-    READ_AS_BOOLEAN,
-} Reading;
+SmoteValue meaning_of_any(const SmoteJob *job, const Format *format, SmoteValue value);
 
-SmoteValue meaning_of_text(const SmoteJob *job, Reading reading, SmoteValue text);
-
-/* NULL if missing. Text that the reading does not fit stays text, trimmed. */
-static inline SmoteValue meaning_as(const SmoteJob *job, Reading reading, SmoteValue value)
+/* NULL if missing. Text that does not fit the format stays text, trimmed. Workers may call this. */
+static inline SmoteValue meaning_in(const SmoteJob *job, const Format *format, SmoteValue value)
 {
-    if (value.type == SMOTE_TEXT)
-        return meaning_of_text(job, reading, value);
+    if (value.type == SMOTE_TEXT || format_changes_numbers(format))
+        return meaning_of_any(job, format, value);
     return value.type == SMOTE_REAL && isnan(value.real) ? smote_null() : value;
 }
+
+static inline SmoteValue meaning_as(const SmoteJob *job, Reading reading, SmoteValue value)
+{
+    return meaning_in(job, &(Format){.reading = reading}, value);
+}
+
+/* Equal for -9, '-9' and '-9,0', and for 'Unknown' and 'unknown '. */
+uint64_t marker_hash(const SmoteJob *job, SmoteValue value);
+bool format_calls_missing(const Format *format, uint64_t marker);
 
 /* A whole double becomes an integer, so that equal numbers have equal bits. */
 static inline SmoteValue canonical(SmoteValue meaning)
@@ -50,9 +52,10 @@ static inline bool is_finite_number(SmoteValue meaning)
 
 /* Equal for equal numbers, whatever their type. */
 uint64_t value_hash(SmoteValue value);
-/* Also equal for 7 and '7', which is how two tables may hold one category. */
+/* Also equal whatever the letter case, and for 7 and '7', or a uuid and its text: two tables may
+ * hold one category in these ways. */
 uint64_t meaning_hash(const SmoteJob *job, SmoteValue meaning);
-/* As value_hash(), but ignores the case of ASCII letters. */
+/* As value_hash(), but ignores letter case. */
 uint64_t value_folded_hash(SmoteValue value);
 /* NULL, then numbers, text and blobs, each in rising order. */
 int value_compare(SmoteValue a, SmoteValue b);

@@ -1,15 +1,16 @@
 #include "value/spelling.h"
 
-#include "support/text.h"
-#include "value/iso_time.h"
-
 enum {
-    LONGEST_DRESSED_NUMBER = 40
+    LONGEST_MARKER = 19,
+    LONGEST_EMAIL = 254,
+    UUID_LENGTH = 36,
+    FEWEST_PHONE_DIGITS = 7,
+    MOST_PHONE_DIGITS = 15,
 };
 
-static bool is_space(char character)
+static bool is_padding(char byte)
 {
-    return character == ' ' || (character >= '\t' && character <= '\r');
+    return byte == ' ' || byte == '\0' || (byte >= '\t' && byte <= '\r');
 }
 
 static bool is_no_break_space(const char *at)
@@ -17,144 +18,130 @@ static bool is_no_break_space(const char *at)
     return memcmp(at, "\u00a0", 2) == 0;
 }
 
-SmoteValue trimmed(SmoteValue text)
+SmoteValue trim_padding(SmoteValue text)
 {
     const char *start = text.bytes, *end = start + text.size;
-    while (start < end && (is_space(end[-1]) || (end - start > 1 && is_no_break_space(end - 2))))
-        end -= is_space(end[-1]) ? 1 : 2;
-    while (start < end && (is_space(*start) || (end - start > 1 && is_no_break_space(start))))
-        start += is_space(*start) ? 1 : 2;
+    while (start < end && (is_padding(end[-1]) || (end - start > 1 && is_no_break_space(end - 2))))
+        end -= is_padding(end[-1]) ? 1 : 2;
+    while (start < end && (is_padding(*start) || (end - start > 1 && is_no_break_space(start))))
+        start += is_padding(*start) ? 1 : 2;
     return smote_bytes(text.type, start, (size_t)(end - start));
 }
 
-static const char *skip_digits(const char *at, const char *end)
+/* The words that have a meaning of their own. They are found by their first byte, since every value
+ * of a text column comes this way. */
+static Spelling special_word(SmoteValue text)
 {
-    while (at < end && is_digit(*at))
-        at++;
-    return at;
-}
-
-static const char *skip_sign(const char *at, const char *end)
-{
-    return at + (at < end && (*at == '-' || *at == '+'));
-}
-
-/* Skips the first of `words` that the text starts with. */
-static const char *skip_any(const char *at, const char *end, const char *const *words)
-{
-    for (; at < end && *words; words++) {
-        if (*at != **words)
-            continue;
-        size_t size = strlen(*words);
-        if (size <= (size_t)(end - at) && memcmp(at, *words, size) == 0)
-            return at + size;
+    switch (smote_lower(text.bytes[0])) {
+    case 'n':
+        if (is_listed(text, "na|n/a|null|nan|nat|"))
+            return SPELLS_NULL;
+        if (is_listed(text, "none|nil|"))
+            return SPELLS_NONE;
+        return is_listed(text, "n.a.|n.d.|") ? SPELLS_PLACEHOLDER : SPELLS_WORDS;
+    case '#':
+    case '<':
+    case '(':
+    case '\\':
+        return is_listed(text, "#n/a|#na|#null!|#div/0!|#value!|#ref!|#num!|#name?|<na>|<null>|"
+                               "(null)|(blank)|\\n|")
+                   ? SPELLS_NULL
+                   : SPELLS_WORDS;
+    case 't':
+    case 'f':
+        return is_listed(text, "true|false|") ? SPELLS_BOOLEAN : SPELLS_WORDS;
+    case 'i':
+    case '+':
+    case '-':
+        if (is_listed(text, "inf|infinity|+inf|+infinity|-inf|-infinity|"))
+            return SPELLS_INFINITY;
+        return is_listed(text, "-|--|---|-nan|") ? SPELLS_PLACEHOLDER : SPELLS_WORDS;
+    case 'm':
+    case '?':
+    case '.':
+    case '0':
+    case '\xe2':
+        return is_listed(text, "missing|?|.|..|–|—|0000-00-00|0000-00-00 00:00:00|")
+                   ? SPELLS_PLACEHOLDER
+                   : SPELLS_WORDS;
+    default:
+        return SPELLS_WORDS;
     }
-    return at;
 }
 
-static const char *skip_exponent(const char *at, const char *end)
+static bool is_email(SmoteValue text)
 {
-    if (at == end || smote_lower(*at) != 'e')
-        return at;
-    const char *digits = skip_sign(at + 1, end), *after = skip_digits(digits, end);
-    return after > digits ? after : at;
+    const char *end = text.bytes + text.size;
+    const char *sign = text.size <= LONGEST_EMAIL ? memchr(text.bytes, '@', text.size) : NULL;
+    if (!sign || sign == text.bytes || memchr(text.bytes, ' ', text.size) ||
+        memchr(sign + 1, '@', (size_t)(end - sign - 1)))
+        return false;
+    const char *dot = memchr(sign, '.', (size_t)(end - sign));
+    return dot && dot > sign + 1 && is_letter(end[-1]);
 }
 
-/* SPELLS_WORDS unless it is a decimal number as C and SQL write them. */
-static Spelling plain_number(const char *start, const char *end)
+/* +44 20 7946 0958, (202) 555-0100, 020 7946 0958 or 202-555-0100. */
+static bool is_phone(SmoteValue text)
 {
-    const char *digits = skip_sign(start, end), *at = skip_digits(digits, end);
-    bool has_digits = at > digits;
-    if (at == end && has_digits)
-        return *start == '0' && end - start > 1 ? SPELLS_CODE : SPELLS_INTEGER;
-    if (at < end && *at == '.') {
-        const char *fraction = at + 1;
-        at = skip_digits(fraction, end);
-        has_digits |= at > fraction;
+    size_t digits = 0;
+    for (size_t i = text.bytes[0] == '+'; i < text.size; i++) {
+        char byte = text.bytes[i];
+        digits += is_digit(byte);
+        if (digits > MOST_PHONE_DIGITS || (!is_digit(byte) && !(byte && strchr(" -.()", byte))))
+            return false;
     }
-    return has_digits && skip_exponent(at, end) == end ? SPELLS_REAL : SPELLS_WORDS;
+    if (text.bytes[0] == '+' || text.bytes[0] == '(')
+        return digits >= FEWEST_PHONE_DIGITS;
+    if (text.bytes[0] == '0' && digits >= 10)
+        return memchr(text.bytes, ' ', text.size) != NULL;
+    return digits == 10 && text.size == 12 && !is_digit(text.bytes[3]) && !is_digit(text.bytes[7]);
 }
 
-static const char *skip_trimmings(const char *at, const char *end)
+static int hex_value(char digit)
 {
-    static const char *const TRIMMINGS[] = {"$", "€", "£", "¥", "₹", "%",      "(",
-                                            ")", "-", "+", "−", " ", "\u00a0", NULL};
-    for (const char *before = NULL; at != before; at = skip_any(at, end, TRIMMINGS))
-        before = at;
-    return at;
+    unsigned letter = (unsigned char)((digit | 0x20) - 'a');
+    return is_digit(digit) ? digit - '0' : letter < 6 ? (int)letter + 10 : -1;
 }
 
-/* Digits in threes, with either decimal mark, between signs of currency or per cent. */
-static bool is_dressed_number(const char *at, const char *end)
+bool uuid_parse(SmoteValue text, uint8_t bytes[UUID_SIZE])
 {
-    static const char *const GROUP_MARKS[] = {",", ".", " ", "'", "\u00a0", "\u202f", NULL};
-    if (end - at > LONGEST_DRESSED_NUMBER)
+    if (text.size != UUID_LENGTH)
         return false;
-    const char *digits = skip_trimmings(at, end);
-    at = skip_digits(digits, end);
-
-    char group_mark = '\0';
-    for (bool may_group = at > digits && at - digits <= 3 && *digits != '0'; may_group;) {
-        const char *group = skip_any(at, end, GROUP_MARKS);
-        may_group = group > at && skip_digits(group, end) == group + 3 &&
-                    (!group_mark || *at == group_mark);
-        if (may_group) {
-            group_mark = *at;
-            at = group + 3;
-        }
+    const char *at = text.bytes;
+    for (int i = 0; i < UUID_SIZE; i++, at += 2) {
+        if ((i == 4 || i == 6 || i == 8 || i == 10) && *at++ != '-')
+            return false;
+        int high = hex_value(at[0]), low = hex_value(at[1]);
+        if (high < 0 || low < 0)
+            return false;
+        bytes[i] = (uint8_t)(high << 4 | low);
     }
-    if (end - at > 1 && (*at == ',' || *at == '.') && *at != group_mark && is_digit(at[1]))
-        at = skip_digits(at + 1, end);
-    return at > digits && skip_trimmings(skip_exponent(at, end), end) == end;
+    return true;
 }
 
-/* Three numbers that could be a day, a month and a year, with anything after a space. */
-static bool is_local_date(const char *start, const char *end)
-{
-    const char *mark = skip_digits(start, end);
-    if (mark == end || (*mark != '/' && *mark != '.' && *mark != '-'))
-        return false;
-    const char *second_mark = skip_digits(mark + 1, end);
-    if (second_mark == end || *second_mark != *mark)
-        return false;
-    const char *at = skip_digits(second_mark + 1, end);
-    ptrdiff_t first = mark - start, middle = second_mark - mark - 1, last = at - second_mark - 1;
-    ptrdiff_t day = SMOTE_MIN(first, last), year = SMOTE_MAX(first, last);
-    return day >= 1 && day <= 2 && middle >= 1 && middle <= 2 &&
-           (year == 4 || (year == 2 && *mark == '/')) && (at == end || *at == ' ');
-}
-
-#define IS_WORD(at, end, word) \
-    ((end) - (at) == sizeof(word) - 1 && smote_same_word(at, sizeof(word) - 1, word))
-
-static Spelling special_word(const char *at, const char *end)
-{
-    if (IS_WORD(at, end, "na") || IS_WORD(at, end, "n/a") || IS_WORD(at, end, "null") ||
-        IS_WORD(at, end, "nan") || IS_WORD(at, end, "?"))
-        return SPELLS_MISSING;
-    if (IS_WORD(at, end, "true") || IS_WORD(at, end, "false"))
-        return SPELLS_BOOLEAN;
-    at = skip_sign(at, end);
-    return IS_WORD(at, end, "inf") || IS_WORD(at, end, "infinity") ? SPELLS_REAL : SPELLS_WORDS;
-}
-
-Spelling spelling_of(SmoteValue text)
+Spelling spelling_of(SmoteValue text, Parsed *parsed)
 {
     if (text.size == 0)
         return SPELLS_NOTHING;
-    const char *start = text.bytes, *end = start + text.size;
-    Spelling spelling = plain_number(start, end);
-    if (spelling == SPELLS_WORDS)
-        spelling = special_word(start, end);
-    if (spelling != SPELLS_WORDS || (smote_lower(*start) >= 'a' && smote_lower(*start) <= 'z'))
-        return spelling;
-
-    IsoTime time;
-    if (iso_time_parse(text, &time))
-        return time.has_date ? SPELLS_DATE : SPELLS_CLOCK;
-    if ((*start == '{' && end[-1] == '}') || (*start == '[' && end[-1] == ']'))
+    char first = text.bytes[0], last = text.bytes[text.size - 1];
+    /* A word that starts a number or a date is a currency, a month or a weekday. */
+    bool may_be_quantity = !is_letter(first) || is_digit(last) || last == ')' || last == '-' ||
+                           memchr(text.bytes, ':', SMOTE_MIN(text.size, SPELLING_CAPACITY));
+    if (may_be_quantity) {
+        if (numeral_parse(text, &parsed->numeral))
+            return parsed->numeral.unit_kind == UNIT_WORD ? SPELLS_NUMBER_AND_WORD : SPELLS_NUMBER;
+        if (time_parse(text, &parsed->time))
+            return time_has(&parsed->time, TIME_DATE_1) ? SPELLS_DATE : SPELLS_CLOCK;
+    }
+    Spelling special = text.size <= LONGEST_MARKER ? special_word(text) : SPELLS_WORDS;
+    if (special != SPELLS_WORDS)
+        return special;
+    if ((first == '{' && last == '}') || (first == '[' && last == ']'))
         return SPELLS_JSON;
-    if (is_dressed_number(start, end))
-        return SPELLS_DRESSED_NUMBER;
-    return is_local_date(start, end) ? SPELLS_LOCAL_DATE : SPELLS_WORDS;
+    uint8_t uuid[UUID_SIZE];
+    if (uuid_parse(text, uuid))
+        return SPELLS_UUID;
+    if (is_digit(last))
+        return is_phone(text) ? SPELLS_PHONE : SPELLS_WORDS;
+    return is_email(text) ? SPELLS_EMAIL : SPELLS_WORDS;
 }

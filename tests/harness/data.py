@@ -22,10 +22,20 @@ SHARED_LABELS = {
     "vehicle": "van",
     "vowel": "class",
 }
+# With the tables that are as their owners saved them. The label of forestfires is continuous.
+ALL_LABELS = SHARED_LABELS | {
+    "bank_additional": "y",
+    "forestfires": "area",
+    "hypothyroid": "class",
+    "insurance_claims": "fraud_reported",
+    "stroke": "stroke",
+    "telco_churn": "Churn",
+}
+SEPARATORS = {"bank_additional": ";"}
 
 
-def shared_path(name):
-    path = ROOT.parent / "shared" / "data" / f"{name}.csv"
+def shared_path(name, folder="data"):
+    path = ROOT.parent / "shared" / folder / f"{name}.csv"
     if not path.exists():
         raise (FileNotFoundError if IN_CI else Skip)(f"{path} is absent")
     return path
@@ -41,7 +51,8 @@ def _typed(values):
 def read_shared(name, typed=True):
     """Returns names, SQL types and rows. Typed, a blank is NULL; otherwise all is text."""
     with open(shared_path(name), newline="", encoding="utf-8") as file:
-        names, *rows = csv.reader(file)
+        lines = csv.reader(file, delimiter=SEPARATORS.get(name, ","))
+        names, *rows = (cells for cells in lines if "".join(cells).strip())
     if not typed:
         return names, ["text"] * len(names), rows
     types, columns = zip(*map(_typed, zip(*rows, strict=True)), strict=True)
@@ -53,4 +64,4 @@ def load_shared(db, name, table=None, typed=True):
     names, types, rows = read_shared(name, typed)
     columns = ", ".join(f"{quote_name(n)} {t}" for n, t in zip(names, types, strict=True))
     db.load(table or name, columns, rows)
-    return SHARED_LABELS[name]
+    return ALL_LABELS[name]

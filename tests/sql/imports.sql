@@ -10,7 +10,7 @@ CREATE TABLE pair (x text, label text);
 -- test: text counts as the number that it spells
 CREATE TABLE spelled AS
 SELECT CAST(i AS text) AS id, ' +' || i || ' ' AS padded, i || '.5' AS fraction, i || 'e-2' AS power,
-       i || '.0' AS whole, CAST(i % 2 AS text) AS dummy, '0' || (i % 9) AS zip,
+       (2 * i) || '.0' AS whole, CAST(i % 2 AS text) AS dummy, '0' || (i % 9) AS branch,
        CASE WHEN i % 2 = 0 THEN 'TRUE' ELSE 'false' END AS flag, label
 FROM n;
 SELECT column_name, role, reason FROM smote_columns('spelled', 'label');
@@ -20,30 +20,29 @@ SELECT column_name, role, reason FROM smote_columns('spelled', 'label');
 --> power | number | text that spells numbers
 --> whole | integer | at least 100 numbers, all whole
 --> dummy | category | only 0 and 1
---> zip | category | codes with leading zeros
+--> branch | category | codes
 --> flag | category | text
 --> label | label | the label column
 
 -- test: originals keep their spelling, and new numbers are text
 SELECT data FROM smote('spelled', 'label') WHERE NOT synthetic AND CAST(base AS int) = 1;
---> {"id":"1","padded":" +1 ","fraction":"1.5","power":"1e-2","whole":"1.0","dummy":"1","zip":"01","flag":"false","label":"a"}
+--> {"id":"1","padded":" +1 ","fraction":"1.5","power":"1e-2","whole":"2.0","dummy":"1","branch":"01","flag":"false","label":"a"}
 SELECT count(*) FROM smote('spelled', 'label')
-WHERE synthetic AND CAST(data AS text) LIKE '%"padded":"%"fraction":"%"zip":"0_"%';
+WHERE synthetic AND CAST(data AS text) LIKE '%"padded":"%"fraction":"%"branch":"0_"%';
 --> 200
 
--- test: a numeric key or label leaves a table an import, and any other numeric column does not
-CREATE TABLE keyed AS SELECT i AS id, CAST(i % 50 AS text) AS x, i % 2 AS label FROM n;
-SELECT role FROM smote_columns('keyed', 'label') WHERE column_name = 'x';
+-- test: a column is judged on its own, whatever the types of the others
+CREATE TABLE half_typed AS SELECT CAST(i % 50 AS text) AS x, i * 0.5 AS weight, label FROM n;
+SELECT role FROM smote_columns('half_typed', 'label') WHERE column_name = 'x';
 --> integer
-SELECT role FROM smote_columns('keyed', 'label', roles => '{"id": "integer"}')
-WHERE column_name = 'x';
---> category
 
 -- test: blanks and markers are missing among numbers
 UPDATE t SET x = CASE id WHEN 1 THEN '' WHEN 2 THEN '  ' WHEN 3 THEN 'NA' WHEN 4 THEN 'n/a'
-    WHEN 5 THEN 'NULL' WHEN 6 THEN 'NaN' WHEN 7 THEN '?' WHEN 8 THEN NULL ELSE id || '.5' END;
+    WHEN 5 THEN 'NULL' WHEN 6 THEN 'NaN' WHEN 7 THEN '?' WHEN 8 THEN NULL WHEN 9 THEN '#N/A'
+    WHEN 10 THEN 'None' WHEN 11 THEN '<NA>' WHEN 12 THEN '\N' WHEN 13 THEN '-'
+    WHEN 14 THEN '#DIV/0!' ELSE id || '.5' END;
 SELECT role, missing FROM smote_columns('t', 'label') WHERE column_name = 'x';
---> number | 8
+--> number | 14
 
 -- test: among words, only blanks are missing
 UPDATE t SET x = CASE id % 4 WHEN 0 THEN '' WHEN 1 THEN 'NA' ELSE 'EU' END;
@@ -62,48 +61,106 @@ ORDER BY x;
 --> 2.50
 --> NA
 
--- test: numbers in another spelling are refused
-UPDATE t SET x = id || ',25';
+-- test: a new number is spelled as its column is
+CREATE TABLE amounts (a text, b text, c text, d text, e text, f text, g text, label text);
+INSERT INTO amounts VALUES
+    ('$999.99', '999,99', '83.69%', '39.7 kg', 'USD 50.29', '($0.01)', '999,99 €', 'b'),
+    ('$1,000.01', '1.000,01', '83.71%', '39.9 kg', 'USD 50.31', '$0.01', '1 000,01 €', 'b');
+INSERT INTO amounts SELECT amounts.* FROM amounts, n WHERE i < 60;
+SELECT DISTINCT a, b, c, d, e, f, g
+FROM smote(NULL::amounts, 'label', k => 100, counts => '{"b": 200}') WHERE d NOT IN ('39.7 kg', '39.9 kg');
+--> $1,000.00 | 1.000,00 | 83.70% | 39.8 kg | USD 50.30 | $0.00 | 1 000,00 €
+
+-- test: a comma before three digits is ambiguous, unless the column settles it
+UPDATE t SET x = (id % 9 + 1) || ',' || (id + 500);
 SELECT * FROM smote('t', 'label');
---! 22000 column "x" holds numbers in an ambiguous spelling, such as "\d+,25".*replace\(\).*roles to '\{"x": "category"\}'
-UPDATE t SET x = CASE WHEN id = 9 THEN '1,234.50' ELSE id || '.50' END;
+--! 22000 column "x" is ambiguous: in values such as "\d,\d+".*\{"x": \{"decimal": "\."\}\}.*\{"x": \{"decimal": ","\}\}
+SELECT role FROM smote_columns('t', 'label', roles => '{"x": {"decimal": "."}}') WHERE column_name = 'x';
+--> integer
+SELECT role FROM smote_columns('t', 'label', roles => '{"x": {"decimal": ","}}') WHERE column_name = 'x';
+--> number
+UPDATE t SET x = '0,25' WHERE id = 1;
+SELECT role FROM smote_columns('t', 'label') WHERE column_name = 'x';
+--> number
+UPDATE t SET x = '1,000,000' WHERE id = 1;
+SELECT role FROM smote_columns('t', 'label') WHERE column_name = 'x';
+--> integer
+UPDATE t SET x = '850' WHERE id = 1;
+SELECT role FROM smote_columns('t', 'label') WHERE column_name = 'x';
+--> integer
+
+-- test: a point is decimal, unless the column shows otherwise
+UPDATE t SET x = (id % 9 + 1) || '.' || (id + 500);
+SELECT role FROM smote_columns('t', 'label') WHERE column_name = 'x';
+--> number
+UPDATE t SET x = '1.000.000' WHERE id = 1;
+SELECT role FROM smote_columns('t', 'label') WHERE column_name = 'x';
+--> integer
+
+-- test: two decimal marks, units or currencies are ambiguous
+UPDATE t SET x = id || CASE WHEN id = 9 THEN ',5' ELSE '.5' END;
 SELECT * FROM smote('t', 'label');
---! 22000 such as "1,234.50"
-UPDATE t SET x = '$' || id;
+--! 22000 it has a decimal point in "\d+\.5", but not in "9,5"
+SELECT * FROM smote('t', 'label', roles => '{"x": {"decimal": ","}}');
+--! 22000 it has a decimal comma in "9,5", but not in "\d+\.5"
+UPDATE t SET x = id || CASE WHEN id = 9 THEN ' lb' ELSE ' kg' END;
 SELECT * FROM smote('t', 'label');
---! 22000 such as "\$\d+"
-UPDATE t SET x = id || '%';
+--! 22000 mixes units or currencies, as in "\d+ kg" and "9 lb".*roles to '\{"x": "category"\}'
+UPDATE t SET x = CASE WHEN id = 9 THEN '€' ELSE '$' END || id;
 SELECT * FROM smote('t', 'label');
---! 22000 such as "\d+%"
-UPDATE t SET x = id || ',5E-03';
+--! 22000 mixes units or currencies
+UPDATE t SET x = CASE WHEN id = 9 THEN '0.09' ELSE id || '%' END;
 SELECT * FROM smote('t', 'label');
---! 22000 such as "\d+,5E-03"
-UPDATE t SET x = '$.' || id;
-SELECT * FROM smote('t', 'label');
---! 22000 such as "\$\.\d+"
-UPDATE t SET x = CASE WHEN id % 5 = 0 THEN '-' ELSE id || ',25' END;
-SELECT * FROM smote('t', 'label');
---! 22000 such as "\d+,25"
+--! 22000 "\d+%" has a unit, but "0.09" has none
 
 -- test: the remedy is accepted
 SELECT count(*) FROM smote('t', 'label', roles => '{"x": "category"}');
 --> 600
 
+-- test: a word before a number makes text, as do different words after it
+CREATE TABLE worded AS
+SELECT 'shop ' || (i % 30) AS a, (i % 30) || CASE WHEN i % 2 = 0 THEN ' High' ELSE ' Mill' END AS b,
+       (i % 3 + 3) || 'G' AS c, CASE WHEN i % 4 = 3 THEN '3+' ELSE CAST(i % 4 AS text) END AS d,
+       (i % 30) || CASE WHEN i % 30 = 1 THEN ' star' ELSE ' stars' END AS e, label
+FROM n;
+SELECT role FROM smote_columns('worded', 'label') LIMIT 5;
+--> category
+--> category
+--> category
+--> category
+--> integer
+
 -- test: strays among numbers are refused
-UPDATE t SET x = CASE id WHEN 7 THEN '#DIV/0!' ELSE CAST(id AS text) END;
-SELECT * FROM smote('t', 'label');
---! 22000 column "x" should hold numbers, but has "#DIV/0!".*make it NULL.*roles
 UPDATE t SET x = CASE WHEN id % 80 = 0 THEN 'about ' || id ELSE CAST(id AS text) END;
 SELECT * FROM smote('t', 'label');
---! 22000 but has "about \d+"
+--! 22000 column "x" should hold numbers, but has "about \d+".*make it NULL.*roles
 
--- test: so is a placeholder, however often it comes
-UPDATE t SET x = CASE WHEN id % 3 = 0 THEN 'None' ELSE id || '.5' END;
+-- test: so is a placeholder, however often it comes, until roles calls it missing
+UPDATE t SET x = CASE WHEN id % 3 = 0 THEN 'Unknown' ELSE id || '.5' END;
 SELECT * FROM smote('t', 'label');
---! 22000 but has "None"
-UPDATE t SET x = CASE WHEN id % 3 > 0 THEN 'None' ELSE id || '.5' END;
+--! 22000 but has "Unknown".*\{"x": \{"missing": \["Unknown"\]\}\}
+UPDATE t SET x = CASE WHEN id % 3 > 0 THEN 'Unknown' ELSE id || '.5' END;
 SELECT * FROM smote('t', 'label');
---! 22000 but has "None"
+--! 22000 but has "Unknown"
+SELECT role, missing FROM smote_columns('t', 'label', roles => '{"x": {"missing": "unknown"}}')
+WHERE column_name = 'x';
+--> number | 267
+
+-- test: a number that roles calls missing is never blended
+CREATE TABLE coded AS SELECT CASE WHEN i % 40 = 0 THEN -9 ELSE 40 + i % 9 END AS age, i * 0.5 AS x, label FROM n;
+SELECT min(age), count(CASE WHEN age > -9 AND age < 40 THEN 1 END)
+FROM smote(NULL::coded, 'label', emit => 'synthetic', rules => 'none', roles => '{"age": {"missing": [-9]}}');
+--> -9 | 0
+
+-- test: a setting that is unknown is refused
+SELECT * FROM smote('t', 'label', roles => '{"x": {"decimals": ","}}');
+--! 22023 column "x" the unknown setting "decimals"
+SELECT * FROM smote('t', 'label', roles => '{"x": {"decimal": ";"}}');
+--! 22023 unknown decimal mark ";"
+SELECT * FROM smote('t', 'label', roles => '{"x": {"format": "YYYY"}}');
+--! 22023 unknown format "YYYY"
+SELECT * FROM smote('t', 'label', roles => '{"x": "ambiguous"}');
+--! 22023 unknown role "ambiguous"
 
 -- test: codes that are often numbers are text
 UPDATE t SET x = CASE WHEN id % 4 = 0 THEN 'PC ' || id ELSE CAST(id AS text) END;
@@ -163,12 +220,76 @@ ORDER BY x;
 -- test: strays and placeholders among dates are refused
 UPDATE t SET x = CASE WHEN id = 5 THEN '2023-02-29' ELSE (1600 + id) || '-01-15' END;
 SELECT * FROM smote('t', 'label');
---! 22000 column "x" should hold ISO 8601 dates or times, but has "2023-02-29"
-UPDATE t SET x = CASE WHEN id % 5 = 0 THEN '0000-00-00' ELSE (1600 + id) || '-01-15' END;
+--! 22000 column "x" should hold dates or times, but has "2023-02-29"
+UPDATE t SET x = CASE WHEN id % 5 = 0 THEN 'never' ELSE (1600 + id) || '-01-15' END;
 SELECT * FROM smote('t', 'label');
---! 22000 but has "0000-00-00"
+--! 22000 but has "never"
 
--- test: the order of day and month is never guessed, and the report says so
-UPDATE t SET x = '0' || (id % 9 + 1) || '/02/2024';
-SELECT role, reason FROM smote_columns('t', 'label') WHERE column_name = 'x';
---> category | dates, but not in ISO 8601 (2024-02-29)
+-- test: dates keep their spelling
+CREATE TABLE dated (a text, b text, c text, d text, e text, f text, g text, h int, label text);
+INSERT INTO dated VALUES
+    ('2024/02/28', '28/02/2024', '2/28/2024', '28.02.24', '28 Feb 2024', 'February 28th, 2024', '20240228', 20240228, 'b'),
+    ('2024/03/01', '01/03/2024', '3/1/2024', '01.03.24', '01 Mar 2024', 'March 1st, 2024', '20240301', 20240301, 'b');
+SELECT * FROM smote_columns('dated', 'label') WHERE role = 'ambiguous' AND column_name <> 'd';
+--> (no rows)
+SELECT DISTINCT a, b, c, d, e, f, g, h
+FROM smote(NULL::dated, 'label', counts => '{"b": 50}', roles => '{"d": {"format": "DD.MM.YY"}}') ORDER BY a;
+--> 2024/02/28 | 28/02/2024 | 2/28/2024 | 28.02.24 | 28 Feb 2024 | February 28th, 2024 | 20240228 | 20240228
+--> 2024/02/29 | 29/02/2024 | 2/29/2024 | 29.02.24 | 29 Feb 2024 | February 29th, 2024 | 20240229 | 20240229
+--> 2024/03/01 | 01/03/2024 | 3/1/2024 | 01.03.24 | 01 Mar 2024 | March 1st, 2024 | 20240301 | 20240301
+
+-- test: the order of day and month is never guessed
+DELETE FROM pair;
+INSERT INTO pair VALUES ('01/02/2024', 'b'), ('03/02/2024', 'b');
+SELECT * FROM smote('pair', 'label');
+--! 22000 column "x" is ambiguous.*such as "01/02/2024".*"format": "DD/MM/YYYY".*"format": "MM/DD/YYYY"
+SELECT DISTINCT x FROM smote(NULL::pair, 'label', counts => '{"b": 50}',
+                             roles => '{"x": {"role": "time", "format": "DD/MM/YYYY"}}') ORDER BY x;
+--> 01/02/2024
+--> 02/02/2024
+--> 03/02/2024
+INSERT INTO pair VALUES ('13/02/2024', 'b');
+SELECT * FROM smote('pair', 'label', roles => '{"x": {"format": "MM/DD/YYYY"}}');
+--! 22000 has "13/02/2024", which is no date in the format given
+INSERT INTO pair VALUES ('02/14/2024', 'b');
+SELECT * FROM smote('pair', 'label');
+--! 22000 different orders, as in "13/02/2024" and "02/14/2024"
+
+-- test: smote_columns lists every ambiguous column, each with its remedy
+CREATE TABLE unclear AS
+SELECT '0' || (i % 9 + 1) || '/02/2024' AS opened, '1,' || (500 + i) AS amount, i * 0.5 AS x, label FROM n;
+SELECT column_name, role, reason LIKE '%set roles to%' FROM smote_columns('unclear', 'label');
+--> opened | ambiguous | 1
+--> amount | ambiguous | 1
+--> x | number | 0
+--> label | label | 0
+SELECT * FROM smote('unclear', 'label');
+--! 22000 column "opened".*smote_columns lists all 2 ambiguous columns
+SELECT count(*) FROM smote_classes('unclear', 'label');
+--> 2
+
+-- test: a part is read as the whole was, formats included
+CREATE TABLE whole AS
+SELECT i AS a, i % 25 AS shop_id, CAST(i % 130 AS float8) AS b, 'v' || (i % 150) AS c,
+       (i % 28 + 1) || '/02/2024' AS d, CASE WHEN i = 400 THEN '0,5' ELSE '1,' || (500 + i) END AS e,
+       CASE WHEN i = 400 THEN 2 ELSE i % 2 END AS f, CASE WHEN i % 2 = 0 THEN 'x */' ELSE i || '.5' END AS g, label
+FROM n;
+SELECT smote_into('part', 'whole', 'label', 'random_undersample', '{"roles": {"g": {"missing": ["x */"]}}}');
+--> 200
+DELETE FROM part WHERE a > 11;
+SELECT role, column_name FROM smote_columns('part', 'label');
+--> key | a
+--> group | shop_id
+--> integer | b
+--> category | c
+--> time | d
+--> number | e
+--> integer | f
+--> number | g
+--> label | label
+SELECT smote_into('again', 'part', 'label', 'smote', '{"counts": {"b": 40}}') > 40;
+--> 1
+SELECT count(*) FROM again WHERE d NOT LIKE '%/02/2024' OR e NOT LIKE '1,5%';
+--> 0
+SELECT count(*) FROM smote_columns('again', 'label') WHERE role = 'ambiguous';
+--> 0

@@ -8,7 +8,7 @@ CREATE TABLE typed (
     price float8, visits int, floored float8, sparse float8, flag boolean, dummy int, switch float8,
     colour text, zip text, note text, doc text, empty float8, label text);
 INSERT INTO typed
-SELECT i * 0.5, i % 7, i, CASE WHEN i < 100 THEN i END, i % 3 = 0, i % 2, i % 2, 'c' || (i % 100),
+SELECT i * 0.5, i % 7, 2 * i, CASE WHEN i < 100 THEN i END, i % 3 = 0, i % 2, i % 2, 'c' || (i % 40),
        CAST(10000 + i % 5 AS text), 'n' || (i % 101), '{"a": ' || (i % 2) || '}', NULL, label
 FROM n;
 SELECT * FROM smote_columns('typed', 'label');
@@ -20,8 +20,8 @@ SELECT * FROM smote_columns('typed', 'label');
 --> dummy | category | only 0 and 1 | 0
 --> switch | category | only 0 and 1 | 0
 --> colour | category | text | 0
---> zip | category | text, in a table that has numeric columns | 0
---> note | carried | text, with over 100 different values | 0
+--> zip | category | named like a code | 0
+--> note | carried | text, mostly different | 0
 --> doc | carried | JSON | 0
 --> empty | carried | no values | 120
 --> label | label | the label column | 0
@@ -42,7 +42,7 @@ WHERE column_name IN ('zip', 'visits');
 SELECT * FROM smote('typed', 'label', roles => '{"colour": "number"}');
 --! 22000 column "colour" should hold numbers, but has "c1"
 SELECT * FROM smote('typed', 'label', roles => '{"zip": "time"}');
---! 22000 column "zip" should hold ISO 8601 dates or times, but has "10001"
+--! 22000 column "zip" should hold dates or times, but has "10001"
 
 -- test: the role integer rounds a float
 SELECT count(*) FROM smote(NULL::typed, 'label', roles => '{"sparse": "integer"}')
@@ -62,7 +62,7 @@ SELECT count(*) > 50 FROM smote(NULL::lopsided, 'label', emit => 'synthetic') WH
 CREATE TABLE named AS
 SELECT i AS id, -i AS account_no, i * 7 AS "PassengerId", 'p' || i AS passengerid_key, i AS userid,
        i AS "Order Number", i AS "HTMLKey", i AS " padid", i AS amount_paid, i AS id_count,
-       i AS casino, i % 9 AS shop_id, i % 110 AS buyer_id, i + CAST(0.5 AS float8) AS grid, label
+       2 * i AS casino, i % 9 AS shop_id, i % 110 AS buyer_id, i + CAST(0.5 AS float8) AS grid, label
 FROM n;
 SELECT role, column_name FROM smote_columns('named', 'label');
 --> key | id
@@ -85,6 +85,115 @@ SELECT role, column_name FROM smote_columns('named', 'label');
 CREATE TABLE repeated AS SELECT CASE WHEN i = 120 THEN 1 ELSE i END AS id, i AS x, label FROM n;
 SELECT role, reason FROM smote_columns('repeated', 'label') LIMIT 1;
 --> group | named like an id, but repeats
+
+-- test: a name makes an id only where the values agree
+CREATE TABLE unsure AS
+SELECT 1000 + i AS paid, 1000 + i AS bid, 13 * i AS lipid, 13 * i AS rhomboid, 5000 + i AS widgetid,
+       13 * i AS storeid, i % 30 AS number_of_calls, i % 52 AS week_number, i % 30 + 1 AS account_no,
+       CASE WHEN i % 3 = 0 THEN i ELSE 0 END AS "CabinNumber", '$' || i AS total_id, label
+FROM n;
+SELECT role, column_name FROM smote_columns('unsure', 'label');
+--> integer | paid
+--> integer | bid
+--> integer | lipid
+--> integer | rhomboid
+--> key | widgetid
+--> key | storeid
+--> integer | number_of_calls
+--> integer | week_number
+--> group | account_no
+--> integer | CabinNumber
+--> integer | total_id
+--> label | label
+
+-- test: row numbers count up from 0 or 1, in any order
+CREATE TABLE counted AS
+SELECT i AS a, i * 7 % 120 AS b, CAST(121 - i AS text) AS c, i + 1 AS from_two, i AS day,
+       CASE i WHEN 5 THEN 4 WHEN 8 THEN 9 ELSE i END AS same_sum, 3 * i AS "index",
+       i % 60 AS "Unnamed: 0", i % 11 AS "level_0", label
+FROM n;
+SELECT role, column_name FROM smote_columns('counted', 'label');
+--> key | a
+--> key | b
+--> key | c
+--> integer | from_two
+--> integer | day
+--> integer | same_sum
+--> key | index
+--> carried | Unnamed: 0
+--> integer | level_0
+--> label | label
+
+-- test: but not in under 50 rows, nor where they are the only feature
+SELECT role FROM smote_columns('counted', 'label', filter => 'a < 50') LIMIT 1;
+--> integer
+SELECT role FROM smote_columns('counted', 'label', filter => 'a <= 50') LIMIT 1;
+--> key
+SELECT role FROM smote_columns('n', 'label') LIMIT 1;
+--> integer
+
+-- test: emails, uuids and phone numbers, unique or not
+CREATE TABLE contacts AS
+SELECT 'p' || i || '@example.org' AS a, 'p' || (i % 20) || '@example.org' AS b,
+       'p' || (i % 19) || '@example.org' AS c, '0000aaaa-0000-4000-8000-000000000' || (100 + i) AS d,
+       '0000AAAA-0000-4000-8000-000000000' || (100 + i % 25) AS e, '+12025550' || (100 + i % 25) AS f,
+       '(202) 555-0' || (100 + i % 25) AS g, 2025550100 + i % 25 AS phone, '+12025550' || (100 + i) AS h,
+       '+' || (i % 3 + 43) AS dial, 'said ' || i AS remark, label
+FROM n WHERE i <= 60;
+SELECT role, column_name FROM smote_columns('contacts', 'label');
+--> key | a
+--> group | b
+--> category | c
+--> key | d
+--> group | e
+--> group | f
+--> group | g
+--> group | phone
+--> carried | h
+--> category | dial
+--> carried | remark
+--> label | label
+
+-- test: a group is outside the distance, and a new row takes its nearer parent's
+CREATE TABLE visits AS SELECT i AS id, i % 30 AS user_id, i * 0.37 AS x, label FROM n;
+SELECT count(*) FROM smote('visits', 'label') AS made
+JOIN smote('visits', 'label', roles => '{"user_id": "carried"}') AS other
+    ON CAST(made.data AS text) = CAST(other.data AS text) AND made.gap = other.gap
+WHERE CAST(made.data ->> 'user_id' AS int)
+    = CAST(CASE WHEN made.gap < 0.5 THEN made.base ELSE made.neighbor END AS int) % 30;
+--> 60
+
+-- test: text that repeats is a category however many values it has, and other text is carried
+CREATE TABLE wordy AS
+SELECT 'v' || (i % 101) AS a, 'v' || (i % 3000) AS b, 'v' || (i / 2) AS twice, 'v' || (i % 8000) AS c,
+       i % 3000 < 300 AS label
+FROM generate_series(1, 9000) AS i;
+SELECT role FROM smote_columns('wordy', 'label') LIMIT 4;
+--> category
+--> category
+--> category
+--> carried
+
+-- test: among thousands of values, a row's neighbour is one that shares its value
+SELECT count(*), count(CASE WHEN (CAST(base AS int) - CAST(neighbor AS int)) % 3000 <> 0 THEN 1 END)
+FROM smote('wordy', 'label', k => 2, roles => '{"a": "carried", "twice": "carried"}') WHERE synthetic;
+--> 7200 | 0
+
+-- test: letter case and padding do not tell values apart, in any alphabet
+CREATE TABLE shouted (id int PRIMARY KEY, town text, x float8, label text);
+INSERT INTO shouted VALUES
+    (1, 'Zürich', 0.1, 'b'), (2, 'Łódź', 0.2, 'b'), (3, 'Москва', 0.3, 'b'), (4, 'Zurich', 0.4, 'b'),
+    (11, ' ZÜRICH', 0.5, 'b'), (12, 'łÓDŹ ', 0.6, 'b'), (13, 'МОСКВА', 0.7, 'b'), (14, 'zurich', 0.8, 'b');
+SELECT DISTINCT abs(CAST(base AS int) - CAST(neighbor AS int))
+FROM smote('shouted', 'label', k => 1, counts => '{"b": 16}', scale => 'none') WHERE synthetic;
+--> 10
+
+-- test: smote_columns needs no label
+SELECT role FROM smote_columns('visits');
+--> key
+--> group
+--> number
+--> category
 
 -- test: declared keys, and which of them names a row
 CREATE TABLE declared (mail text UNIQUE, ref int PRIMARY KEY, x float8, label text);

@@ -89,7 +89,7 @@ def a_failure_after_the_early_copy_leaves_nothing(db):
     # The search fits in this limit, but the parents that are loaded after it do not.
     db.set("memory_limit", "12MB")
     with raises("memory limit.*searching"):
-        db.execute(INTO)
+        db.execute("""SELECT smote_into('made', 't', 'label', 'smote', '{"rules": "none"}')""")
     assert any("INSERT INTO" in sql for sql in statements), statements
     assert not db.raw.in_transaction
     equal(count(db, "sqlite_master"), 2)

@@ -66,10 +66,11 @@ CREATE TABLE amounts (a text, b text, c text, d text, e text, f text, g text, la
 INSERT INTO amounts VALUES
     ('$999.99', '999,99', '83.69%', '39.7 kg', 'USD 50.29', '($0.01)', '999,99 €', 'b'),
     ('$1,000.01', '1.000,01', '83.71%', '39.9 kg', 'USD 50.31', '$0.01', '1 000,01 €', 'b');
-INSERT INTO amounts SELECT amounts.* FROM amounts, n WHERE i < 60;
 SELECT DISTINCT a, b, c, d, e, f, g
-FROM smote(NULL::amounts, 'label', k => 100, counts => '{"b": 200}') WHERE d NOT IN ('39.7 kg', '39.9 kg');
---> $1,000.00 | 1.000,00 | 83.70% | 39.8 kg | USD 50.30 | $0.00 | 1 000,00 €
+FROM smote(NULL::amounts, 'label', counts => '{"b": 20}', rules => 'none',
+           roles => '{"a": "integer", "b": "integer", "c": "integer", "d": "integer", "e": "integer",
+                      "f": "integer", "g": "integer"}', emit => 'synthetic');
+--> $1,000.00 | 1.000,00 | 84.00% | 40.0 kg | USD 50.00 | $0.00 | 1 000,00 €
 
 -- test: a comma before three digits is ambiguous, unless the column settles it
 UPDATE t SET x = (id % 9 + 1) || ',' || (id + 500);

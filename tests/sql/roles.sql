@@ -55,7 +55,8 @@ CREATE TABLE lopsided AS SELECT CASE WHEN label = 'b' THEN i / 4 % 2 ELSE i END 
 SELECT role FROM smote_columns('lopsided', 'label') LIMIT 2;
 --> integer
 --> number
-SELECT count(*) > 50 FROM smote(NULL::lopsided, 'label', emit => 'synthetic') WHERE y <> round(y);
+SELECT count(*) > 50 FROM smote(NULL::lopsided, 'label', emit => 'synthetic', rules => 'none')
+WHERE y <> round(y);
 --> 1
 
 -- test: names like an id

@@ -39,10 +39,12 @@ WHERE "Pclass" IN ('1', '2', '3') AND "SibSp" IN ('0', '1', '2', '3', '4')
 -- Of the 342 survivors, 15% have no age and 32% are men.
 -- test: ages are interpolated, and shares survive
 SELECT avg(CASE WHEN "Age" = '' THEN 1.0 ELSE 0 END) BETWEEN 0.10 AND 0.21,
-       avg(CASE WHEN "Sex" = 'male' THEN 1.0 ELSE 0 END) BETWEEN 0.25 AND 0.39,
-       sum(CASE WHEN "Age" IN (SELECT "Age" FROM imported) THEN 0 ELSE 1 END) > 120
+       avg(CASE WHEN "Sex" = 'male' THEN 1.0 ELSE 0 END) BETWEEN 0.25 AND 0.39
 FROM made;
---> 1 | 1 | 1
+--> 1 | 1
+SELECT count(*) > 120 FROM smote('imported', 'Survived', rules => 'none')
+WHERE data ->> 'Age' NOT IN (SELECT "Age" FROM imported);
+--> 1
 
 -- test: the typed table has the same parents and gaps
 SELECT smote_into('typed_b', 'typed', 'Survived');

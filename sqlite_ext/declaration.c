@@ -80,17 +80,6 @@ static bool is_plain_type(const char *type)
     return token_is(token, "(") && end > sizes && strcmp(end, ")") == 0;
 }
 
-/* A comment may quote users' text, in JSON's strings, where \/ stands for the same slash. */
-void append_comment(SmoteText *sql, const char *comment)
-{
-    smote_append(sql, " /* ");
-    for (const char *end; (end = strstr(comment, "*/")); comment = end + 2) {
-        smote_append_bytes(sql, comment, (size_t)(end - comment));
-        smote_append(sql, "*\\/");
-    }
-    append_sql(sql, "%s */", comment);
-}
-
 void source_declare_column(const Source *source, size_t column, bool with_type, SmoteText *sql)
 {
     const Declaration *declaration = &source->declarations[column];

@@ -56,7 +56,6 @@ bool affinity_converts(Call *call, Affinity affinity, SmoteValue value,
                        const sqlite3_value *stored);
 /* Appends a column's definition: its name, type and collation, and no constraint. */
 void source_declare_column(const Source *source, size_t column, bool with_type, SmoteText *sql);
-void append_comment(SmoteText *sql, const char *comment);
 
 /* collation.c */
 bool source_compares_loosely(SmoteSource *base, size_t column);

@@ -96,7 +96,7 @@ const char *target_create_statement(const Target *target, bool with_comments)
             append_sql(&sql, "%s %s", field->name, any ? "ANY" : field_type_name(field->type));
         }
         if (with_comments && request->comments[i])
-            append_comment(&sql, request->comments[i]);
+            append_sql(&sql, " /* %s */", request->comments[i]); /* the core escapes any asterisk */
     }
     /* Outside a STRICT table, the type ANY would turn '007' into 7. */
     smote_append(&sql, source->strict ? "\n) STRICT" : "\n)");

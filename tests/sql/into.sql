@@ -53,9 +53,9 @@ SELECT smote_into('train', 't', 'label', 'stratified_split', '{"roles": {"rank":
 SELECT column_name, role, reason FROM smote_columns('train', 'label');
 --> ref | key | primary key, by the column's comment
 --> serial | key | unique or identity column, by the column's comment
---> shop | category | foreign key
+--> shop | category | set by the column's comment
 --> rank | category | set by the column's comment
---> x | number | floats or decimals
+--> x | number | set by the column's comment
 --> label | label | the label column
 SELECT count(*) FROM smote('train', 'label') AS made JOIN t ON t.ref = CAST(made.base AS int)
 WHERE synthetic AND t.label = 'b' AND data ->> 'ref' IS NULL
@@ -85,4 +85,4 @@ FROM generate_series(1, 10) AS i;
 SELECT smote_into('copied', 'imported', 'label', 'smote', '{"provenance": true}');
 --> 14
 SELECT role, reason FROM smote_columns('copied', 'label') WHERE column_name = 'x';
---> integer | text that spells integers
+--> integer | set by the column's comment

@@ -54,6 +54,16 @@ def odd_names_and_labels_stay_text_in_sql_json_and_svg(db):
 
 
 @on_sqlite
+def text_in_roles_stays_inside_the_targets_comments(db):
+    create_source(db)
+    db.execute("CREATE TABLE u AS SELECT iif(id = 9, ?, x) AS x, label FROM t", "*/, y /*")
+    options = json.dumps({"roles": {"x": {"missing": ["*/, y /*"]}}})
+    db.execute("SELECT smote_into('made', 'u', 'label', 'smote', ?)", options)
+    roles = db.rows("SELECT column_name, role FROM smote_columns('made', 'label')")
+    equal(roles, [("x", "number"), ("label", "label")])
+
+
+@on_sqlite
 def a_source_is_a_name_and_never_a_query(db):
     create_source(db)
     db.execute("CREATE INDEX by_x ON t (x)")

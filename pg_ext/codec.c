@@ -40,6 +40,11 @@ static SmoteValue stored_value(SmoteType type, Datum datum)
     return VARATT_IS_COMPRESSED(stored) ? with_stored_form(value, stored) : value;
 }
 
+static SmoteValue output_value(Codec *codec, Datum datum)
+{
+    return smote_string(OutputFunctionCall(&codec->output, datum));
+}
+
 static SmoteValue blob_value(const Codec *codec, Datum datum)
 {
     if (codec->by_value)
@@ -75,8 +80,12 @@ SmoteValue codec_other_value(Codec *codec, Datum datum)
                            TIMESTAMP_NOT_FINITE(DatumGetTimestamp(datum)));
     case AS_TEXT:
         return stored_value(SMOTE_TEXT, datum);
+    case AS_NUMERIC: {
+        SmoteValue number = numeric_as_number(codec, datum);
+        return number.type != SMOTE_NULL ? number : output_value(codec, datum);
+    }
     case AS_OUTPUT:
-        return smote_string(OutputFunctionCall(&codec->output, datum));
+        return output_value(codec, datum);
     default:
         return blob_value(codec, datum);
     }
@@ -97,10 +106,12 @@ static Datum blob_datum(const Codec *codec, SmoteValue blob)
     return varlena_datum(blob);
 }
 
-static const char *digits_of(SmoteValue number)
+static Datum input_datum(Codec *codec, SmoteValue value)
 {
-    return number.type == SMOTE_INTEGER ? psprintf(INT64_FORMAT, number.integer)
-                                        : double_to_shortest_decimal(number.real);
+    char *text = value.type == SMOTE_INTEGER ? psprintf(INT64_FORMAT, value.integer)
+                 : value.type == SMOTE_REAL  ? double_to_shortest_decimal(value.real)
+                                             : (char *)value.bytes;
+    return InputFunctionCall(&codec->input, text, codec->io_parameter, codec->typmod);
 }
 
 Datum codec_other_datum(Codec *codec, SmoteValue value)
@@ -126,20 +137,18 @@ Datum codec_other_datum(Codec *codec, SmoteValue value)
     case AS_TIMESTAMP:
         if (is_infinite)
             return TimestampGetDatum(value.real < 0 ? DT_NOBEGIN : DT_NOEND);
-        if (codec->typmod < 0)
-            return TimestampGetDatum(value.integer);
-        /* The core rounds in doubles, which lose microseconds some centuries from 2000. */
-        return DirectFunctionCall2(timestamp_scale, TimestampGetDatum(value.integer),
-                                   Int32GetDatum(codec->typmod));
+        return TimestampGetDatum(value.integer);
     case AS_TEXT:
         if (codec->base_type != BPCHAROID || codec->typmod < 0)
             return varlena_datum(value);
         return DirectFunctionCall3(bpchar, varlena_datum(value), Int32GetDatum(codec->typmod),
                                    BoolGetDatum(false));
+    case AS_NUMERIC: {
+        Datum numeric = smote_is_number(value) ? number_as_numeric(codec, value) : (Datum)0;
+        return numeric ? numeric : input_datum(codec, value);
+    }
     case AS_OUTPUT:
-        return InputFunctionCall(&codec->input,
-                                 (char *)(smote_is_number(value) ? digits_of(value) : value.bytes),
-                                 codec->io_parameter, codec->typmod);
+        return input_datum(codec, value);
     default:
         return blob_datum(codec, value);
     }

@@ -17,7 +17,8 @@ typedef enum Representation {
     AS_DATE,
     AS_TIMESTAMP,
     AS_TEXT,
-    AS_OUTPUT, /* the text that the type's own functions write and read */
+    AS_NUMERIC, /* a number where that loses nothing, and otherwise text */
+    AS_OUTPUT,  /* the text that the type's own functions write and read */
     /* The rest are blobs of the Datum's bytes. */
     AS_OPAQUE,
     AS_INTERVAL,
@@ -72,6 +73,21 @@ SmoteValue codec_text(Codec *codec, SmoteValue value);
 /* As to_json() would; see their namesakes in SmoteSource. */
 size_t codec_print_number(const Codec *codec, SmoteValue number, char text[SMOTE_NUMBER_CAPACITY]);
 bool codec_append_json(Codec *codec, SmoteValue value, SmoteText *json);
+
+/* numeric.c: these give NULL, or 0, for a value that must go through text. */
+SmoteValue numeric_as_number(const Codec *codec, Datum datum);
+Datum number_as_numeric(const Codec *codec, SmoteValue number);
+
+static inline int numeric_typmod_precision(int32 typmod)
+{
+    return (typmod - VARHDRSZ) >> 16;
+}
+
+/* It is the low eleven bits, signed. */
+static inline int numeric_typmod_scale(int32 typmod)
+{
+    return (((typmod - VARHDRSZ) & 0x7ff) ^ 1024) - 1024;
+}
 
 /* packed.c: arrays, vectors and intervals as numbers. */
 const SmoteValue *codec_unpack(Codec *codec, SmoteValue packed, size_t *count);

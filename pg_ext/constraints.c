@@ -11,7 +11,6 @@
 #include "utils/rel.h"
 
 #include "expressions.h"
-#include "host/constraints.h"
 
 typedef struct Evaluator {
     Node *tree;
@@ -124,8 +123,14 @@ static SmoteValue run(Source *source, const SmoteExpression *expression, Evaluat
     Datum datum = ExecEvalExpr(evaluator->state, evaluator->context, &is_null);
     if (!expression->generates)
         return smote_integer(is_null || DatumGetBool(datum));
-    return is_null ? smote_null()
-                   : codec_value(&source->codecs[expression->generated_column], datum);
+    if (is_null)
+        return smote_null();
+    SmoteValue value = codec_value(&source->codecs[expression->generated_column], datum);
+    if (!smote_has_bytes(value))
+        return value;
+    /* The core expects a zero after the bytes. */
+    return smote_bytes(value.type, memcpy(palloc0(value.size + 1), value.bytes, value.size),
+                       value.size);
 }
 
 static void prepare(Source *source, Evaluator *evaluator)

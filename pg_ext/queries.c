@@ -87,11 +87,10 @@ static bool can_narrow(SmoteSource *base, size_t label)
         return false;
     const Codec *codec = &source->codecs[label];
     SmoteKind kind = base->columns[label].kind;
-    bool has_built_in_equality =
-        kind == SMOTE_KIND_ENUM
-            ? codec->type == codec->base_type
-            : kind != SMOTE_KIND_OTHER && !base->columns[label].packed &&
-                  (codec->representation != AS_OUTPUT || kind == SMOTE_KIND_DECIMAL);
+    bool has_built_in_equality = kind == SMOTE_KIND_ENUM
+                                     ? codec->type == codec->base_type
+                                     : kind != SMOTE_KIND_OTHER && !base->columns[label].packed &&
+                                           codec->representation != AS_OUTPUT;
     StringInfoData sql;
     Read read = read_of_columns(source, &sql);
     return has_built_in_equality && source->kind != RELKIND_VIEW && !read_is_volatile(&read);

@@ -147,6 +147,10 @@ static void describe_columns(Source *source, SmoteConstraint *constraints)
                    attribute->attcollation, &columns[count]);
         source->attributes[count++] = i;
     }
+    if (count == 0)
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+                errmsg("\"%s\" has no columns", source->base.name),
+                errhint("Name a table or view that has some."));
     source->base.columns = columns;
     source->base.column_count = count;
 }

@@ -26,7 +26,7 @@ static const struct {
 } BUILT_IN_TYPES[] = {
     {FLOAT8OID, AS_FLOAT8, SMOTE_KIND_FLOAT},      {FLOAT4OID, AS_FLOAT4, SMOTE_KIND_FLOAT},
     {INT8OID, AS_INT8, SMOTE_KIND_INTEGER},        {INT4OID, AS_INT4, SMOTE_KIND_INTEGER},
-    {INT2OID, AS_INT2, SMOTE_KIND_INTEGER},        {NUMERICOID, AS_OUTPUT, SMOTE_KIND_DECIMAL},
+    {INT2OID, AS_INT2, SMOTE_KIND_INTEGER},        {NUMERICOID, AS_NUMERIC, SMOTE_KIND_DECIMAL},
     {MONEYOID, AS_INT8, SMOTE_KIND_MONEY},         {BOOLOID, AS_BOOL, SMOTE_KIND_BOOLEAN},
     {DATEOID, AS_DATE, SMOTE_KIND_TIME},           {TIMEOID, AS_INT8, SMOTE_KIND_TIME},
     {TIMESTAMPOID, AS_TIMESTAMP, SMOTE_KIND_TIME}, {TIMESTAMPTZOID, AS_TIMESTAMP, SMOTE_KIND_TIME},
@@ -123,9 +123,8 @@ static void describe_precision(const Codec *codec, SmoteColumn *column)
         codec->representation == AS_FLOAT4 || codec->representation == AS_VECTOR;
     switch (codec->base_type) {
     case NUMERICOID:
-        /* The scale is the low eleven bits, signed. */
         column->has_scale = typmod >= VARHDRSZ;
-        column->scale = (((typmod - VARHDRSZ) & 0x7ff) ^ 1024) - 1024;
+        column->scale = numeric_typmod_scale(typmod);
         break;
     case MONEYOID: {
         int digits = (unsigned char)PGLC_localeconv()->frac_digits;
@@ -169,8 +168,7 @@ static void describe_range(const Codec *codec, SmoteColumn *column)
         break;
     case NUMERICOID:
         if (column->has_scale) {
-            int digits = (codec->typmod - VARHDRSZ) >> 16;
-            double bound = pow(10, digits - column->scale);
+            double bound = pow(10, numeric_typmod_precision(codec->typmod) - column->scale);
             double most = fmin(bound - pow(10, -column->scale), nextafter(bound, 0));
             set_range(column, -most, most);
         }

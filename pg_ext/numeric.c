@@ -1,0 +1,106 @@
+/*
+ * A numeric as a double or an integer, wherever that gives back the same value and scale. Going
+ * through text instead would take most of a call's time. The layout is that of numeric's short form
+ * on disk, which pg_upgrade relies on: a 16-bit header, then 16-bit digits in base 10,000.
+ */
+#include "codec.h"
+
+#include <math.h>
+
+enum {
+    FORM_MASK = 0xC000,
+    SHORT_FORM = 0x8000,
+    NEGATIVE = 0x2000,
+    SCALE_SHIFT = 7,
+    SCALE_MASK = 0x3F,
+    WEIGHT_MASK = 0x7F, /* signed; the first digit counts 10,000 to this power */
+    WEIGHT_SIGN = 0x40,
+
+    BASE = 10000,
+    BASE_DECIMALS = 4,
+    MAX_DIGITS = 5,
+    MAX_SCALE = 22 /* a double holds no higher power of ten */
+};
+
+/* A double tells apart all decimals of 15 figures. */
+static const double EXACT_LIMIT = 1e15;
+static const double POWERS_OF_TEN[MAX_SCALE + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+SmoteValue numeric_as_number(const Codec *codec, Datum datum)
+{
+    const struct varlena *stored = PG_DETOAST_DATUM_PACKED(datum);
+    uint16 words[1 + MAX_DIGITS] = {0};
+    int count = (int)(VARSIZE_ANY_EXHDR(stored) / sizeof *words) - 1;
+    for (int i = 0; i <= count && i <= MAX_DIGITS; i++)
+        memcpy(&words[i], VARDATA_ANY(stored) + i * sizeof *words, sizeof *words);
+    int scale = words[0] >> SCALE_SHIFT & SCALE_MASK;
+    int weight = ((words[0] & WEIGHT_MASK) ^ WEIGHT_SIGN) - WEIGHT_SIGN;
+    if ((words[0] & FORM_MASK) != SHORT_FORM || count > MAX_DIGITS || scale > MAX_SCALE)
+        return smote_null();
+
+    /* The value times 10^scale. Each step is exact unless the result is past the limit. */
+    double scaled = 0;
+    for (int i = 0; i < count; i++) {
+        int power = (weight - i) * BASE_DECIMALS + scale;
+        if (power > MAX_SCALE)
+            return smote_null();
+        scaled +=
+            power >= 0 ? words[1 + i] * POWERS_OF_TEN[power] : words[1 + i] / POWERS_OF_TEN[-power];
+    }
+    /* Without a declared scale, only text can tell 1.50 from 1.5. */
+    if (scaled >= EXACT_LIMIT || (codec->typmod < 0 && scale > 0 && (int64)scaled % 10 == 0))
+        return smote_null();
+    scaled = words[0] & NEGATIVE ? -scaled : scaled;
+    return scale == 0 ? smote_integer((int64)scaled) : smote_real(scaled / POWERS_OF_TEN[scale]);
+}
+
+static Datum make_numeric(bool negative, uint64 scaled, int scale)
+{
+    int fraction_digits = (scale + BASE_DECIMALS - 1) / BASE_DECIMALS;
+    uint64 rest = scaled * (uint64)POWERS_OF_TEN[fraction_digits * BASE_DECIMALS - scale];
+    int weight = scaled ? -fraction_digits - 1 : 0, count = 0;
+    uint16 digits[MAX_DIGITS]; /* the last comes first, and zeros at the end are left out */
+    for (; rest > 0; rest /= BASE, weight++)
+        if (count > 0 || rest % BASE != 0)
+            digits[count++] = (uint16)(rest % BASE);
+
+    size_t size = VARHDRSZ + (1 + count) * sizeof(uint16);
+    struct varlena *numeric = palloc(size);
+    SET_VARSIZE(numeric, size);
+    uint16 *word = (uint16 *)VARDATA(numeric);
+    *word = (uint16)(SHORT_FORM | (negative && scaled ? NEGATIVE : 0) | scale << SCALE_SHIFT |
+                     (weight & WEIGHT_MASK));
+    while (count > 0)
+        *++word = digits[--count];
+    return PointerGetDatum(numeric);
+}
+
+/* The most decimals that leave a number 15 figures. */
+static int widest_scale(double size)
+{
+    int scale = MAX_SCALE;
+    while (scale > 0 && size * POWERS_OF_TEN[scale] >= EXACT_LIMIT)
+        scale--;
+    return scale;
+}
+
+Datum number_as_numeric(const Codec *codec, SmoteValue number)
+{
+    double real = smote_as_real(number), size = fabs(real);
+    bool has_scale = codec->typmod >= 0;
+    int scale = has_scale ? numeric_typmod_scale(codec->typmod) : widest_scale(size);
+    int precision = has_scale ? Min(numeric_typmod_precision(codec->typmod), MAX_SCALE) : MAX_SCALE;
+    if (scale < 0 || scale > MAX_SCALE)
+        return (Datum)0;
+    double product = size * POWERS_OF_TEN[scale] + 0.5;
+    if (!(product < EXACT_LIMIT && product < POWERS_OF_TEN[precision]))
+        return (Datum)0;
+    int64 scaled = (int64)product;
+    if ((double)scaled / POWERS_OF_TEN[scale] != size)
+        return (Datum)0;
+    for (; !has_scale && scale > 0 && scaled % 10 == 0; scale--)
+        scaled /= 10;
+    return make_numeric(real < 0, (uint64)scaled, scale);
+}

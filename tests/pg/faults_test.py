@@ -6,6 +6,7 @@ import os
 import re
 import resource
 import signal
+from pathlib import Path
 
 from watching import PATIENCE, pid_of, start, wait_until
 
@@ -30,7 +31,8 @@ CREATE FUNCTION stall() RETURNS boolean STABLE LANGUAGE sql AS 'SELECT pg_sleep(
 
 @functools.cache
 def database():
-    db = Postgres(Server({"smote.threads": 3, "shared_buffers": "32MB", "autovacuum": "off"}))
+    settings = {"smote.threads": 3, "shared_buffers": "32MB", "autovacuum": "off"}
+    db = Postgres(Server(settings | {"temp_file_limit": "4GB"}))
     db.execute(TABLES)
     return db
 
@@ -164,7 +166,7 @@ def progress_shows_in_pg_stat_activity():
 @test
 def a_scan_that_is_given_up_leaves_nothing():
     rows = f"SELECT data FROM {PHASES['storing'][0].removesuffix(' WITH ORDINALITY')}"
-    spill = "SET LOCAL smote.memory_limit = '48MB'"
+    spill = "SET LOCAL smote.memory_limit = '80MB'; SET LOCAL temp_file_limit = '100MB'"
     with leaving_nothing() as (db, watcher):
         db.execute(f"BEGIN; {spill}; DECLARE paused CURSOR FOR {rows}; MOVE 30000 IN paused")
         assert has_temporary_file(watcher)
@@ -172,6 +174,50 @@ def a_scan_that_is_given_up_leaves_nothing():
         db.execute("COMMIT")
     with leaving_nothing() as (db, _), raises("division by zero"):
         db.execute(f"{spill}; SELECT data, 1 / (30000 - row_number() OVER ()) FROM ({rows}) AS r")
+
+
+@test
+def the_memory_limit_bounds_the_connection():
+    call = "SELECT x0 FROM smote(NULL::large, 'label', k => 1, filter => 'x0 < 0.3')"
+
+    def megabytes():
+        status = Path(f"/proc/{pid_of(db)}/status").read_text()
+        return int(re.search(r"RssAnon:\s*(\d+)", status)[1]) / 1024
+
+    with leaving_nothing() as (db, _):
+        db.execute("SET smote.memory_limit = '32MB'; SET work_mem = '64kB'; BEGIN")
+        rows = db.column(call)
+        before = megabytes()
+        for i in range(12):
+            db.execute(f"DECLARE c{i} CURSOR FOR {call}; MOVE 1 IN c{i}")
+        assert megabytes() < before + 32, f"{megabytes() - before} MB"
+        equal(db.column("FETCH ALL IN c11"), rows[1:])
+        rescans = f"SELECT ({call} OFFSET i LIMIT 1) FROM unnest('{{5, 0, 9}}'::int[]) i"
+        equal(db.column(rescans), [rows[5], rows[0], rows[9]])
+        db.execute("COMMIT")
+        equal(db.column(" UNION ALL ".join([call] * 6)), rows * 6)
+
+
+@test
+def compressed_values_are_spilled_as_they_are_stored():
+    with leaving_nothing() as (db, _):
+        db.execute("""BEGIN; CREATE TABLE prose AS
+            SELECT random() AS x, repeat(md5(i::text), 3000) AS a, 'between' || i % 2 AS b,
+                repeat(md5(i::text), i % 9 * 40)::bytea AS c, i % 10 = 0 AS label
+            FROM generate_series(1, 300) i""")
+        calls = [
+            "smote(NULL::prose, 'label')",
+            "tomek_links('prose', 'label')",
+            "smote_classes('prose', 'label')",
+            "smote_columns('prose', 'label')",
+        ]
+        digests = [f"SELECT sum(hashtext(r::text)) FROM {call} r" for call in calls]
+        digests[1] = f"SELECT sum(hashtext(data::text)) FROM {calls[1]}"
+        expected = [db.value(digest) for digest in digests]
+        db.execute("""SET LOCAL smote.memory_limit = '24MB'; SET LOCAL work_mem = '1GB';
+                      SET LOCAL temp_file_limit = '1MB'""")
+        equal([db.value(digest) for digest in digests], expected)
+        db.execute("ROLLBACK")
 
 
 @test

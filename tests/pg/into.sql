@@ -20,7 +20,7 @@ CREATE TABLE t (
     id serial PRIMARY KEY,
     shop int NOT NULL REFERENCES shops,
     price numeric(8, 2) NOT NULL CHECK (price > 0),
-    quantity int NOT NULL CHECK (quantity > 0),
+    quantity int NOT NULL CHECK (quantity % 2 = 1),
     total numeric GENERATED ALWAYS AS (price * quantity) STORED,
     label boolean NOT NULL);
 INSERT INTO t (shop, price, quantity, label)

@@ -15,6 +15,7 @@ CREATE TABLE allowed AS TABLE t;
 INSERT INTO t SELECT i, 0.5, 'secret', CASE WHEN i = 151 THEN 'secret' WHEN i < 160 THEN 'few'
                                        ELSE 'many' END, true
 FROM generate_series(151, 200) i;
+CREATE TABLE earlier AS SELECT -id AS id, x + 1 AS x, note, label, hidden FROM allowed;
 CREATE TABLE closed.t AS TABLE allowed;
 CREATE TABLE private AS TABLE t;
 CREATE TABLE by_column AS TABLE allowed;
@@ -22,7 +23,7 @@ CREATE VIEW some_columns AS SELECT x, label FROM by_column;
 CREATE VIEW barrier WITH (security_barrier) AS SELECT * FROM private WHERE NOT hidden;
 ALTER TABLE t ENABLE ROW LEVEL SECURITY;
 CREATE POLICY open_rows ON t USING (NOT hidden);
-GRANT SELECT ON t, allowed, closed.t, some_columns, barrier TO analyst;
+GRANT SELECT ON t, allowed, earlier, closed.t, some_columns, barrier TO analyst;
 GRANT SELECT (id, x, label, hidden) ON by_column TO analyst;
 SET LOCAL ROLE analyst;
 
@@ -33,7 +34,7 @@ CREATE TEMP TABLE calls (call) AS VALUES
     ($$smote(NULL::%s, 'label', emit => 'synthetic', filter => 'x > 0')$$),
     ($$adasyn(NULL::%s, 'label')$$),
     ($$smote_classes('%s', 'label')$$),
-    ($$smote_evaluate('allowed', '%s', 'label')$$);
+    ($$smote_evaluate('earlier', '%s', 'label')$$);
 
 SELECT throws_ok('SELECT ' || format(call, source), '42501', message, format(call, source))
 FROM (TABLE calls UNION ALL VALUES ($$smote_into('own.made', '%s', 'label')$$)) AS calls, (VALUES

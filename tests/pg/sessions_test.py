@@ -81,6 +81,7 @@ def views_survive_dump_and_restore(db):
         CREATE VIEW typed AS SELECT * FROM smote(NULL::t, 'label', filter => 'x > 1');
         CREATE VIEW report AS SELECT * FROM smote_classes('t', 'label');
         CREATE MATERIALIZED VIEW stored AS SELECT * FROM smote(NULL::t, 'label');
+        CREATE MATERIALIZED VIEW counted AS SELECT * FROM smote_classes('t'::regclass, 'label');
         ALTER TABLE t ADD PRIMARY KEY (n);
         SELECT smote_into('made', 't', 'label');
         REFRESH MATERIALIZED VIEW stored;
@@ -89,8 +90,26 @@ def views_survive_dump_and_restore(db):
     name = db.server.create_database(extension=False)
     subprocess.run(db.server.client("pg_restore", "-e", "-d", name), input=dump, check=True)
     with Postgres(db.server, name) as restored:
-        for view in "by_name", "by_oid", "typed", "report", "stored", "roles":
+        for view in "by_name", "by_oid", "typed", "report", "stored", "counted", "roles":
             equal(restored.rows(f"TABLE {view}"), db.rows(f"TABLE {view}"))
+
+
+@on_postgres
+def a_name_that_the_search_path_hides_is_told_of_regclass(db):
+    db.execute(f"""{TABLE}; CREATE VIEW by_name AS SELECT * FROM smote_classes('t', 'label');
+                   SET search_path = ''""")
+    with raises("no such table.*::regclass", "42P01"):
+        db.execute("TABLE public.by_name")
+
+
+@on_postgres
+def a_filter_leaves_the_progress_of_a_copy(db):
+    db.execute(TABLE)
+    query = """COPY (SELECT (SELECT count(*) FROM pg_stat_progress_copy
+                             WHERE pid = pg_backend_pid() AND command = 'COPY TO' AND x > 0)
+                     FROM smote(NULL::t, 'label', filter => 'x > 0') LIMIT 1) TO STDOUT"""
+    with db.raw.cursor().copy(query) as copy:
+        equal(list(copy.rows()), [("1",)])
 
 
 @test
@@ -136,7 +155,7 @@ GOOD_CALLS = [
     "smote(NULL::t, 'label', emit => 'synthetic', filter => 'x > 0')",
     """adasyn('t'::regclass, 'label', roles => '{"n": "category"}')""",
     "smote_classes('t', 'label')",
-    "smote_evaluate('t', 't', 'label')",
+    "smote_evaluate('t', 'other', 'label')",
 ]
 BAD_CALLS = [
     "smote('absent', 'label')",
@@ -154,7 +173,7 @@ def private_kilobytes(db):
 
 @on_postgres
 def ten_thousand_calls_do_not_grow_a_backend(db):
-    db.execute(TABLE)
+    db.execute(f"{TABLE}; CREATE TABLE other AS TABLE t; UPDATE other SET id = -id, x = -x")
     good = "".join(f"PERFORM count(*) FROM {call};" for call in GOOD_CALLS)
     bad = "".join(
         f"BEGIN PERFORM {call}; ASSERT false; EXCEPTION WHEN OTHERS THEN END;" for call in BAD_CALLS

@@ -23,7 +23,7 @@ CREATE PROCEDURE fill(state int) LANGUAGE sql AS $$
     FROM generate_series(1, 60 + state % 11) i $$;
 CALL fill(2);
 CREATE TABLE copy AS TABLE t;
-CREATE TABLE other AS TABLE v"""
+CREATE TABLE other AS SELECT -id AS id, state, x + 0.01 AS x, label FROM v"""
 
 CHANGES = [
     "DELETE FROM t; CALL fill({})",
@@ -112,6 +112,60 @@ def a_typed_call_fails_if_the_row_type_changes_under_it(db):
     db.execute("CREATE VIEW typed AS SELECT * FROM smote(NULL::copy, 'label')")
     db.execute("ALTER TABLE copy ADD extra int")
     equal(len(db.rows("TABLE typed")), 2 * class_sizes(2)[1])
+
+
+@on_postgres
+def a_prepared_statement_notices_a_wider_column(db):
+    db.execute("""CREATE TABLE t AS SELECT sqrt(i) AS x, 'abc'::varchar(3) AS w, i <= 8 AS label
+                  FROM generate_series(1, 30) i;
+                  CREATE TABLE narrow (LIKE t)""")
+    for call in "smote(NULL::t, 'label')", "smote(NULL::t, 'label') WITH ORDINALITY":
+        for is_planned in False, True:
+            db.execute(f"PREPARE fill AS INSERT INTO narrow SELECT x, w, label FROM {call}")
+            if is_planned:
+                db.execute("EXECUTE fill")
+            db.execute("ALTER TABLE t ALTER w TYPE varchar(10); UPDATE t SET w = 'abcdefghij'")
+            with raises("do not match", "42804"):
+                db.execute("EXECUTE fill")
+            with raises("too long", "22001"):
+                db.execute("EXECUTE fill")
+            db.execute("DEALLOCATE fill; ALTER TABLE t ALTER w TYPE varchar(3) USING 'abc'")
+
+
+@on_postgres
+def a_row_that_another_updates_is_checked_again(db):
+    db.execute(SCHEMA)
+    bases = "SELECT base FROM smote('t', 'label') WHERE base IS NOT NULL"
+    both = f"{bases} UNION ALL SELECT base FROM adasyn('t', 'label')"
+    for statement, count in [
+        (f"UPDATE w SET n = 1 WHERE id::text IN ({both}) RETURNING id", 3),
+        (f"UPDATE w SET n = 1 WHERE n > 99 OR id::text IN ({bases}) RETURNING id", 3),
+        (f"SELECT id FROM w WHERE id::text IN ({both}) FOR UPDATE", 3),
+        (f"DELETE FROM w WHERE n = 9 OR id::text NOT IN ({bases}) RETURNING id", 0),
+    ]:
+        db.execute("CREATE TABLE w AS SELECT id, 9 AS n FROM t WHERE id <= 3")
+        with db.another() as other:
+            db.execute("BEGIN; UPDATE w SET n = 0")
+            running = start(other, statement)
+            wait_until(lambda: waits_for_lock(db, pid_of(other)), running)
+            db.execute("COMMIT")
+            equal((statement, len(running.result(PATIENCE))), (statement, count))
+        db.execute("DROP TABLE w")
+
+
+@on_postgres
+def two_replaces_at_once_leave_one_set_of_rows(db):
+    db.execute(f"{SCHEMA}; CREATE TABLE train (LIKE copy)")
+    replace = """SELECT smote_into('train', 'copy', 'label', 'smote', '{"if_exists": "replace"}')"""
+    with db.another() as other, db.another() as reader:
+        db.execute("BEGIN")
+        rows = db.value(replace)
+        running = start(other, replace)
+        wait_until(lambda: waits_for_lock(db, pid_of(other)), running)
+        equal(reader.value("SELECT count(*) FROM train"), 0)
+        db.execute("COMMIT")
+        running.result(PATIENCE)
+        equal(reader.value("SELECT count(*) FROM train"), rows)
 
 
 @on_postgres

@@ -29,7 +29,7 @@ CREATE TEMP TABLE cases (type, role, value) AS VALUES
     ('citext', 'category', $$'Ab' || i % 3$$),
     ('name', 'category', $$'n' || i % 3$$),
     ('"char"', 'category', 'chr(65 + i % 3)'),
-    ('uuid', 'carried', 'md5(i::text)'),
+    ('uuid', 'category', 'md5((i % 3)::text)'),
     ('date', 'time', $$CASE i WHEN 1 THEN 'infinity' ELSE date '0001-01-01' + i * 99999 END$$),
     ('time', 'time', $$time '24:00' - i * interval '17 min 0.000001 s'$$),
     ('time(0)', 'time', $$time '01:00' + i * interval '17 min 1 s'$$),
@@ -96,8 +96,8 @@ BEGIN
     RETURN NEXT ok(same_images(from_json, 'TABLE made'), type || ': the JSON form agrees');
     RETURN NEXT ok(same_images(format(through_text, type, 'made'), 'TABLE made'),
                    type || ': synthetic values are valid');
-    EXECUTE 'SELECT count(*) FROM made WHERE v::text NOT IN (SELECT v::text FROM t WHERE label)
-             AND id IS NULL' INTO novel;
+    EXECUTE $q$SELECT count(*) FROM smote(NULL::t, 'label', rules => 'none', emit => 'synthetic')
+               WHERE v::text NOT IN (SELECT v::text FROM t WHERE label)$q$ INTO novel;
     RETURN NEXT is(novel > 0, role IN ('number', 'integer', 'time'),
                    type || ': only numbers and times are interpolated');
 
@@ -109,7 +109,7 @@ BEGIN
                    type || ': and the same as JSON');
     RETURN NEXT lives_ok($q$SELECT smote_audit('released', 't', 'label'), smote_plot('t', 'label'),
                             smote_nearest_real('released', 't', 'label'),
-                            smote_evaluate('made', 't', 'label')$q$, type || ': reports run');
+                            smote_compare('t', 'label', '["smote"]', folds => 2)$q$, type || ': reports run');
     DROP TABLE t, made, released;
 END $$;
 
@@ -134,6 +134,20 @@ SELECT 'vector' IN (SELECT name FROM pg_available_extensions) AS has_pgvector \g
 \else
     SELECT skip('pgvector is not installed');
 \endif
+
+-- Numerics of every length, weight and scale come back with the same bytes.
+SELECT setseed(0.5) AS seeded \gset
+CREATE TABLE t AS
+SELECT v AS plain, trim_scale(v) AS trimmed, (v % 1e10)::numeric(12, 2) AS cents, v::numeric(40, 0) AS whole,
+    (v % 1e15)::numeric(19, 4) AS wide, (v % 1e-8)::numeric(22, 22) AS tiny, i % 10 = 0 AS label
+FROM generate_series(1, 4000) i,
+     LATERAL (SELECT format('%s%se%s', repeat('-', i % 2), left((random() * 1e18)::int8::text, i % 19 + 1),
+                            (random() * 36)::int - 26)::numeric * (i % 97 > 0)::int AS v) AS value;
+SELECT is(smote_into('made', 't', 'label'), 7200::bigint, 'numerics: balanced');
+SELECT ok(same_images('TABLE made LIMIT 4000', 'TABLE t'), 'numerics: originals are untouched');
+SELECT ok(same_images('SELECT (m::text::t).* FROM made m', 'TABLE made'),
+          'numerics: each is stored as the server would store it');
+DROP TABLE t, made;
 
 -- Large values
 CREATE TABLE t (id int PRIMARY KEY, outside text, squeezed text, numbers float8[], label boolean);
@@ -170,7 +184,7 @@ SELECT is(smote_into('made', 't', 'label', 'smote', '{"roles": {"huge": "carried
 SELECT ok(same_images($$SELECT r.* FROM smote('t', 'label', roles => '{"huge": "carried"}'), json_populate_record(NULL::t, data) r$$,
                       'TABLE made'), 'compressed: the JSON agrees');
 SELECT is(count(*), 4::bigint, 'compressed: a changed array is written afresh')
-FROM made WHERE sparse[1] <> round(sparse[1]);
+FROM smote(NULL::t, 'label', roles => '{"huge": "carried"}', rules => 'none') WHERE sparse[1] <> round(sparse[1]);
 SELECT is(smote_into('traced', 't', 'label', 'smote', '{"provenance": true, "roles": {"huge": "carried"}}'), 16::bigint, 'compressed: with provenance');
 SELECT is(count(*), 4::bigint, 'compressed: keys name the parents') FROM traced
 WHERE smote_base IN (SELECT id FROM t) AND smote_neighbor IN (SELECT id FROM t) AND smote_base <> smote_neighbor;
@@ -217,10 +231,12 @@ CREATE TABLE keyed AS SELECT i::required AS id, x, label FROM t, int4(serial_no)
 CREATE TABLE stepped AS SELECT (serial_no * 10)::tens AS x, label FROM t;
 CREATE TABLE stepped_array AS SELECT ARRAY[x] AS x, label FROM stepped;
 SELECT throws_ok($$SELECT smote(NULL::keyed, 'label')$$, '23502', NULL, 'a key that cannot be NULL');
-SELECT throws_ok($$SELECT smote('stepped', 'label')$$, '23514', NULL, 'a domain with gaps');
-SELECT throws_ok($$SELECT smote_into('no', 'stepped_array', 'label')$$, '23514', NULL,
+SELECT lives_ok($$SELECT smote('stepped', 'label')$$, 'a domain with gaps is a rule');
+SELECT throws_ok($$SELECT smote('stepped', 'label', rules => 'none')$$, '23514', NULL,
+                 'which plain interpolation breaks');
+SELECT throws_ok($$SELECT smote_into('no', 'stepped_array', 'label', 'smote', '{"rules": "none"}')$$, '23514', NULL,
                  'an array of such a domain');
-SELECT lives_ok($$SELECT smote('stepped', 'label', roles => '{"x": "category"}')$$,
+SELECT lives_ok($$SELECT smote('stepped', 'label', roles => '{"x": "category"}', rules => 'none')$$,
                 'a role that keeps real values is the remedy');
 
 SET LOCAL extra_float_digits = -5;

@@ -6,7 +6,8 @@
 
 enum {
     HEAP_ROWS = 3,
-    ROWS_PER_INNER_HEAP = 200,
+    ROWS_PER_INNER_HEAP = 20,
+    MOST_OUTER_CODES = 3,
     HEAP_HEIGHT = 3, /* a heap has this many times the rows of the numbers beside it */
     LEVELS_BESIDE = 3,
     ROWS_PER_FEW_VALUE = 3,
@@ -118,7 +119,9 @@ typedef struct Histogram {
     const double *values;
     double *rows;
     size_t count;
+    double all_rows;
     const Precision *precision; /* or NULL */
+    bool whole;
     /* Its gaps are mostly even, as when whole numbers have been rescaled. */
     bool regular;
 } Histogram;
@@ -172,13 +175,32 @@ static double heap_evidence(const Histogram *histogram, size_t level, ptrdiff_t 
 
 static bool is_heap(const Histogram *histogram, size_t level)
 {
-    /* Two rows can show a code such as 999, if it lies far beyond the rest. */
-    bool outermost = histogram->precision && (level == 0 || level + 1 == histogram->count);
-    if (histogram->rows[level] < HEAP_ROWS - outermost)
+    if (histogram->rows[level] < HEAP_ROWS)
         return false;
-    double needed = HEAP_EVIDENCE + (outermost ? 0 : portable_log((double)histogram->count));
+    double needed = HEAP_EVIDENCE + portable_log((double)histogram->count);
     return heap_evidence(histogram, level, -1) >= needed &&
            heap_evidence(histogram, level, 1) >= needed;
+}
+
+/*
+ * Marks a heap at one end of the numbers, or a few codes that lie apart there, such as 998 and 999.
+ * `inward` is 1 for the low end and -1 for the high one. Two rows are enough to show a code.
+ */
+static void mark_outer_values(const Histogram *histogram, ptrdiff_t inward, bool *special)
+{
+    size_t outermost = inward > 0 ? 0 : histogram->count - 1, level = outermost;
+    double least_rows = histogram->precision ? 2 : HEAP_ROWS;
+    for (size_t i = 0; i < MOST_OUTER_CODES && 2 * i + 1 < histogram->count;
+         i++, level += (size_t)inward) {
+        if (histogram->rows[level] < least_rows)
+            return;
+        double gap = gap_after(histogram, inward > 0 ? level : level - 1);
+        if ((i > 0 && gap < 3 * spacing_at(histogram, level)) ||
+            heap_evidence(histogram, level, inward) < HEAP_EVIDENCE)
+            continue;
+        for (size_t j = SMOTE_MIN(level, outermost); j <= SMOTE_MAX(level, outermost); j++)
+            special[j] = true;
+    }
 }
 
 /* How unlikely it is that the possible numbers between two repeated ones would hold no row. */
@@ -218,6 +240,9 @@ static bool is_list(const Histogram *histogram, size_t heaps)
         evidence += of_gap;
         wide_gaps += of_gap > HEAP_EVIDENCE && gap_after(histogram, i) > 10 * spacing;
     }
+    /* Codes are whole. Fares and readings repeat too, so fractions must nearly all do so. */
+    if (!histogram->whole && histogram->count > FEW_VALUES && repeated * 10 < histogram->count * 9)
+        return false;
     bool mostly_repeated = repeated * 2 >= histogram->count;
     if (histogram->regular)
         return mostly_repeated && wide_gaps >= WIDE_GAPS_AMONG_CODES;
@@ -281,31 +306,40 @@ static void add_rule(Learner *learner, size_t column, const Histogram *histogram
     learner->columns[column].special = special;
 }
 
+/* Returns how many heaps there are, including those that are too small to be worth a rule. */
+static size_t mark_heaps(const Histogram *histogram, bool *special)
+{
+    size_t heaps = 0;
+    for (size_t i = 0; i < histogram->count; i++) {
+        if (!is_heap(histogram, i))
+            continue;
+        heaps++;
+        special[i] = histogram->values[i] == 0 ||
+                     histogram->rows[i] * ROWS_PER_INNER_HEAP >= histogram->all_rows;
+    }
+    mark_outer_values(histogram, 1, special);
+    mark_outer_values(histogram, -1, special);
+    return heaps;
+}
+
 void find_special_values(Learner *learner, size_t column)
 {
     SmoteJob *job = learner->table->job;
-    const Excerpt *excerpt = learner->excerpt;
-    const ExcerptColumn *held = &excerpt->columns[column];
+    const ExcerptColumn *held = &learner->excerpt->columns[column];
     Histogram histogram = {held->values, SMOTE_NEW(job, double, held->level_count),
-                           held->level_count, .precision = learner->columns[column].precision};
-    count_rows(&histogram, excerpt, held);
-    double rows = 0;
+                           held->level_count, .precision = learner->columns[column].precision,
+                           .whole = held->integers != NULL};
+    count_rows(&histogram, learner->excerpt, held);
     for (size_t i = 0; i < histogram.count; i++)
-        rows += histogram.rows[i];
-    if (rows > (double)histogram.count) {
+        histogram.all_rows += histogram.rows[i];
+    if (histogram.all_rows > (double)histogram.count) {
         histogram.regular = is_regular(&histogram);
-        bool *heaps = SMOTE_NEW(job, bool, histogram.count);
-        size_t heap_count = 0, large_heaps = 0;
-        for (size_t i = 0; i < histogram.count; i++) {
-            heap_count += heaps[i] = is_heap(&histogram, i);
-            /* A small heap amid ordinary numbers is not worth a rule. */
-            heaps[i] &= i == 0 || i + 1 == histogram.count ||
-                        histogram.rows[i] * ROWS_PER_INNER_HEAP >= rows;
-            large_heaps += heaps[i];
-        }
-        bool only = heap_count == histogram.count || is_list(&histogram, heap_count);
-        if (only || large_heaps > 0)
-            add_rule(learner, column, &histogram, heaps, only);
+        bool *special = SMOTE_NEW(job, bool, histogram.count);
+        size_t heaps = mark_heaps(&histogram, special);
+        bool only = heaps == histogram.count || is_list(&histogram, heaps);
+        if (only || memchr(special, true, histogram.count))
+            add_rule(learner, column, &histogram, special, only);
+        smote_free(job, special);
     }
     smote_free(job, histogram.rows);
 }

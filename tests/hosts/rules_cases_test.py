@@ -146,6 +146,13 @@ def refunds(draw):
     return "refund float8", row, ["refund <> 0 AND refund < 500"]
 
 
+def survey_codes(draw):
+    def row():
+        return [draw.choice([draw.randrange(18, 90)] * 8 + [998, 999])]
+
+    return "age int", row, ["age BETWEEN 90 AND 997 OR age > 999"]
+
+
 def signs(draw):
     return "sign int", lambda: [draw.choice([-1, 1])], ["sign NOT IN (-1, 1)"]
 
@@ -292,7 +299,7 @@ for host in HOSTS:
     for table in (
         *(refunds, signs, card_payments, codes_alone, towns, embeddings, ledger, invoices),
         *(sum_with_missing_total, sum_with_missing_as_zero, shares, count_of_flags, stays),
-        *(limits, price_tags, bands),
+        *(limits, price_tags, bands, survey_codes),
     ):
         add_test(f"{table.__name__} ({host})", check_made_up, host, table, 100)
     for table in refunds, signs, embeddings, ledger, stays, price_tags:

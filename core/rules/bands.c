@@ -23,7 +23,7 @@ static bool read_pair(const Rule *rule, const Draft *draft, double *number, uint
 {
     SmoteValue value = draft->values[rule->columns[1]];
     *number = draft_number(draft, rule->columns[0]);
-    *category = value_level_hash(draft->table, rule->columns[1], value);
+    *category = table_hash(draft->table, rule->columns[1], value);
     return !isnan(*number) &&
            table_meaning(draft->table, rule->columns[1], value).type != SMOTE_NULL;
 }

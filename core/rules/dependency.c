@@ -28,11 +28,18 @@ typedef struct Outcome {
 typedef struct Dependency {
     Rule rule;
     Aspect aspect;
+    bool repairs; /* false where a parent is at hand, whose own values are the better remedy */
     uint64_t one_value; /* its hash */
     HashIndex determinants;
     Outcome *outcomes; /* one for each of those */
     SmoteArena arena;
 } Dependency;
+
+/* By its double, which is all that the excerpt knows of a level. */
+static uint64_t number_hash(SmoteValue number)
+{
+    return value_hash(smote_is_number(number) ? smote_real(smote_as_real(number)) : number);
+}
 
 /* Returns false if the row says nothing about the rule. */
 static bool hash_pair(const Dependency *dependency, const Draft *draft, uint64_t hashes[2])
@@ -46,8 +53,8 @@ static bool hash_pair(const Dependency *dependency, const Draft *draft, uint64_t
                                         : table_meaning(table, index, draft->values[index]);
         if (column->width > 0 && !is_finite_number(meanings[i]))
             meanings[i] = smote_null();
-        hashes[i] = column->width > 0 ? value_hash(meanings[i])
-                                      : value_level_hash(table, index, draft->values[index]);
+        hashes[i] = column->width > 0 ? number_hash(meanings[i])
+                                      : table_hash(table, index, draft->values[index]);
     }
     bool missing = meanings[1].type == SMOTE_NULL;
     if (dependency->aspect == ASPECT_MISSING)
@@ -78,7 +85,7 @@ static bool holds(const Rule *rule, const Draft *draft)
 static void repair(const Rule *rule, Draft *draft)
 {
     const Dependency *dependency = (const Dependency *)rule;
-    const Outcome *outcome = missed_outcome(dependency, draft);
+    const Outcome *outcome = dependency->repairs ? missed_outcome(dependency, draft) : NULL;
     if (!outcome || (dependency->aspect != ASPECT_VALUE && !outcome->hash))
         return;
     size_t index = rule->columns[1];
@@ -104,7 +111,7 @@ static bool confirm(Rule *rule, const Draft *draft)
         outcome->hash = hashes[1];
     /* Of several spellings the lowest is kept, so that the order of the rows does not show. */
     SmoteValue value = draft->values[rule->columns[1]];
-    bool repairs = !rule->needs_one_parent && (dependency->aspect == ASPECT_VALUE || hashes[1]);
+    bool repairs = dependency->repairs && (dependency->aspect == ASPECT_VALUE || hashes[1]);
     if (repairs && (level == known || value_compare(value, outcome->example) < 0))
         outcome->example = value_keep(job, &dependency->arena, value);
     return outcome->hash == hashes[1];
@@ -246,55 +253,80 @@ static bool is_implied(DependencySearch *search, size_t determinant, size_t chos
     return false;
 }
 
-/* Adds a rule like `model` for each determinant of the outcomes. Returns how many it has chosen. */
-static size_t add_determinants(DependencySearch *search, size_t dependent, const uint32_t *outcomes,
-                               Dependency model, size_t chosen_count)
+/* One thing about a column that another may decide. */
+typedef struct Dependent {
+    size_t column;
+    Aspect aspect;
+    uint64_t one_value;
+    const uint32_t *outcomes;
+    bool from_parent; /* a row that has one parent takes this from it anyway */
+} Dependent;
+
+/* Adds a rule for each determinant. Returns how many it has chosen, with those chosen before. */
+static size_t add_determinants(DependencySearch *search, Dependent dependent, size_t chosen_count)
 {
     Learner *learner = search->learner;
     smote_check(learner->table->job);
     for (size_t i = 0; i < search->determinant_count; i++) {
-        size_t columns[2] = {search->determinants[i], dependent};
-        bool both_discrete = is_discrete(search, columns[0]) && is_discrete(search, dependent);
-        if (columns[0] == dependent || (learner->one_parent && both_discrete) ||
-            !determines(search, columns[0], outcomes) ||
-            evidence_for(search, columns[0], outcomes) < search->needed_evidence ||
+        size_t columns[2] = {search->determinants[i], dependent.column};
+        bool comes_free =
+            learner->one_parent && dependent.from_parent && is_discrete(search, columns[0]);
+        if (columns[0] == dependent.column || comes_free ||
+            !determines(search, columns[0], dependent.outcomes) ||
+            evidence_for(search, columns[0], dependent.outcomes) < search->needed_evidence ||
             is_implied(search, columns[0], chosen_count))
             continue;
         Dependency *dependency = learner_add(learner, &METHODS, columns, 2);
-        dependency->rule.needs_one_parent = learner->one_parent;
-        model.rule = dependency->rule;
-        *dependency = model;
+        dependency->rule.needs_one_parent = learner->one_parent && dependent.aspect == ASPECT_VALUE;
+        dependency->aspect = dependent.aspect;
+        dependency->one_value = dependent.one_value;
+        dependency->repairs = !learner->one_parent;
         search->chosen[chosen_count++] = columns[0];
+        /* Columns that all say "no internet" together need one link each, not one for each pair. */
+        if (dependent.aspect == ASPECT_ONE_VALUE && is_discrete(search, dependent.column) &&
+            is_discrete(search, columns[0]))
+            break;
     }
     return chosen_count;
 }
 
-static void find_aspects(DependencySearch *search, size_t dependent, size_t chosen_count)
+static void find_missing_patterns(DependencySearch *search, size_t index)
 {
-    const ExcerptColumn *column = &search->excerpt->columns[dependent];
-    size_t rows = search->excerpt->row_count;
+    const ExcerptColumn *column = &search->excerpt->columns[index];
     /* A release has no groups, so whether one is missing says nothing. */
-    if (column->present < rows && search->learner->table->columns[dependent].role != ROLE_GROUP) {
-        for (size_t row = 0; row < rows; row++)
-            search->aspects[row] = column->levels[row] == MISSING_LEVEL;
-        add_determinants(search, dependent, search->aspects, (Dependency){.aspect = ASPECT_MISSING},
-                         0);
-    }
-    const SpecialValues *special = search->learner->columns[dependent].special;
-    size_t candidates = column->hashes ? column->level_count : special ? special->count : 0;
-    /* With two levels, this would say no more than the whole value does. */
-    if (column->level_count <= 2 || candidates > MOST_VALUES_SINGLED_OUT)
+    if (column->present == search->excerpt->row_count ||
+        search->learner->table->columns[index].role == ROLE_GROUP)
         return;
-    for (uint32_t level = 0; level < column->level_count && candidates > 0; level++) {
-        if (special && !special_values_include(special, column->values[level]))
+    for (size_t row = 0; row < search->excerpt->row_count; row++)
+        search->aspects[row] = column->levels[row] == MISSING_LEVEL;
+    add_determinants(search, (Dependent){index, ASPECT_MISSING, 0, search->aspects, true}, 0);
+}
+
+/* Tries the commonest value and the least; and each category or special value, if there are few. */
+static void find_single_values(DependencySearch *search, size_t index, size_t chosen_count)
+{
+    const ExcerptColumn *column = &search->excerpt->columns[index];
+    const SpecialValues *special = search->learner->columns[index].special;
+    size_t listed = column->hashes ? column->level_count : special ? special->count : 0;
+    uint32_t commonest = 0;
+    for (uint32_t level = 0; level < column->level_count; level++)
+        commonest = column->level_rows[level] > column->level_rows[commonest] ? level : commonest;
+    for (uint32_t level = 0; level < column->level_count; level++) {
+        if (column->level_rows[level] < LEAST_REPEATS)
             continue;
-        for (size_t row = 0; row < rows; row++)
+        bool from_parent =
+            column->hashes || (special && special_values_include(special, column->values[level]));
+        bool is_least = column->values && level == 0;
+        if (level != commonest && !is_least && !(from_parent && listed <= MOST_VALUES_SINGLED_OUT))
+            continue;
+        for (size_t row = 0; row < search->excerpt->row_count; row++)
             search->aspects[row] =
                 column->levels[row] == MISSING_LEVEL ? MISSING_LEVEL : column->levels[row] == level;
         uint64_t hash =
-            special ? value_hash(smote_real(column->values[level])) : column->hashes[level];
-        add_determinants(search, dependent, search->aspects,
-                         (Dependency){.aspect = ASPECT_ONE_VALUE, .one_value = hash}, chosen_count);
+            column->hashes ? column->hashes[level] : value_hash(smote_real(column->values[level]));
+        add_determinants(search,
+                         (Dependent){index, ASPECT_ONE_VALUE, hash, search->aspects, from_parent},
+                         chosen_count);
     }
 }
 
@@ -329,9 +361,13 @@ void find_dependencies(Learner *learner)
             continue;
         size_t chosen_count = 0;
         if (column->level_count > 1 && column->level_count < column->present)
-            chosen_count = add_determinants(&search, i, column->levels, (Dependency){0}, 0);
-        if (!learner->one_parent)
-            find_aspects(&search, i, chosen_count);
+            chosen_count = add_determinants(
+                &search, (Dependent){i, ASPECT_VALUE, 0, column->levels, is_discrete(&search, i)},
+                0);
+        find_missing_patterns(&search, i);
+        /* With two levels, one of them says no more than the whole value does. */
+        if (column->level_count > 2)
+            find_single_values(&search, i, chosen_count);
     }
     learner_sort(learner, first, repair_order);
 }

@@ -43,7 +43,7 @@ static uint64_t hash_held_columns(RowReader *reader, const bool *held)
         if (!held[i])
             continue;
         if (column->width == 0) {
-            hash = random_draw(hash, value_level_hash(table, i, values[i]));
+            hash = random_draw(hash, table_hash(table, i, values[i]));
         } else if (column->plain_double && values[i].type == SMOTE_REAL) {
             *reals++ = real_or_nan(values[i]);
         } else {
@@ -149,10 +149,9 @@ static void hold_discrete(Excerpt *excerpt, size_t index, size_t row, SmoteValue
     const Table *table = excerpt->table;
     ExcerptColumn *column = &excerpt->columns[index];
     SmoteValue meaning = table_meaning(table, index, value);
-    column->levels[row] =
-        meaning.type == SMOTE_NULL
-            ? MISSING_LEVEL
-            : hash_index_add(table->job, levels, value_level_hash(table, index, value));
+    column->levels[row] = meaning.type == SMOTE_NULL
+                              ? MISSING_LEVEL
+                              : hash_index_add(table->job, levels, table_hash(table, index, value));
     if (column->numbers && is_flag(meaning))
         column->numbers[row] = real_or_nan(meaning);
     else

@@ -69,10 +69,4 @@ static inline double column_unit(const Column *column)
     return column->declared->unit > 0 ? column->declared->unit : 1;
 }
 
-/* Equal for a column's stored values that mean the same. */
-static inline uint64_t value_level_hash(const Table *table, size_t column, SmoteValue value)
-{
-    return meaning_hash(table->job, table_meaning(table, column, value));
-}
-
 #endif

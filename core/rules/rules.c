@@ -174,7 +174,7 @@ static const Rules *learn(const Sample *sample, const bool *classes, bool one_pa
         learner.excerpt = excerpt;
         find_learned(&learner);
         learner_sort(&learner, 0, kind_order);
-        if (excerpt->complete)
+        if (excerpt->complete && one_parent)
             confirm_rules(&learner, sample, excerpt->rows, excerpt->row_count);
         else
             confirm_rules(&learner, sample, rows, row_count);

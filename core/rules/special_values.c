@@ -12,7 +12,7 @@ enum {
     LEVELS_BESIDE = 3,
     ROWS_PER_FEW_VALUE = 3,
     EMPTY_STEPS_COUNTED = 4,
-    WIDE_GAPS_AMONG_CODES = 3,
+    WIDE_GAP = 10, /* in steps */
     LISTED_VALUES = 8,
     /* A row that is this much commoner than the median row is common by nature, not by reloading.
      */
@@ -121,7 +121,7 @@ typedef struct Histogram {
     size_t count;
     double all_rows;
     const Precision *precision; /* or NULL */
-    bool whole;
+    bool whole, is_time;
     /* Its gaps are mostly even, as when whole numbers have been rescaled. */
     bool regular;
 } Histogram;
@@ -230,25 +230,40 @@ static bool is_short_list(const Histogram *histogram)
 /* Whether the column is a list of codes, in which most numbers repeat and have gaps between. */
 static bool is_list(const Histogram *histogram, size_t heaps)
 {
-    size_t repeated = 0, wide_gaps = 0;
+    size_t repeated = 0;
     double evidence = 0;
     for (size_t i = 0; i < histogram->count; i++) {
         repeated += histogram->rows[i] > 1;
-        if (i + 1 == histogram->count || histogram->rows[i] < 2)
-            continue;
-        double spacing = spacing_at(histogram, i), of_gap = gap_evidence(histogram, i, spacing);
-        evidence += of_gap;
-        wide_gaps += of_gap > HEAP_EVIDENCE && gap_after(histogram, i) > 10 * spacing;
+        if (i + 1 < histogram->count && histogram->rows[i] > 1)
+            evidence += gap_evidence(histogram, i, spacing_at(histogram, i));
     }
-    /* Codes are whole. Fares and readings repeat too, so fractions must nearly all do so. */
-    if (!histogram->whole && histogram->count > FEW_VALUES && repeated * 10 < histogram->count * 9)
-        return false;
     bool mostly_repeated = repeated * 2 >= histogram->count;
-    if (histogram->regular)
-        return mostly_repeated && wide_gaps >= WIDE_GAPS_AMONG_CODES;
     if (histogram->count <= FEW_VALUES)
         return mostly_repeated && is_short_list(histogram);
-    return heaps * 3 >= histogram->count || (mostly_repeated && evidence >= 2 * ENOUGH_EVIDENCE);
+    /* Codes are whole. Fares and readings repeat too, so fractions must nearly all do so. */
+    if (!histogram->whole && repeated * 10 < histogram->count * 9)
+        return false;
+    if (!histogram->regular)
+        return heaps * 3 >= histogram->count ||
+               (mostly_repeated && evidence >= 2 * ENOUGH_EVIDENCE);
+    /* The firsts of months are evenly spread, but no one step leads from each to the next. */
+    size_t middle = histogram->count / 2;
+    return histogram->is_time && mostly_repeated && histogram->precision &&
+           spacing_at(histogram, middle) >
+               WIDE_GAP * precision_spacing(histogram->precision, histogram->values[middle]);
+}
+
+/* Runs of codes, such as 202412 and 202501, have gaps that stay empty if their ends are special. */
+static void mark_ends_of_runs(const Histogram *histogram, bool *special)
+{
+    for (size_t i = MOST_OUTER_CODES; i + 1 + MOST_OUTER_CODES < histogram->count; i++) {
+        if (histogram->rows[i] < HEAP_ROWS)
+            continue;
+        double spacing = spacing_at(histogram, i);
+        if (gap_after(histogram, i) > WIDE_GAP * spacing &&
+            gap_evidence(histogram, i, spacing) > HEAP_EVIDENCE)
+            special[i] = special[i + 1] = true;
+    }
 }
 
 static uint32_t median_copies(const Excerpt *excerpt)
@@ -319,6 +334,8 @@ static size_t mark_heaps(const Histogram *histogram, bool *special)
     }
     mark_outer_values(histogram, 1, special);
     mark_outer_values(histogram, -1, special);
+    if (histogram->regular && histogram->whole)
+        mark_ends_of_runs(histogram, special);
     return heaps;
 }
 
@@ -326,9 +343,12 @@ void find_special_values(Learner *learner, size_t column)
 {
     SmoteJob *job = learner->table->job;
     const ExcerptColumn *held = &learner->excerpt->columns[column];
-    Histogram histogram = {held->values, SMOTE_NEW(job, double, held->level_count),
-                           held->level_count, .precision = learner->columns[column].precision,
-                           .whole = held->integers != NULL};
+    Histogram histogram = {held->values,
+                           SMOTE_NEW(job, double, held->level_count),
+                           held->level_count,
+                           .precision = learner->columns[column].precision,
+                           .whole = held->integers != NULL,
+                           .is_time = learner->table->columns[column].role == ROLE_TIME};
     count_rows(&histogram, learner->excerpt, held);
     for (size_t i = 0; i < histogram.count; i++)
         histogram.all_rows += histogram.rows[i];

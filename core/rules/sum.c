@@ -14,6 +14,9 @@ typedef struct Sum {
     double *weights;
     double constant, time_unit;
     bool *shared; /* for each column: whether an earlier sum has it, so that it must not change */
+    /* For each column: whether some row's number is not, bit for bit, what the others give. The
+     * column for which none is was computed from the others, and is so again. */
+    bool *inexact;
     /* A missing part counts as 0. Otherwise a row with one says nothing about the rule. */
     bool missing_is_zero;
 } Sum;
@@ -58,14 +61,6 @@ static bool holds(const Rule *rule, const Draft *draft)
     return (imbalance.has_missing && !sum->missing_is_zero) || is_balanced(imbalance);
 }
 
-static bool confirm(Rule *rule, const Draft *draft)
-{
-    Sum *sum = (Sum *)rule;
-    Imbalance imbalance = imbalance_of(sum, draft);
-    sum->missing_is_zero &= !imbalance.has_missing || is_balanced(imbalance);
-    return imbalance.has_missing || is_balanced(imbalance);
-}
-
 /* Adds from left to right, so that a total has the very bits that SQL would give it. */
 static double solve_for(const Sum *sum, const Draft *draft, size_t place)
 {
@@ -77,23 +72,47 @@ static double solve_for(const Sum *sum, const Draft *draft, size_t place)
     return (rest - sum->constant) / -sum->weights[place];
 }
 
-/* Computes the total from its parts, or failing that the first part that may take up the rest. */
+static bool confirm(Rule *rule, const Draft *draft)
+{
+    Sum *sum = (Sum *)rule;
+    Imbalance imbalance = imbalance_of(sum, draft);
+    sum->missing_is_zero &= !imbalance.has_missing || is_balanced(imbalance);
+    for (size_t i = 0; i < rule->column_count && !imbalance.has_missing; i++)
+        if (!sum->inexact[i] && solve_for(sum, draft, i) != draft_number(draft, rule->columns[i]))
+            sum->inexact[i] = true;
+    return imbalance.has_missing || is_balanced(imbalance);
+}
+
+/* Computes one column from the others. Returns false, and changes nothing, if it may not. */
+static bool compute_term(const Sum *sum, Draft *draft, size_t place)
+{
+    size_t column = sum->rule.columns[place];
+    if (draft->inherited[column] || sum->shared[place] || draft->table->columns[column].width == 0)
+        return false;
+    SmoteValue *number = &draft->numbers[draft->table->columns[column].feature], before = *number;
+    double solved = solve_for(sum, draft, place);
+    const Precision *precision = draft->rules->columns[column].precision;
+    if (!draft_set_number(draft, column, solved) || !holds(&sum->rule, draft)) {
+        *number = before;
+        return false;
+    }
+    /* Its real numbers were not rounded, as 0.30000000000000004 shows, so rounding would tell. */
+    if (!sum->inexact[place] && precision && precision->has_exceptions)
+        *number = smote_real(solved);
+    return true;
+}
+
+/* The column that was computed goes first, then the total, then any part. */
 static void repair(const Rule *rule, Draft *draft)
 {
     const Sum *sum = (const Sum *)rule;
     Imbalance imbalance = imbalance_of(sum, draft);
     if (isnan(imbalance.amount) || (imbalance.has_missing && !sum->missing_is_zero))
         return;
-    for (size_t i = 0; i < rule->column_count; i++) {
-        size_t column = rule->columns[i];
-        if (draft->inherited[column] || sum->shared[i] || draft->table->columns[column].width == 0)
-            continue;
-        SmoteValue *number = &draft->numbers[draft->table->columns[column].feature];
-        SmoteValue before = *number;
-        if (draft_set_number(draft, column, solve_for(sum, draft, i)) && holds(rule, draft))
-            return;
-        *number = before;
-    }
+    for (int inexact = false; inexact <= true; inexact++)
+        for (size_t i = 0; i < rule->column_count; i++)
+            if (sum->inexact[i] == inexact && compute_term(sum, draft, i))
+                return;
 }
 
 static void append_side(const Sum *sum, const Table *table, bool positive, SmoteText *words)
@@ -219,10 +238,14 @@ bool sum_try(Learner *learner, const Term *terms, size_t count, double time_unit
     Sum sum = {{.columns = columns, .column_count = count},
                SMOTE_NEW(job, double, count),
                .time_unit = time_unit,
-               .shared = SMOTE_NEW(job, bool, count)};
+               .shared = SMOTE_NEW(job, bool, count),
+               .inexact = SMOTE_NEW(job, bool, count)};
     for (size_t i = 0; i < count; i++) {
         const Term *term = &terms[i == 0 ? total : i - (i <= total)];
         columns[i] = term->column;
+        /* Whole numbers add exactly whichever is computed, so nothing marks one out. */
+        sum.inexact[i] = !learner->excerpt->columns[term->column].values ||
+                         learner->excerpt->columns[term->column].integers;
         sum.weights[i] = terms[total].weight < 0 ? term->weight : -term->weight;
     }
     learn_constant(&sum, learner->excerpt);

@@ -283,6 +283,45 @@ def bands(draw):
     return "bmi float8, band text, steps int", row, [f"band <> {band}"]
 
 
+def unrounded_profit(draw):
+    def row():
+        revenue, cost = cents(draw, 500, 900), cents(draw, 1, 499)
+        return [revenue, cost, revenue - cost]
+
+    breaches = ["profit <> revenue - cost", not_multiple("cost", 0.01)]
+    return "revenue float8, cost float8, profit float8", row, breaches
+
+
+def unrounded_total(draw):
+    def row():
+        parts = [cents(draw, 1, 500) for _ in range(2)]
+        return [*parts, parts[0] + parts[1]]
+
+    return "a float8, b float8, total float8", row, ["total <> a + b", not_multiple("a", 0.01)]
+
+
+def children(draw):
+    def row():
+        home = draw.choice(["alone", "couple", "family", "family", "one parent", "one parent"])
+        children = draw.choice([1, 1, 2, 3]) if home in ("family", "one parent") else 0
+        visits = draw.randrange(5)
+        return [home, children, visits, cents(draw, 9, 99) if visits else None]
+
+    breaches = [
+        "(children = 0) <> (home IN ('alone', 'couple'))",
+        "(visits = 0) <> (last_bill IS NULL)",
+    ]
+    return "home text, children int, visits int, last_bill float8", row, breaches
+
+
+def months(draw):
+    def row():
+        year, month = draw.choice([2023, 2024]), draw.randrange(1, 13)
+        return [str(datetime.date(year, month, 1)), draw.choice([202300, 202400]) + draw.randrange(1, 13)]
+
+    return "billed date, period int", row, [no_such("billed"), "period % 100 NOT BETWEEN 1 AND 12"]
+
+
 def check_made_up(host, table, minority):
     draw = random.Random(table.__name__)
     columns, row, breaches = table(draw)
@@ -299,7 +338,7 @@ for host in HOSTS:
     for table in (
         *(refunds, signs, card_payments, codes_alone, towns, embeddings, ledger, invoices),
         *(sum_with_missing_total, sum_with_missing_as_zero, shares, count_of_flags, stays),
-        *(limits, price_tags, bands, survey_codes),
+        *(limits, price_tags, bands, survey_codes, unrounded_profit, unrounded_total, children, months),
     ):
         add_test(f"{table.__name__} ({host})", check_made_up, host, table, 100)
     for table in refunds, signs, embeddings, ledger, stays, price_tags:

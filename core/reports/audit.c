@@ -1,9 +1,9 @@
 /* How near a release comes to real rows. drift.c measures how faithful it is. */
 #include "reports/audit_detection.h"
 #include "reports/audit_identifying.h"
+#include "reports/audit_rules.h"
 #include "reports/drift.h"
 #include "support/sort.h"
-#include "synthesis/kept_rules.h"
 
 struct Options {
     ReleaseOptions release;
@@ -95,29 +95,6 @@ static void report_nearness(SmoteResult *report, const Release *release, const T
         report_metric(report, "membership_auc", NULL, membership_auc(&nearness));
     }
     frame_free_features(released);
-}
-
-/* The released rows that break a rule of the original, among those that a release should keep. */
-static size_t count_rule_breakers(const Release *release)
-{
-    const Table *original = release->original, *released = release->released;
-    SmoteMark mark = smote_mark(original->job);
-    const Rules *rules = kept_rules_learn(release->population)->by_leeway[LEEWAY_NONE];
-    size_t *matches = SMOTE_NEW(original->job, size_t, original->column_count), count = 0;
-    for (size_t i = 0; i < original->column_count; i++)
-        matches[i] = table_match_column(released, original->columns[i].declared->name);
-    SmoteValue *values = SMOTE_NEW(original->job, SmoteValue, original->column_count);
-    RowReader *reader = row_reader_new(sample_new(released));
-    RowReader *checker = row_reader_new(sample_new(original));
-    for (size_t row = 0; row < released->row_count && rules->count > 0; row++) {
-        smote_check_step(original->job, 16 * row);
-        const SmoteValue *own = row_read(reader, row)->values;
-        for (size_t i = 0; i < original->column_count; i++)
-            values[i] = matches[i] == NO_COLUMN ? smote_null() : own[matches[i]];
-        count += rules_count_broken(rules, checker, values) > 0;
-    }
-    smote_release(original->job, mark);
-    return count;
 }
 
 static SmoteResult *audit(SmoteJob *job, const Options *options)

@@ -104,3 +104,44 @@ SELECT * FROM smote_audit('released', 'original', 'label', 'blank');
 -- test: the tables must have the same columns
 SELECT * FROM smote_audit('rising', 'original', 'label');
 --! has column "kind", which "rising" lacks
+
+-- test: rules are checked whatever types and order the release's columns have
+CREATE TABLE orders (net float8, tax float8, gross float8, code text, label text,
+                     CHECK (code <> 'void'), CHECK (net < 500));
+INSERT INTO orders
+SELECT i * 37 % 400, i * 11 % 53, i * 37 % 400 + i * 11 % 53, CAST(7 + i % 2 AS text) || 'a', 'l' || (i % 3)
+FROM generate_series(1, 200) AS i;
+CREATE TABLE typed_otherwise (label text, code text, gross text, tax integer, net text);
+INSERT INTO typed_otherwise VALUES ('l0', '7a', '30', 10, '20'), ('l1', '8a', '31', 10, '20'),
+                                   ('l2', 'void', '30', 10, '20'), ('l0', '7a', '610', 10, '600');
+SELECT value FROM smote_audit('typed_otherwise', 'orders', 'label') WHERE metric = 'broken_rules';
+--> 3
+CREATE TABLE numbered AS SELECT net, tax, gross, 7 AS code, label FROM orders;
+SELECT value FROM smote_audit('numbered', 'orders', 'label') WHERE metric = 'broken_rules';
+--> 0
+
+-- test: a forest tells shuffled columns from real ones, but not one half from the other
+CREATE TABLE linked AS
+SELECT i AS id, i * 7919 % 1009 AS x, i * 7919 % 1009 + i * i % 31 AS y FROM generate_series(1, 600) AS i;
+CREATE TABLE first_half AS SELECT x, y FROM linked WHERE id <= 300;
+CREATE TABLE second_half AS SELECT x, y FROM linked WHERE id > 300;
+CREATE TABLE unlinked AS SELECT a.x, b.y FROM linked AS a JOIN linked AS b ON b.id = 1 + a.id * a.id % 599;
+SELECT value BETWEEN 0.3 AND 0.6 FROM smote_audit('second_half', 'first_half') WHERE metric = 'detection_auc';
+--> 1
+SELECT value > 0.9 FROM smote_audit('unlinked', 'first_half') WHERE metric = 'detection_auc';
+--> 1
+
+-- test: a copy of the original gives away who was in it
+SELECT value FROM smote_audit('first_half', 'first_half', holdout => 'second_half')
+WHERE metric = 'membership_auc';
+--> 1
+
+-- test: neither report needs a label, and it may be continuous
+SELECT count(*), count(label), max(distance) FROM smote_nearest_real('first_half', 'first_half');
+--> 300 | 0 | 0
+CREATE TABLE priced AS SELECT x, y / 7.0 AS price FROM linked;
+SELECT count(label), max(distance) FROM smote_nearest_real('priced', 'priced', 'price');
+--> 600 | 0
+SELECT value FROM smote_audit('priced', 'priced', 'price')
+WHERE metric = 'deviation_ratio' AND column_name = 'price';
+--> 1

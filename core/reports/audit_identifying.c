@@ -47,8 +47,7 @@ static ColumnValues read_values(const Table *table, size_t column, Role role)
         SmoteValue value = row_read(reader, row)->values[column];
         if (may_identify(role, table_meaning(table, column, value))) {
             values.rows[values.count] = row;
-            values.hashes[values.count++] =
-                meaning_hash(table->job, table_meaning(table, column, value));
+            values.hashes[values.count++] = table_hash(table, column, value);
         }
     }
     return values;

@@ -18,7 +18,7 @@ const Table *people_hide(const Table *table, const char *group_by)
                    table_quote_column(table, chosen));
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
-        if (i == chosen || (column->role == ROLE_CATEGORY && false /* names_people */))
+        if (i == chosen || (column->role == ROLE_CATEGORY && column->names_people))
             table = table_with_role(table, i, ROLE_GROUP);
     }
     return table;

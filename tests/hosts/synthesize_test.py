@@ -130,7 +130,7 @@ def no_passenger_is_named_or_copied(db):
 
 @on_both
 def the_order_reveals_nothing(db):
-    real = [(i, i * 37 % 101, int(i >= 1000)) for i in range(2000)]
+    real = [(i / 3, i * 37 % 101, int(i >= 1000)) for i in range(2000)]
     db.load("t", "x float8, y float8, label integer", real)
     rows = release(db, "t", "label")
     for column in "x", "label":

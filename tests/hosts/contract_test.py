@@ -132,9 +132,8 @@ def filled(db):
     db.load("t", COLUMNS, ROWS)
     db.load("shuffled", COLUMNS, random.Random(2).sample(ROWS, len(ROWS)))
     for name, table in ("keyless", "t"), ("keyless_shuffled", "shuffled"):
-        db.execute(
-            f"CREATE TABLE {name} AS SELECT round(x) AS x, round(y / 50) AS y, colour, label FROM {table}"
-        )
+        coarse = "round(x) AS x, round(y / 50) AS y, colour, label"
+        db.execute(f"CREATE TABLE {name} AS SELECT {coarse} FROM {table}")
     numbers = ", ".join(f"x{i} int" for i in range(WIDTH))
     db.load(
         "large", f"id int PRIMARY KEY, {numbers}, y int, c text, label text", enough_for_threads()

@@ -1,4 +1,4 @@
-"""The samplers against imbalanced-learn's, at scale => 'none'."""
+"""The samplers against imbalanced-learn's, at scale => 'none' and rules => 'none'."""
 
 import collections
 import functools
@@ -6,13 +6,30 @@ import json
 import warnings
 
 import numpy as np
-from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE
-from imblearn.under_sampling import EditedNearestNeighbours, NearMiss, TomekLinks
+from imblearn.over_sampling import (
+    ADASYN,
+    SMOTE,
+    SVMSMOTE,
+    BorderlineSMOTE,
+    KMeansSMOTE,
+    RandomOverSampler,
+)
+from imblearn.under_sampling import (
+    ClusterCentroids,
+    EditedNearestNeighbours,
+    InstanceHardnessThreshold,
+    NearMiss,
+    TomekLinks,
+)
 from scipy import stats
-from sklearn.datasets import make_classification
+from sklearn.cluster import KMeans
+from sklearn.datasets import make_blobs, make_classification
+from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import NearestNeighbors
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from harness import SHARED_LABELS, SQLite, add_test, equal, main, raises, read_shared
+from harness import SHARED_LABELS, SQLite, add_test, equal, main, raises, read_shared, test
 
 REAL = "pima", "glass", "vehicle", "ionosphere", "phoneme", "mammography", "satimage", "vowel"
 GENERATED = {"two classes": (2, [0.85]), "four classes": (12, [0.5, 0.25, 0.15])}
@@ -36,10 +53,18 @@ class Table:
         self.db.load("t", f"id int PRIMARY KEY, {' real, '.join(names)} real, label int", rows)
 
     def ours(self, fields, function, **options):
-        options |= {"scale": "none", "roles": self.roles}
+        taken = self.db.value("SELECT max(options) FROM smote_methods() WHERE method = ?", function)
+        options |= dict.fromkeys({"scale", "rules"} & set(json.loads(taken or '["scale"]')), "none")
+        options["roles"] = self.roles
         named = "".join(f", {name} => ?" for name in options)
         query = f"SELECT {fields} FROM {function}('t', 'label'{named})"
         return self.db.rows(query, *options.values())
+
+    def made(self, function, **options):
+        """The bases and the features of the new rows."""
+        rows = self.ours("base, data", function, emit="synthetic", **options)
+        features = [list(json.loads(data).values())[1:-1] for _, data in rows]
+        return np.array([base for base, _ in rows]), np.array(features)
 
     def grown(self, function, rows, **options):
         """The bases, partners and gaps of `rows` more of the smallest class."""
@@ -196,6 +221,79 @@ def adasyn_has_the_same_quotas(name):
         list(trace(t, [row], [pair for pair in allowed if pair[0] == key]))
 
 
+def svm_smote_has_the_same_support_vectors(name):
+    """Both solvers stop short of the optimum, so a row on the margin may go either way."""
+    t = table(name)
+    peer = SVMSMOTE(sampling_strategy={t.small: len(t.members) + 1}, random_state=0)
+    peer.fit_resample(t.x, t.y)
+    judged = t.ours("base, category", "borderline_categories")
+    border = {key: category for key, category in judged if t.y[key] == t.small}
+    theirs = {key for key in peer.svm_estimator_.support_ if border.get(key, "noise") != "noise"}
+    base, partner, gap = t.grown("svm_smote", 20 * len(t.members))
+    assert len(set(base) ^ theirs) <= 1 + len(theirs) / 100, set(base) ^ theirs
+    equal(set(zip(base, partner, strict=True)) - t.neighbors(5, t.members), set())
+    safe = np.array([border[key] == "safe" for key in base])
+    assert stats.kstest(np.where(safe, -2 * gap, gap), "uniform").pvalue > UNLIKELY
+
+
+def shrinkage_adds_the_same_noise(name):
+    t = table(name)
+    size = len(t.members) + 2000
+    base, ours = t.made("random_oversample", shrinkage=0.7, counts=json.dumps({t.small: size}))
+    peer = RandomOverSampler(sampling_strategy={t.small: size}, shrinkage=0.7, random_state=0)
+    theirs = (peer.fit_resample(t.x, t.y)[0] - t.x[peer.sample_indices_])[len(t.x) :]
+    unit = np.maximum(t.x[t.members].std(axis=0), 1e-9)
+    noises = ((ours - t.x[base]) / unit).ravel(), (theirs / unit).ravel()
+    assert stats.ks_2samp(*noises).pvalue > UNLIKELY
+
+
+def centroids_are_as_close_to_the_rows(name):
+    t = table(name)
+    large = int(t.sizes.argmax())
+    size = min(int(t.sizes.min()), 300)
+    _, ours = t.made("cluster_centroids", counts=json.dumps({large: size}))
+    rows, labels = ClusterCentroids(sampling_strategy={large: size}, random_state=0).fit_resample(
+        t.x, t.y
+    )
+
+    def inertia(centers):
+        search = NearestNeighbors(n_neighbors=1).fit(centers)
+        return (search.kneighbors(t.x[t.y == large])[0] ** 2).sum()
+
+    ratio = inertia(ours) / inertia(rows[labels == large])
+    assert ratio < 1.1, ratio
+
+
+def instance_hardness_keeps_nearly_the_same_rows(name):
+    """The folds differ, and so do the scores, most of all in a small class."""
+    t = table(name)
+    large = int(t.sizes.argmax())
+    size = int(t.sizes.max() * 0.6)
+    model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+    peer = InstanceHardnessThreshold(
+        estimator=model, sampling_strategy={large: size}, random_state=0
+    )
+    peer.fit_resample(t.x, t.y)
+    kept = t.ours("base", "instance_hardness", model="logistic", counts=json.dumps({large: size}))
+    ours = {key for (key,) in kept if t.y[key] == large}
+    equal(len(ours), size)
+    assert len(ours & set(peer.sample_indices_)) > (0.9 if size > 100 else 0.8) * size
+
+
+@test
+def kmeans_smote_has_the_same_quotas():
+    """Where the clusters are plain to both. The peer rounds each quota up."""
+    centers = 100 * np.eye(4)
+    sizes, spreads = [400, 20, 23, 26], [1, 0.5, 0.5, 0.45]
+    features, blobs = make_blobs(sizes, centers=centers, cluster_std=spreads, random_state=0)
+    t = Table(features, blobs > 0)
+    theirs = t.grown_by(KMeansSMOTE, 1000, kmeans_estimator=KMeans(4, random_state=0))
+    _, ours = t.made("kmeans_smote", clusters=4, counts=json.dumps({1: 69 + 1000}))
+    quotas = [np.bincount(rows.argmax(axis=1), minlength=4) for rows in (ours, theirs)]
+    assert quotas[0].sum() == 1000 and quotas[0][1:].min() > 1, quotas
+    assert set(quotas[1] - quotas[0]) <= {0, 1}, quotas
+
+
 for name in [*GENERATED, *REAL]:
     for function, options, peer in DETERMINISTIC:
         title = f"{name}: {function} {options or ''} keeps the same rows"
@@ -205,6 +303,10 @@ for name in [*GENERATED, *REAL]:
         borderline_smote_has_the_same_parents,
         borderline_smote_2_has_the_same_parents,
         adasyn_has_the_same_quotas,
+        svm_smote_has_the_same_support_vectors,
+        shrinkage_adds_the_same_noise,
+        centroids_are_as_close_to_the_rows,
+        instance_hardness_keeps_nearly_the_same_rows,
     ):
         add_test(f"{name}: {check.__name__.replace('_', ' ')}", check, name)
 

@@ -11,11 +11,12 @@ import pandas as pd
 from imblearn import combine
 from imblearn import over_sampling as over
 from imblearn import under_sampling as under
+from imblearn.utils import check_neighbors_object
 from sklearn.model_selection import train_test_split
 
 from .databases import call, databases, time_statement
 from .floors import floors, time_hosts_json
-from .neighbors import fastest_search
+from .neighbors import CORES, fastest_search
 from .report import Report
 from .timing import best_of, off_the_clock
 from .trips import with_trip
@@ -24,6 +25,25 @@ from .trips import with_trip
 class Split:
     def fit_resample(self, features, labels):
         return train_test_split(features, labels, test_size=0.3, stratify=labels)[::2]
+
+
+class GaussianSmote:
+    """imbalanced-learn has none, so this is the method in NumPy, with the peer's search."""
+
+    def fit_resample(self, features, labels):
+        random, sizes, parts = np.random.default_rng(0), np.bincount(labels), [features]
+        k = features.shape[1] + 1
+        for label in np.flatnonzero(sizes < sizes.max()):
+            members = features[labels == label]
+            search = check_neighbors_object("k", k, additional_neighbor=1).fit(members)
+            near = members[search.kneighbors(members, return_distance=False)]
+            means = near.mean(axis=1, keepdims=True)
+            wanted = sizes.max() - sizes[label]
+            draws = random.standard_normal((len(members), -(-wanted // len(members)), k + 1))
+            made = means + draws @ (near - means) / k**0.5
+            parts.append(made.reshape(-1, features.shape[1])[:wanted])
+        added = np.repeat(np.arange(len(sizes)), sizes.max() - sizes)
+        return np.vstack(parts), np.concatenate([labels, added])
 
 
 def _grown(sizes):
@@ -42,6 +62,7 @@ class Sampler:
     options: dict = dataclasses.field(default_factory=dict)
     cleans: bool = False
     searches_all: bool = True
+    slack: float = 0.01  # of the rows that the peer cleans away, by which ours may differ
 
     def __str__(self):
         return " ".join([self.method, *(f"{name}={v}" for name, v in self.options.items())])
@@ -60,6 +81,22 @@ def _borderline(k=5, kind=1):
 
 def _near_miss(k=3, version=1):
     return under.NearMiss(n_neighbors=k, version=version)
+
+
+def _kmeans_smote(balance_threshold, k=2):
+    """At its default threshold the peer fails, since the small class dominates no cluster."""
+    return over.KMeansSMOTE(
+        k_neighbors=k, cluster_balance_threshold=balance_threshold, random_state=0
+    )
+
+
+def _seeded(peer, **options):
+    return functools.partial(peer, random_state=0, **options)
+
+
+def _smoter(above):
+    """imbalanced-learn has none. Its SMOTE does the same work, given the tail as a class."""
+    return _smote()
 
 
 def _smote(k=5):
@@ -88,6 +125,39 @@ SAMPLERS = {
         Sampler("smote_enn", lambda k=5: combine.SMOTEENN(smote=_smote(k)), _grown, cleans=True),
         Sampler("stratified_split", Split, lambda sizes: 0.7 * sum(sizes), searches_all=False),
     ]
+}
+
+# The other samplers, under the rows at which each one's peer takes a few seconds.
+SAMPLERS_BY_ROWS = {
+    200_000: [
+        Sampler("gaussian_smote", GaussianSmote, _grown),
+        Sampler("smoter", _smoter, _grown, {"above": 0.5}),
+        Sampler("random_oversample", over.RandomOverSampler, _grown, {"shrinkage": 1.0}),
+        Sampler("kmeans_smote", _kmeans_smote, _grown, {"balance_threshold": 0.1}),
+    ],
+    20_000: [
+        Sampler("svm_smote", lambda k=5: over.SVMSMOTE(k_neighbors=k, random_state=0), _grown),
+        Sampler("cluster_centroids", _seeded(under.ClusterCentroids), _shrunk),
+        Sampler("repeated_enn", under.RepeatedEditedNearestNeighbours, sum, cleans=True),
+    ],
+    40_000: [
+        Sampler("all_knn", under.AllKNN, sum, cleans=True),
+        # This and the other two with more slack differ by design; docs/methods.md says how.
+        Sampler(
+            "neighborhood_cleaning", under.NeighbourhoodCleaningRule, sum, cleans=True, slack=0.5
+        ),
+        Sampler("one_sided_selection", _seeded(under.OneSidedSelection), sum, cleans=True, slack=2),
+    ],
+    5_000: [
+        Sampler(
+            "instance_hardness", _seeded(under.InstanceHardnessThreshold, n_jobs=CORES), _shrunk
+        )
+    ],
+    2_000: [
+        Sampler(
+            "condensed_nn", _seeded(under.CondensedNearestNeighbour), sum, cleans=True, slack=0.3
+        )
+    ],
 }
 
 
@@ -137,7 +207,7 @@ def check_rows(table, sampler, ours, peers):
     else:
         is_random = sampler.method.startswith("smote")
         expected = peers
-        slack = 30 + 0.2 * (planned - peers) if is_random else 2 + 0.01 * (planned - peers)
+        slack = 30 + 0.2 * (planned - peers) if is_random else 2 + sampler.slack * (planned - peers)
     assert abs(ours - expected) <= slack, f"{ours} rows, where {expected} were expected"
 
 

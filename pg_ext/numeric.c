@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#include "common/shortest_dec.h"
+
 enum {
     FORM_MASK = 0xC000,
     SHORT_FORM = 0x8000,
@@ -19,11 +21,10 @@ enum {
     BASE = 10000,
     BASE_DECIMALS = 4,
     MAX_DIGITS = 5,
-    MAX_SCALE = 22 /* a double holds no higher power of ten */
+    EXACT_FIGURES = 15, /* a double tells apart all decimals of this length */
+    MAX_SCALE = 22      /* it holds no higher power of ten */
 };
 
-/* A double tells apart all decimals of 15 figures. */
-static const double EXACT_LIMIT = 1e15;
 static const double POWERS_OF_TEN[MAX_SCALE + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -50,7 +51,8 @@ SmoteValue numeric_as_number(const Codec *codec, Datum datum)
             power >= 0 ? words[1 + i] * POWERS_OF_TEN[power] : words[1 + i] / POWERS_OF_TEN[-power];
     }
     /* Without a declared scale, only text can tell 1.50 from 1.5. */
-    if (scaled >= EXACT_LIMIT || (codec->typmod < 0 && scale > 0 && (int64)scaled % 10 == 0))
+    if (scaled >= POWERS_OF_TEN[EXACT_FIGURES] ||
+        (codec->typmod < 0 && scale > 0 && (int64)scaled % 10 == 0))
         return smote_null();
     scaled = words[0] & NEGATIVE ? -scaled : scaled;
     return scale == 0 ? smote_integer((int64)scaled) : smote_real(scaled / POWERS_OF_TEN[scale]);
@@ -58,10 +60,15 @@ SmoteValue numeric_as_number(const Codec *codec, Datum datum)
 
 static Datum make_numeric(bool negative, uint64 scaled, int scale)
 {
-    int fraction_digits = (scale + BASE_DECIMALS - 1) / BASE_DECIMALS;
-    uint64 rest = scaled * (uint64)POWERS_OF_TEN[fraction_digits * BASE_DECIMALS - scale];
-    int weight = scaled ? -fraction_digits - 1 : 0, count = 0;
-    uint16 digits[MAX_DIGITS]; /* the last comes first, and zeros at the end are left out */
+    uint16 digits[MAX_DIGITS + 1]; /* the last comes first, and zeros at the end are left out */
+    int count = 0, weight = -(scale / BASE_DECIMALS) - 1;
+    uint64 rest = scaled;
+    if (scale % BASE_DECIMALS) { /* the last digit is partly padding */
+        uint32 used = (uint32)POWERS_OF_TEN[scale % BASE_DECIMALS];
+        if (rest % used)
+            digits[count++] = (uint16)(rest % used * (BASE / used));
+        rest /= used;
+    }
     for (; rest > 0; rest /= BASE, weight++)
         if (count > 0 || rest % BASE != 0)
             digits[count++] = (uint16)(rest % BASE);
@@ -70,37 +77,41 @@ static Datum make_numeric(bool negative, uint64 scaled, int scale)
     struct varlena *numeric = palloc(size);
     SET_VARSIZE(numeric, size);
     uint16 *word = (uint16 *)VARDATA(numeric);
-    *word = (uint16)(SHORT_FORM | (negative && scaled ? NEGATIVE : 0) | scale << SCALE_SHIFT |
-                     (weight & WEIGHT_MASK));
+    *word = (uint16)(SHORT_FORM | scale << SCALE_SHIFT);
+    if (scaled > 0)
+        *word |= (negative ? NEGATIVE : 0) | (weight & WEIGHT_MASK);
     while (count > 0)
         *++word = digits[--count];
     return PointerGetDatum(numeric);
 }
 
-/* The most decimals that leave a number 15 figures. */
-static int widest_scale(double size)
+/* With the fewest decimals that give the same double. */
+static Datum shortest_numeric(double real)
 {
-    int scale = MAX_SCALE;
-    while (scale > 0 && size * POWERS_OF_TEN[scale] >= EXACT_LIMIT)
-        scale--;
-    return scale;
+    char text[DOUBLE_SHORTEST_DECIMAL_LEN];
+    int length = double_to_shortest_decimal_bufn(fabs(real), text), scale = 0;
+    uint64 scaled = 0;
+    for (int i = 0; i < length; i++) {
+        if (text[i] == '.')
+            scale = length - i - 1;
+        else if (text[i] > '9') /* an exponent, or not finite */
+            return (Datum)0;
+        else
+            scaled = scaled * 10 + (uint64)(text[i] - '0');
+    }
+    return make_numeric(real < 0, scaled, scale);
 }
 
 Datum number_as_numeric(const Codec *codec, SmoteValue number)
 {
     double real = smote_as_real(number), size = fabs(real);
-    bool has_scale = codec->typmod >= 0;
-    int scale = has_scale ? numeric_typmod_scale(codec->typmod) : widest_scale(size);
-    int precision = has_scale ? Min(numeric_typmod_precision(codec->typmod), MAX_SCALE) : MAX_SCALE;
+    if (codec->typmod < 0)
+        return size < POWERS_OF_TEN[EXACT_FIGURES] ? shortest_numeric(real) : (Datum)0;
+    int scale = numeric_typmod_scale(codec->typmod);
+    int precision = Min(numeric_typmod_precision(codec->typmod), EXACT_FIGURES);
     if (scale < 0 || scale > MAX_SCALE)
         return (Datum)0;
-    double product = size * POWERS_OF_TEN[scale] + 0.5;
-    if (!(product < EXACT_LIMIT && product < POWERS_OF_TEN[precision]))
-        return (Datum)0;
-    int64 scaled = (int64)product;
-    if ((double)scaled / POWERS_OF_TEN[scale] != size)
-        return (Datum)0;
-    for (; !has_scale && scale > 0 && scaled % 10 == 0; scale--)
-        scaled /= 10;
-    return make_numeric(real < 0, (uint64)scaled, scale);
+    double scaled = rint(size * POWERS_OF_TEN[scale]);
+    bool is_exact = scaled < POWERS_OF_TEN[precision] && scaled / POWERS_OF_TEN[scale] == size;
+    return is_exact ? make_numeric(real < 0, (uint64)scaled, scale) : (Datum)0;
 }

@@ -147,6 +147,9 @@ SELECT is(smote_into('made', 't', 'label'), 7200::bigint, 'numerics: balanced');
 SELECT ok(same_images('TABLE made LIMIT 4000', 'TABLE t'), 'numerics: originals are untouched');
 SELECT ok(same_images('SELECT (m::text::t).* FROM made m', 'TABLE made'),
           'numerics: each is stored as the server would store it');
+SELECT ok(same_images($$SELECT (m::text::t).* FROM smote(NULL::t, 'label', rules => 'none') m$$,
+                      $$SELECT * FROM smote(NULL::t, 'label', rules => 'none')$$),
+          'numerics: with every digit of a double too');
 DROP TABLE t, made;
 
 -- Large values

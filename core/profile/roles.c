@@ -554,8 +554,20 @@ static Doubt find_format(const Evidence *column, Role role, Format *format)
     return doubt;
 }
 
+/* The limits of the type are those of 20240229, not of the microseconds that it means. */
+static const SmoteColumn *without_numeric_limits(SmoteJob *job, const SmoteColumn *declared)
+{
+    SmoteColumn *copy = SMOTE_NEW(job, SmoteColumn, 1);
+    *copy = *declared;
+    copy->least = copy->most = 0;
+    copy->has_scale = copy->single_precision = false;
+    return copy;
+}
+
 static void describe_numbers(Column *column, const Evidence *evidence)
 {
+    if (column->format.reading == READ_AS_DATE_NUMBER)
+        column->declared = without_numeric_limits(evidence->table->job, column->declared);
     const SmoteColumn *declared = column->declared;
     SmoteKind kind = declared->kind;
     column->width = declared->packed ? evidence->survey->array_length : 1;

@@ -9,6 +9,9 @@
 #include "utils/queryenvironment.h"
 #include "utils/resowner.h"
 #include "utils/snapshot.h"
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
 
 #include "smote.h"
 

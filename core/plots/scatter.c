@@ -2,15 +2,12 @@
 
 #include <math.h>
 
-#include "plots/svg.h"
 #include "support/memory.h"
+#include "support/sort.h"
 
 enum {
-    /* Classes beyond the colours share the last series. */
-    MAX_SERIES = SVG_COLOURS + 1,
     /* A dot takes under 30 bytes, which keeps the picture well under a megabyte. */
     MAX_DOTS = 24000,
-    MAX_CLOUD_DOTS = 2000,
     /* Thinning keeps the classes' proportions, but not at the cost of a rare class's shape. */
     MIN_CLOUD_DOTS = 300,
     CROWDED_CLOUD_DOTS = 1000,
@@ -34,17 +31,16 @@ typedef struct Panel {
 
 struct Scatter {
     SmoteJob *job;
-    const char *names[MAX_SERIES];
+    const char *label, *names[MAX_SERIES];
     size_t series, cloud_capacity;
     size_t largest_cloud; /* of the first panel, which sets the rate of thinning for all */
     Panel *panels;
     size_t panel_count;
-    Dot low, high;
     bool thinned, any_unplaced;
 };
 
-Scatter *scatter_new(SmoteJob *job, size_t panels, const char *const *class_names,
-                     size_t class_count)
+Scatter *scatter_new(SmoteJob *job, size_t panels, const char *label,
+                     const char *const *class_names, size_t class_count)
 {
     Scatter *scatter = SMOTE_NEW(job, Scatter, 1);
     size_t series = SMOTE_MIN(class_count, (size_t)MAX_SERIES);
@@ -53,8 +49,7 @@ Scatter *scatter_new(SmoteJob *job, size_t panels, const char *const *class_name
                          .series = series,
                          .cloud_capacity = SMOTE_MIN(capacity, (size_t)MAX_CLOUD_DOTS),
                          .panels = SMOTE_NEW(job, Panel, panels),
-                         .low = {.x = INFINITY, .y = INFINITY},
-                         .high = {.x = -INFINITY, .y = -INFINITY}};
+                         .label = label};
     for (size_t s = 0; s < series; s++) {
         scatter->names[s] = class_names[s];
         for (size_t p = 0; p < panels; p++) {
@@ -69,8 +64,7 @@ Scatter *scatter_new(SmoteJob *job, size_t panels, const char *const *class_name
 
 static Cloud *cloud_of(Panel *panel, const Dot *dot)
 {
-    size_t series = SMOTE_MIN(dot->class_number, (uint32_t)SVG_COLOURS);
-    return dot->synthetic ? &panel->synthetic[series] : &panel->real[series];
+    return dot->synthetic ? &panel->synthetic[dot->series] : &panel->real[dot->series];
 }
 
 static bool has_place(const Dot *dot)
@@ -81,7 +75,7 @@ static bool has_place(const Dot *dot)
 static void offer(Scatter *scatter, Cloud *cloud, const Dot *dot)
 {
     size_t capacity = scatter->cloud_capacity;
-    size_t share = cloud->placed * capacity / SMOTE_MAX(scatter->largest_cloud, capacity);
+    size_t share = cloud->rows * capacity / SMOTE_MAX(scatter->largest_cloud, capacity);
     cloud->credit += SMOTE_MIN(SMOTE_MAX(share, (size_t)MIN_CLOUD_DOTS), capacity);
     if (cloud->credit < cloud->placed) {
         scatter->thinned = true;
@@ -89,21 +83,22 @@ static void offer(Scatter *scatter, Cloud *cloud, const Dot *dot)
     }
     cloud->credit -= cloud->placed;
     cloud->dots[cloud->kept++] = *dot;
-    scatter->low = (Dot){.x = fmin(scatter->low.x, dot->x), .y = fmin(scatter->low.y, dot->y)};
-    scatter->high = (Dot){.x = fmax(scatter->high.x, dot->x), .y = fmax(scatter->high.y, dot->y)};
 }
 
-void scatter_add(Scatter *scatter, const char *title, const Dot *dots, size_t count)
+void scatter_add(Scatter *scatter, const char *title, const Dot *dots, size_t count,
+                 const size_t *synthetic_rows)
 {
     Panel *panel = &scatter->panels[scatter->panel_count++];
     panel->title = title;
+    for (size_t s = 0; s < scatter->series; s++)
+        panel->synthetic[s].rows = synthetic_rows[s];
     for (size_t i = 0; i < count; i++) {
         smote_check_step(scatter->job, i);
         Cloud *cloud = cloud_of(panel, &dots[i]);
-        cloud->rows++;
+        cloud->rows += !dots[i].synthetic;
         cloud->placed += has_place(&dots[i]);
         if (panel == scatter->panels)
-            scatter->largest_cloud = SMOTE_MAX(scatter->largest_cloud, cloud->placed);
+            scatter->largest_cloud = SMOTE_MAX(scatter->largest_cloud, cloud->rows);
         scatter->any_unplaced |= !has_place(&dots[i]);
     }
     for (size_t i = 0; i < count; i++) {
@@ -113,13 +108,26 @@ void scatter_add(Scatter *scatter, const char *title, const Dot *dots, size_t co
     }
 }
 
+/* The largest class is pale, so that the rest stand out. No synthetic row looks like a real one. */
+static const char *mark_colour(size_t series, bool synthetic)
+{
+    static const char *const SYNTHETIC[MAX_SERIES] = {"#1f3f7a", "#00695c", "#7b3294", "#8c510a",
+                                                      "#e7298a", "#4d9221", "#b2182b", "#00b8d4",
+                                                      "#5c6bc0", "#c9a800", "#555555"};
+    static const char *const REAL[MAX_SERIES] = {"#8fb3d1", "#e8590c", "#e6b800", "#f4a3c8",
+                                                 "#000000", "#8fd18a", "#b39ddb", "#882255",
+                                                 "#999933", "#0072b2", "#aaaaaa"};
+    return (synthetic ? SYNTHETIC : REAL)[series];
+}
+
 /* Marks are strokes of one path: a real row is a round dot, and a synthetic one a cross. */
 static void begin_marks(SmoteText *svg, size_t series, bool synthetic, double opacity, bool crowded)
 {
     smote_append_format(svg,
                         "<path fill=\"none\" stroke=\"%s\" stroke-opacity=\"%g\" "
                         "stroke-width=\"%g\" stroke-linecap=\"round\" d=\"",
-                        svg_colour(series), opacity, (synthetic ? 1 : 4.5) * (crowded ? 0.7 : 1));
+                        mark_colour(series, synthetic), opacity,
+                        (synthetic ? 1.3 : 4.5) * (crowded ? 0.7 : 1));
 }
 
 static void add_mark(SmoteText *svg, double x, double y, bool synthetic)
@@ -142,7 +150,7 @@ static void draw_cloud(SmoteText *svg, const Chart *chart, const Cloud *cloud, s
         return;
     smote_check(svg->job);
     bool synthetic = cloud->dots[0].synthetic;
-    begin_marks(svg, series, synthetic, series == 0 || synthetic ? 0.6 : 1, crowded);
+    begin_marks(svg, series, synthetic, series == 0 ? 0.7 : 0.85, crowded);
     for (const Dot *dot = cloud->dots; dot < cloud->dots + cloud->kept; dot++)
         add_mark(svg, chart_x(chart, dot->x), chart_y(chart, dot->y), synthetic);
     end_marks(svg);
@@ -170,7 +178,8 @@ static void draw_legend(SmoteText *svg, const Scatter *scatter, const Panel *pan
         real_room = fmax(real_room, svg_text_width(real_counts[s]));
     }
     double y = chart->top + chart->height + CHART_BOTTOM_MARGIN;
-    double left = chart->left - SVG_LINE, x = left + name_room + 8;
+    double left = chart->left - SVG_LINE, x = left + name_room + 12;
+    svg_text(svg, left, (y += SVG_LINE) - 4, TEXT_NOTE, scatter->label, chart->width);
     for (size_t s = 0; s < scatter->series; s++) {
         y += SVG_LINE;
         svg_text(svg, left, y - 4, TEXT_PLAIN, scatter->names[s], name_room);
@@ -188,25 +197,79 @@ static void draw_panel(SmoteText *svg, const Scatter *scatter, const Panel *pane
     chart_draw_axes(svg, chart);
     bool crowded = scatter->largest_cloud >= CROWDED_CLOUD_DOTS;
     for (size_t s = 0; s < scatter->series; s++) {
-        draw_cloud(svg, chart, &panel->synthetic[s], s, crowded);
-        draw_cloud(svg, chart, &panel->real[s], s, crowded);
+        /* New rows are what a panel is for, unless they would bury their few parents. */
+        const Cloud *real = &panel->real[s], *synthetic = &panel->synthetic[s];
+        bool buries = synthetic->kept > 4 * real->kept;
+        draw_cloud(svg, chart, buries ? synthetic : real, s, crowded);
+        draw_cloud(svg, chart, buries ? real : synthetic, s, crowded);
     }
     draw_legend(svg, scatter, panel, chart);
 }
 
-char *scatter_draw(const Scatter *scatter, const char *x_title, const char *y_title)
+typedef struct Range {
+    double low, high;
+} Range;
+
+static const Range NO_RANGE = {INFINITY, -INFINITY};
+
+static Range joined(Range a, Range b)
+{
+    return (Range){fmin(a.low, b.low), fmax(a.high, b.high)};
+}
+
+static double coordinate(const Dot *dot, bool across)
+{
+    return across ? dot->x : dot->y;
+}
+
+/* The middle nine tenths of a cloud, and a third as much again on each side. */
+static Range bulk_of(SmoteJob *job, const Cloud *cloud, bool across)
+{
+    if (cloud->kept == 0)
+        return NO_RANGE;
+    uint64_t keys[MAX_CLOUD_DOTS];
+    uint32_t order[MAX_CLOUD_DOTS];
+    for (uint32_t i = 0; i < cloud->kept; i++) {
+        keys[i] = sort_key_of(coordinate(&cloud->dots[i], across));
+        order[i] = i;
+    }
+    sort_by_key(job, keys, order, cloud->kept);
+    size_t tail = (cloud->kept + 10) / 20;
+    double low = coordinate(&cloud->dots[order[tail]], across);
+    double high = coordinate(&cloud->dots[order[cloud->kept - 1 - tail]], across);
+    return (Range){low - (high / 3 - low / 3), high + (high / 3 - low / 3)};
+}
+
+/* Spans every dot, unless outliers would take a third of the axis. Returns whether it cuts any. */
+static bool fit_axis(const Scatter *scatter, Axis *axis, bool across)
+{
+    Range all = NO_RANGE, bulk = NO_RANGE;
+    for (size_t s = 0; s < scatter->series; s++) {
+        bulk = joined(bulk, bulk_of(scatter->job, &scatter->panels[0].real[s], across));
+        for (size_t i = 0; i < 2 * scatter->panel_count; i++) {
+            const Cloud *cloud =
+                i % 2 ? &scatter->panels[i / 2].synthetic[s] : &scatter->panels[i / 2].real[s];
+            for (const Dot *dot = cloud->dots; dot < cloud->dots + cloud->kept; dot++)
+                all = joined(all, (Range){coordinate(dot, across), coordinate(dot, across)});
+        }
+    }
+    bulk = (Range){fmax(bulk.low, all.low), fmin(bulk.high, all.high)};
+    bool cuts = bulk.low < bulk.high && bulk.high / 2 - bulk.low / 2 < all.high / 3 - all.low / 3;
+    Range range = cuts ? bulk : all.low <= all.high ? all : (Range){0};
+    *axis = axis_with_room((Axis){axis->title, range.low, range.high, axis->of_dates});
+    return cuts;
+}
+
+char *scatter_draw(const Scatter *scatter, Axis x_axis, Axis y_axis)
 {
     SmoteText svg = smote_text(scatter->job);
-    bool empty = scatter->low.x > scatter->high.x;
-    Dot low = empty ? (Dot){0} : scatter->low, high = empty ? (Dot){0} : scatter->high;
-    Chart chart = {.width = CHART_WIDTH,
-                   .height = CHART_HEIGHT,
-                   .x = axis_around(x_title, low.x, high.x),
-                   .y = axis_around(y_title, low.y, high.y)};
+    Chart chart = {.width = CHART_WIDTH, .height = CHART_HEIGHT, .x = x_axis, .y = y_axis};
+    bool cuts_outliers = fit_axis(scatter, &chart.x, true);
+    cuts_outliers |= fit_axis(scatter, &chart.y, false);
     double margin = chart_left_margin(scatter->job, &chart.y);
     double cell_width = margin + CHART_WIDTH + GUTTER;
     double cell_height = TITLE_HEIGHT + CHART_HEIGHT + CHART_BOTTOM_MARGIN + GUTTER +
-                         SVG_LINE * (double)scatter->series;
+                         SVG_LINE * (double)(scatter->series + 1);
     size_t rows = (scatter->panel_count + 2) / 3;
     size_t columns = (scatter->panel_count + rows - 1) / rows;
     for (size_t p = 0; p < scatter->panel_count; p++) {
@@ -220,6 +283,9 @@ char *scatter_draw(const Scatter *scatter, const char *x_title, const char *y_ti
     double y = SVG_MARGIN + cell_height * (double)rows - GUTTER;
     if (scatter->thinned)
         svg_text(&svg, SVG_MARGIN, y += SVG_LINE, TEXT_NOTE, "Only a sample of the rows is drawn.",
+                 width);
+    if (cuts_outliers)
+        svg_text(&svg, SVG_MARGIN, y += SVG_LINE, TEXT_NOTE, "Outliers are drawn on the edge.",
                  width);
     if (scatter->any_unplaced)
         svg_text(&svg, SVG_MARGIN, y += SVG_LINE, TEXT_NOTE,

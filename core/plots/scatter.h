@@ -2,23 +2,35 @@
 #ifndef SMOTE_SCATTER_H
 #define SMOTE_SCATTER_H
 
-#include "support/job.h"
+#include "plots/svg.h"
+
+enum {
+    /* A series is a class, but the classes beyond the colours share the last. */
+    MAX_SERIES = SVG_COLOURS + 1,
+    /* No more are drawn of the real, or of the synthetic, rows of one series in one panel. */
+    MAX_CLOUD_DOTS = 2000
+};
 
 typedef struct Dot {
-    double x, y;           /* a row that lacks either, as NaN, is counted but not drawn */
-    uint32_t class_number; /* later classes are drawn on top, so the largest should be 0 */
+    double x, y;     /* a row that lacks either, as NaN, is counted but not drawn */
+    uint32_t series; /* later ones are drawn on top, so the largest should be 0 */
     bool synthetic;
 } Dot;
 
 typedef struct Scatter Scatter;
 
 /* Allocates all that the panels will need. Every string must last until scatter_draw(). */
-Scatter *scatter_new(SmoteJob *job, size_t panels, const char *const *class_names,
-                     size_t class_count);
+Scatter *scatter_new(SmoteJob *job, size_t panels, const char *label,
+                     const char *const *class_names, size_t class_count);
 
-/* Fills the next panel. Where dots are many, it keeps an even selection of each kind. */
-void scatter_add(Scatter *scatter, const char *title, const Dot *dots, size_t count);
+/*
+ * Fills the next panel. Where dots are many, it keeps an even selection of each kind. The synthetic
+ * ones may be a selection already: `synthetic_rows` has each series' full count.
+ */
+void scatter_add(Scatter *scatter, const char *title, const Dot *dots, size_t count,
+                 const size_t *synthetic_rows);
 
-char *scatter_draw(const Scatter *scatter, const char *x_title, const char *y_title);
+/* The axes need no ends. */
+char *scatter_draw(const Scatter *scatter, Axis x_axis, Axis y_axis);
 
 #endif

@@ -4,9 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    MAX_TICKS = 8
-};
+#include "value/calendar.h"
 
 static const double LETTER_WIDTH = 7;
 
@@ -81,23 +79,20 @@ void svg_text(SmoteText *svg, double x, double y, TextStyle style, const char *t
     smote_append(svg, "</text>\n");
 }
 
-/* Halved, because the whole of it may overflow. */
-static double half_span(const Axis *axis)
+Axis axis_with_room(Axis axis)
 {
-    return axis->high / 2 - axis->low / 2;
-}
-
-Axis axis_around(const char *title, double low, double high)
-{
-    Axis axis = {title, low, high};
-    double room = low < high ? half_span(&axis) / 12 : fabs(low) / 10 + 1;
-    room = fmax(room, fmax(fabs(low) * 1e-13, 1e-300)); /* ticks must be different numbers */
-    return (Axis){title, fmax(low - room, -DBL_MAX), fmin(high + room, DBL_MAX)};
+    double room = axis.low < axis.high ? half_span(&axis) / 12
+                  : axis.of_dates      ? (double)DAY_TICKS
+                                       : fabs(axis.low) / 10 + 1;
+    room = fmax(room, fmax(fabs(axis.low) * 1e-13, 1e-300)); /* ticks must be different numbers */
+    axis.low = fmax(axis.low - room, -DBL_MAX);
+    axis.high = fmin(axis.high + room, DBL_MAX);
+    return axis;
 }
 
 static double share_along(const Axis *axis, double value)
 {
-    return (value / 2 - axis->low / 2) / half_span(axis);
+    return fmin(fmax((value / 2 - axis->low / 2) / half_span(axis), 0), 1);
 }
 
 double chart_x(const Chart *chart, double x)
@@ -110,38 +105,18 @@ double chart_y(const Chart *chart, double y)
     return chart->top + chart->height * (1 - share_along(&chart->y, y));
 }
 
-typedef struct Ticks {
-    size_t count;
-    double values[MAX_TICKS];
-    const char *labels[MAX_TICKS];
-    double widest;
-} Ticks;
-
-/* Multiples of 1, 2 or 5 times a power of ten, with as many digits as tell them apart. */
-static Ticks choose_ticks(SmoteJob *job, const Axis *axis)
+static double widest_label(const Ticks *ticks)
 {
-    double least_step = half_span(axis) / 3.25;
-    double exponent = floor(log10(least_step)), unit = pow(10, exponent);
-    double step = unit * (least_step <= 2 * unit ? 2 : least_step <= 5 * unit ? 5 : 10);
-    double magnitude = floor(log10(fmax(fabs(axis->low), fabs(axis->high))));
-    int digits = (int)fmax(magnitude < 7 ? magnitude + 1 : 1, magnitude - exponent + 1);
-
-    Ticks ticks = {0};
-    double first = ceil(axis->low / step);
-    for (; ticks.count < MAX_TICKS; ticks.count++) {
-        double value = (first + (double)ticks.count) * step;
-        if (value > axis->high)
-            break;
-        ticks.values[ticks.count] = value;
-        ticks.labels[ticks.count] = smote_format(job, "%.*g", digits, value);
-        ticks.widest = fmax(ticks.widest, svg_text_width(ticks.labels[ticks.count]));
-    }
-    return ticks;
+    double widest = 0;
+    for (size_t i = 0; i < ticks->count; i++)
+        widest = fmax(widest, svg_text_width(ticks->labels[i]));
+    return widest;
 }
 
 double chart_left_margin(SmoteJob *job, const Axis *y)
 {
-    return choose_ticks(job, y).widest + SVG_LINE + 8;
+    Ticks ticks = choose_ticks(job, y);
+    return widest_label(&ticks) + SVG_LINE + 8;
 }
 
 static void draw_grid_line(SmoteText *svg, double x, double y, char direction, double length)
@@ -160,7 +135,7 @@ void chart_draw_axes(SmoteText *svg, const Chart *chart)
         if (x < free_from)
             continue;
         svg_text(svg, x, bottom + 15, TEXT_CENTRED, across.labels[i], INFINITY);
-        free_from = x + across.widest + LETTER_WIDTH;
+        free_from = x + widest_label(&across) + LETTER_WIDTH;
     }
     for (size_t i = 0; i < up.count; i++) {
         double y = chart_y(chart, up.values[i]);
@@ -173,6 +148,6 @@ void chart_draw_axes(SmoteText *svg, const Chart *chart)
                         chart->left, chart->top, chart->width, chart->height);
     svg_text(svg, chart->left + chart->width / 2, bottom + 32, TEXT_CENTRED, chart->x.title,
              chart->width);
-    svg_text(svg, chart->left - up.widest - 12, chart->top + chart->height / 2, TEXT_UPWARD,
+    svg_text(svg, chart->left - widest_label(&up) - 12, chart->top + chart->height / 2, TEXT_UPWARD,
              chart->y.title, chart->height);
 }

@@ -5,6 +5,7 @@
 #ifndef SMOTE_SVG_H
 #define SMOTE_SVG_H
 
+#include "plots/ticks.h"
 #include "support/text.h"
 
 enum {
@@ -33,19 +34,14 @@ void svg_text(SmoteText *svg, double x, double y, TextStyle style, const char *t
 /* A guess, since the reader's fonts are unknown. */
 double svg_text_width(const char *text);
 
-typedef struct Axis {
-    const char *title;
-    double low, high; /* finite, and low < high */
-} Axis;
-
 /* A rectangle of the picture, and the values that it spans. */
 typedef struct Chart {
     double left, top, width, height;
     Axis x, y;
 } Chart;
 
-/* An axis with a little room around [low, high], which may be a single value. */
-Axis axis_around(const char *title, double low, double high);
+/* Adds a little room at each end. Before that, the ends may be equal. */
+Axis axis_with_room(Axis axis);
 
 /* The room that a chart's tick labels and titles need beside it and below it. */
 double chart_left_margin(SmoteJob *job, const Axis *y);
@@ -53,6 +49,7 @@ enum {
     CHART_BOTTOM_MARGIN = 40
 };
 
+/* A value beyond an axis is put on its edge. */
 double chart_x(const Chart *chart, double x);
 double chart_y(const Chart *chart, double y);
 void chart_draw_axes(SmoteText *svg, const Chart *chart);

@@ -1,4 +1,5 @@
 /* smote_plot. Every panel shares the axes that the original rows decide. */
+#include "evaluation/thinning.h"
 #include "evaluation/trial.h"
 #include "features/space.h"
 #include "models/components.h"
@@ -6,6 +7,7 @@
 #include "reports/methods.h"
 #include "reports/report.h"
 #include "support/sort.h"
+#include "value/spelling.h"
 
 struct Options {
     Comparison comparison;
@@ -18,21 +20,40 @@ static const SmoteField FIELDS[] = {{"svg", SMOTE_GIVES_TEXT}, {0}};
 
 /* A column's coordinate is offset + factor × its feature. */
 typedef struct Coordinate {
-    const char *title;
+    Axis axis;
     size_t feature;
     double offset, factor;
 } Coordinate;
 
-typedef struct View {
+typedef struct PlotView {
     const Frame *original;
     Space space;
     bool projected; /* onto `components`; then the coordinates have only titles */
     Components components;
     Coordinate coordinates[2];
-    uint32_t *ranks; /* of each class, by falling size */
-} View;
+    uint32_t *series; /* of each class, by falling size */
+} PlotView;
 
-static Coordinate column_coordinate(const View *view, const char *name, const char *option)
+/* A column of times may instead hold times of day or intervals. Its text tells which. */
+static bool holds_dates(const Sample *sample, size_t column)
+{
+    const Table *table = sample->table;
+    RowReader *reader = row_reader_new(sample);
+    for (size_t row = 0; row < sample->row_count; row++) {
+        SmoteValue value = row_read(reader, row)->values[column];
+        if (!is_finite_number(table_meaning(table, column, value)))
+            continue;
+        SmoteValue text = table_cell(table, column, value);
+        Parsed parsed;
+        Spelling spelling =
+            text.type == SMOTE_TEXT ? spelling_of(trimmed(text), &parsed) : SPELLS_NUMBER;
+        return table->columns[column].declared->kind == SMOTE_KIND_TIME ? spelling == SPELLS_DATE
+                                                                        : spelling != SPELLS_CLOCK;
+    }
+    return false;
+}
+
+static Coordinate column_coordinate(const PlotView *view, const char *name, const char *option)
 {
     const Table *table = view->original->sample->table;
     size_t index = table_find_column(table, name, option);
@@ -45,31 +66,32 @@ static Coordinate column_coordinate(const View *view, const char *name, const ch
                    column->width
                        ? "holds arrays"
                        : smote_format(table->job, "has the role %s", ROLE_NAMES[column->role]));
-    if (column->role != ROLE_TIME) {
-        Shift shift = view->original->shifts[column->feature];
-        double unit = column->declared->unit > 0 ? column->declared->unit : 1;
-        return (Coordinate){column->declared->name, column->feature, (double)shift.origin * unit,
-                            shift.quartered ? 4 : 1};
-    }
-    /* This suits dates, times of day and intervals alike. */
-    Spread spread = view->space.spreads[column->feature];
-    bool in_days = spread.most - spread.least > 72 * MICROSECONDS_PER_HOUR;
+    Shift shift = view->original->shifts[column->feature];
+    double origin =
+        (double)shift.origin * (column->declared->unit > 0 ? column->declared->unit : 1);
+    if (column->role != ROLE_TIME)
+        return (Coordinate){
+            {.title = column->declared->name}, column->feature, origin, shift.quartered ? 4 : 1};
+    if (holds_dates(view->original->sample, index))
+        return (Coordinate){
+            {.title = column->declared->name, .of_dates = true}, column->feature, origin, 1};
+    bool in_days = origin + view->space.spreads[column->feature].most > 72 * MICROSECONDS_PER_HOUR;
     double factor = 1 / (MICROSECONDS_PER_HOUR * (in_days ? 24 : 1));
-    return (Coordinate){smote_format(table->job, "%s (%s from the first)", column->declared->name,
-                                     in_days ? "days" : "hours"),
-                        column->feature, -spread.least * factor, factor};
+    const char *title =
+        smote_format(table->job, "%s (%s)", column->declared->name, in_days ? "days" : "hours");
+    return (Coordinate){{.title = title}, column->feature, origin * factor, factor};
 }
 
-static View choose_view(const Table *table, const Options *options)
+static PlotView choose_view(const Table *table, const Options *options)
 {
-    View view = {.original = frame_load(sample_new(table), NULL), .projected = !options->x};
+    PlotView view = {.original = frame_load(sample_new(table), NULL), .projected = !options->x};
     Frame *filled = frame_derive(view.original, view.original->sample);
     Inputs inputs = frame_inputs(filled);
     view.space = space_learn(filled, &inputs.points, SCALE_STANDARD);
     if (view.projected) {
         view.components = components_learn(table->job, &inputs);
         for (int i = 0; i < 2; i++)
-            view.coordinates[i].title =
+            view.coordinates[i].axis.title =
                 smote_format(table->job, "Component %d (%.0f%% of variance)", i + 1,
                              100 * view.components.shares[i]);
     } else {
@@ -81,7 +103,7 @@ static View choose_view(const Table *table, const Options *options)
 }
 
 /* Returns the classes' names, by rank. */
-static const char **rank_classes(View *view, const Table *table)
+static const char **rank_classes(PlotView *view, const Table *table)
 {
     SmoteJob *job = table->job;
     uint64_t *rarities = SMOTE_NEW(job, uint64_t, table->class_count);
@@ -92,16 +114,16 @@ static const char **rank_classes(View *view, const Table *table)
     }
     sort_by_key(job, rarities, classes, table->class_count);
     const char **names = SMOTE_NEW(job, const char *, table->class_count);
-    view->ranks = SMOTE_NEW(job, uint32_t, table->class_count);
+    view->series = SMOTE_NEW(job, uint32_t, table->class_count);
     for (uint32_t rank = 0; rank < table->class_count; rank++) {
-        view->ranks[classes[rank]] = rank;
+        view->series[classes[rank]] = SMOTE_MIN(rank, MAX_SERIES - 1);
         names[rank] = table->classes[classes[rank]].name;
     }
     return names;
 }
 
 /* Two coordinates for each position. */
-static const double *place_points(const View *view, Frame *frame)
+static const double *place_points(const PlotView *view, Frame *frame)
 {
     SmoteJob *job = frame->sample->table->job;
     Inputs inputs = frame_inputs(frame);
@@ -119,22 +141,38 @@ static const double *place_points(const View *view, Frame *frame)
     return places;
 }
 
-static void add_panel(Scatter *scatter, const View *view, const Method *method)
+/* Counts each series' synthetic rows, and keeps about twice as many as a picture could show. */
+static Sample *thin_synthetic_rows(const PlotView *view, const Sample *sample, size_t *counts)
+{
+    const Table *table = sample->table;
+    for (size_t c = 0; c < table->class_count; c++)
+        counts[view->series[c]] += sample->class_sizes[c];
+    for (size_t row = 0; row < table->row_count; row++)
+        if (sample_has(sample, row) && table->row_classes[row] != NO_CLASS)
+            counts[view->series[table->row_classes[row]]]--;
+    size_t *strides = SMOTE_NEW(table->job, size_t, table->class_count);
+    for (size_t c = 0; c < table->class_count; c++)
+        strides[c] = SMOTE_MAX(counts[view->series[c]] / (2 * (size_t)MAX_CLOUD_DOTS), 1);
+    return sample_thinned(sample, strides);
+}
+
+static void add_panel(Scatter *scatter, const PlotView *view, const Method *method)
 {
     const Table *table = view->original->sample->table;
     SmoteMark mark = smote_mark(table->job);
     Sample *sample = sample_new(table);
     method_apply(method, sample);
-    Frame *frame = frame_derive(view->original, sample);
+    size_t synthetic_rows[MAX_SERIES] = {0};
+    Frame *frame = frame_derive(view->original, thin_synthetic_rows(view, sample, synthetic_rows));
     const double *places = place_points(view, frame);
     Dot *dots = SMOTE_NEW(table->job, Dot, frame->count);
     for (size_t i = 0; i < frame->count; i++) {
         smote_check_step(table->job, i);
         uint32_t point = frame->order[i];
-        dots[i] = (Dot){places[2 * i], places[2 * i + 1], view->ranks[frame->classes[point]],
+        dots[i] = (Dot){places[2 * i], places[2 * i + 1], view->series[frame->classes[point]],
                         frame_row(frame, point) >= table->row_count};
     }
-    scatter_add(scatter, method->name, dots, frame->count);
+    scatter_add(scatter, method->name, dots, frame->count, synthetic_rows);
     smote_release(table->job, mark);
 }
 
@@ -154,13 +192,13 @@ static SmoteResult *plot(SmoteJob *job, const Options *options)
 
     const Table *table = table_read(job, options->comparison.source, &options->comparison.read);
     require_examples(table);
-    View view = choose_view(table, options);
-    Scatter *scatter =
-        scatter_new(job, panel_count, rank_classes(&view, table), table->class_count);
+    PlotView view = choose_view(table, options);
+    Scatter *scatter = scatter_new(job, panel_count, table->columns[table->label].declared->name,
+                                   rank_classes(&view, table), table->class_count);
     for (size_t i = 0; i < panel_count; i++)
         add_panel(scatter, &view, &panels[i]);
 
-    const char *svg = scatter_draw(scatter, view.coordinates[0].title, view.coordinates[1].title);
+    const char *svg = scatter_draw(scatter, view.coordinates[0].axis, view.coordinates[1].axis);
     SmoteResult *report = report_new(job, FIELDS);
     REPORT_ADD(report, smote_string(svg));
     return report;

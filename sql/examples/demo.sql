@@ -16,15 +16,29 @@ SELECT * FROM smote_classes('balanced', :label);
 SELECT smote_into('new_rows', 'training', :label, 'smote', '{"emit": "synthetic"}');
 SELECT * FROM new_rows LIMIT 5;
 
-.print "\nDid it help? Logistic regression, scored on rows that were never resampled:"
-SELECT method,
-       round(balanced_accuracy, 3) AS balanced_accuracy,
-       round("precision", 3) AS "precision",
-       round(recall, 3) AS recall,
-       round(roc_auc, 3) AS roc_auc
-FROM smote_compare('training', :label);
-
 .mode list
 .headers off
 SELECT char(10) || 'The picture of each method is in ' || :picture
 WHERE writefile(:picture, smote_plot('training', :label)) > 0;
+
+CREATE TEMP TABLE comparison AS SELECT * FROM smote_compare('training', :label);
+SELECT char(10) || 'Did it help? Logistic regression, scored on rows that were never resampled ('
+       || validation || '):'
+FROM comparison LIMIT 1;
+
+.mode box
+SELECT method,
+       round(balanced_accuracy, 3) AS balanced_accuracy,
+       round("precision", 3) AS "precision",
+       round(recall, 3) AS recall,
+       round(average_precision, 3) AS average_precision,
+       verdict
+FROM comparison;
+
+.mode list
+.headers off
+SELECT char(10) || 'The verdict: ' || coalesce(
+    (SELECT method || ' ranks the rare rows clearly better than the table as it is.'
+     FROM comparison WHERE verdict = 'better' ORDER BY average_precision DESC LIMIT 1),
+    'no method ranks the rare rows clearly better than the table as it is.' || char(10)
+        || 'To catch more of them, moving the threshold is enough.');

@@ -26,7 +26,7 @@ void hash_values(RowReader *reader, const ColumnList *list, uint64_t *hashes)
         size_t column = list->columns[i];
         SmoteValue value = reader->row.values[column];
         if (!is_array(&table->columns[column])) {
-            *hashes++ = meaning_hash(table->job, table_meaning(table, column, value));
+            *hashes++ = table_hash(table, column, value);
             continue;
         }
         table_numbers(table, column, value, reader->numbers);
@@ -88,7 +88,7 @@ uint64_t *key_hashes(const Sample *sample)
 
     uint64_t *nulls = SMOTE_NEW(table->job, uint64_t, list.values);
     for (size_t i = 0; i < list.values; i++)
-        nulls[i] = meaning_hash(table->job, smote_null());
+        nulls[i] = table_hash(table, list.columns[i], smote_null());
     uint64_t missing = hash_bytes(0, nulls, list.values * sizeof *nulls);
     for (size_t row = 0; row < sample->row_count; row++)
         hashes[row] = hashes[row] == missing ? 0 : hashes[row];

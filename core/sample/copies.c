@@ -22,18 +22,24 @@ enum {
     LEAST_SETS_FOR_LOADS = 20,
     MOST_COUNTERS = 1 << 22,
     MOST_COUNTERS_FOR_A_VALUE = 1 << 16,
-    LEAST_DISPUTED_SETS = 10
+    LEAST_DISPUTED_SETS = 10,
+    RARE_DIVISOR = 100,
+    /* A test table may match the training table by accident in so many rows, or one in so many. */
+    ACCIDENTAL_ROWS = 4,
+    ACCIDENTAL_DIVISOR = 30
 };
 
 /* Chance pairs expected in the whole table, if every row were as likely as this one. */
-static const double IMPROBABLE = 0.01, MOST_IMPROBABLE = 0.001;
+static const double IMPROBABLE = 0.01;
 /* Chance equals expected for one row, below which it is a copy in a table with too many pairs. */
 static const double UNLIKELY = 0.5;
 
 typedef struct EqualSet {
     uint32_t first, count; /* places in EqualRows.rows */
     double chance_equals;  /* expected for one of its rows */
-    bool has_own_number;   /* it holds a number that no other row has in that column */
+    /* Of its numbers: those that few other rows have in their column, and fractions that none has.
+     */
+    uint32_t rare_numbers, own_fractions;
     bool is_copies;
 } EqualSet;
 
@@ -122,7 +128,7 @@ typedef struct ValueCounts {
     uint32_t *counters; /* `size` for each value of a row */
     size_t size;
     uint64_t *hashes; /* of the row last read */
-    bool *is_number;
+    Role *roles;
 } ValueCounts;
 
 static uint32_t *counter_for(const ValueCounts *counts, size_t value)
@@ -138,11 +144,11 @@ static ValueCounts value_counts_new(const EqualRows *equal)
     size = SMOTE_MIN(size, 32 * equal->count);
     ValueCounts counts = {SMOTE_NEW(equal->job, uint32_t, size * list->values), size,
                           SMOTE_NEW(equal->job, uint64_t, list->values),
-                          SMOTE_NEW(equal->job, bool, list->values)};
+                          SMOTE_NEW(equal->job, Role, list->values)};
     for (size_t i = 0, value = 0; i < list->count; i++) {
         const Column *column = &equal->samples[0]->table->columns[list->columns[i]];
         for (size_t j = 0; j < SMOTE_MAX(column->width, 1); j++)
-            counts.is_number[value++] = column->role == ROLE_NUMBER;
+            counts.roles[value++] = column->role;
     }
     return counts;
 }
@@ -197,8 +203,9 @@ static void estimate_chance(EqualRows *equal)
         for (size_t value = 0; value < equal->lists[0].values; value++) {
             uint32_t holders = *counter_for(&counts, value);
             set->chance_equals *= (holders - 1) / others;
-            set->has_own_number |=
-                counts.is_number[value] && holders <= set->count + equal->count / counts.size;
+            set->rare_numbers += role_is_numeric(counts.roles[value]) &&
+                                 holders <= set->count + equal->count / RARE_DIVISOR;
+            set->own_fractions += counts.roles[value] == ROLE_NUMBER && holders == set->count;
         }
     }
     smote_release(job, mark);
@@ -207,6 +214,12 @@ static void estimate_chance(EqualRows *equal)
 static bool is_heap(const EqualRows *equal, const EqualSet *set)
 {
     return set->count > HEAP_ROWS && set->count > equal->count / HEAP_DIVISOR;
+}
+
+/* With few columns, the frequencies say little; but two fractions do not coincide by chance. */
+static bool is_improbable(const EqualRows *equal, const EqualSet *set)
+{
+    return set->chance_equals * (double)equal->count < IMPROBABLE || set->own_fractions >= 2;
 }
 
 static bool labels_agree(const EqualRows *equal, const EqualSet *set)
@@ -247,9 +260,9 @@ static void judge_sets(EqualRows *equal)
     for (const EqualSet *set = equal->sets; set < equal->sets + equal->set_count; set++)
         pairs += is_heap(equal, set) ? 0 : set->count * (set->count - 1.0) / 2;
     bool too_many = pairs > 2 * equal->chance_pairs + 10 * sqrt(equal->chance_pairs);
-    double bound = too_many ? UNLIKELY : IMPROBABLE / (double)equal->count;
     for (EqualSet *set = equal->sets; set < equal->sets + equal->set_count; set++)
-        set->is_copies = !is_heap(equal, set) && set->chance_equals < bound;
+        set->is_copies = !is_heap(equal, set) &&
+                         (is_improbable(equal, set) || (too_many && set->chance_equals < UNLIKELY));
     if (labels_show_chance(equal, LEAST_DISPUTED_SETS))
         for (size_t i = 0; i < equal->set_count; i++)
             equal->sets[i].is_copies = false;
@@ -268,7 +281,7 @@ static size_t times_loaded(const EqualRows *equal)
         }
     }
     const Table *table = equal->samples[0]->table;
-    bool may_be_designed = rows == factor * equal->set_count;
+    bool may_be_designed = factor > 2 && rows == factor * equal->set_count;
     for (size_t i = 0; i < table->column_count; i++)
         may_be_designed &= table->columns[i].role != ROLE_NUMBER;
     bool is_reloaded =
@@ -352,26 +365,45 @@ static bool count_by_key(const EqualRows *equal, size_t *shared)
     return keys.count > 0 && 2 * *shared >= same_key;
 }
 
+static size_t test_rows_in(const EqualRows *equal, const EqualSet *set)
+{
+    size_t rows = 0;
+    for (size_t i = 0; i < set->count; i++)
+        rows += side_of(equal, equal->rows[set->first + i]);
+    return rows;
+}
+
 /*
- * Stricter than judge_sets(), since a synthetic row of whole numbers and categories may well equal
- * a test row. Such rows count only if they are a tenth of the test table.
+ * Whatever the columns, chance puts a row in the training table exactly once with a probability of
+ * at most 1/e. If nearly every different test row is there once, the one is part of the other.
  */
+static bool test_is_part_of_train(const EqualRows *equal)
+{
+    size_t different = equal->samples[1]->row_count, matched_once = 0;
+    for (const EqualSet *set = equal->sets; set < equal->sets + equal->set_count; set++) {
+        size_t test_rows = test_rows_in(equal, set);
+        different -= test_rows > 0 ? test_rows - 1 : 0;
+        matched_once += test_rows > 0 && set->count == test_rows + 1;
+    }
+    return matched_once > 2 * (size_t)ACCIDENTAL_ROWS && 10 * matched_once >= 9 * different;
+}
+
+/* Stricter than judge_sets(), since a synthetic row of common values may well equal a test row. */
 static size_t count_as_copies(EqualRows *equal)
 {
     estimate_chance(equal);
     size_t shared = 0;
-    bool certain = false;
+    bool is_part = test_is_part_of_train(equal), certain = is_part;
     for (EqualSet *set = equal->sets; set < equal->sets + equal->set_count; set++) {
         smote_check_step(equal->job, (size_t)(set - equal->sets));
-        size_t test_rows = 0;
-        for (size_t i = 0; i < set->count; i++)
-            test_rows += side_of(equal, equal->rows[set->first + i]);
-        set->is_copies = test_rows > 0 && test_rows < set->count && !is_heap(equal, set) &&
-                         set->chance_equals * (double)equal->count < MOST_IMPROBABLE;
+        size_t test_rows = test_rows_in(equal, set);
+        set->is_copies = test_rows > 0 && test_rows < set->count &&
+                         (is_part || (is_improbable(equal, set) && !is_heap(equal, set)));
         shared += set->is_copies ? test_rows : 0;
-        certain |= set->is_copies && set->has_own_number;
+        certain |= set->is_copies && (set->own_fractions >= 2 || set->rare_numbers >= 3);
     }
-    bool many = 10 * shared > equal->samples[1]->row_count;
+    bool many =
+        shared > ACCIDENTAL_ROWS && shared > equal->samples[1]->row_count / ACCIDENTAL_DIVISOR;
     return (certain || many) && !labels_show_chance(equal, 1) ? shared : 0;
 }
 

@@ -60,7 +60,7 @@ uint64_t *group_hashes(const Sample *sample, size_t column)
         SmoteValue value = row_read(reader, row)->values[column];
         SmoteValue meaning = table_meaning(table, column, value);
         if (meaning.type != SMOTE_NULL)
-            hashes[row] = meaning_hash(job, meaning);
+            hashes[row] = table_hash(table, column, value);
         if (loosely && smote_has_bytes(meaning))
             add_variant(&variants, value, hashes[row]);
     }

@@ -1,5 +1,6 @@
 """Cross-validation, and whether resampling helps."""
 
+import functools
 import itertools
 import json
 import warnings
@@ -7,18 +8,23 @@ import warnings
 import numpy as np
 from imblearn import over_sampling as over
 from imblearn.pipeline import make_pipeline
+from lightgbm import LGBMClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import StratifiedKFold, cross_validate
 from sklearn.preprocessing import StandardScaler
 
-from harness import SHARED_LABELS, SQLite, load_shared
+from harness import SQLite, load_shared
 from harness.settings import ROOT
 
 from .kit import Report, best_of, clusters, databases, fastest_search, real, scaled, verdict
 
-MODELS = {"logistic": LogisticRegression, "forest": RandomForestClassifier}
+MODELS = {
+    "logistic": LogisticRegression,
+    "forest": RandomForestClassifier,
+    "boosting": functools.partial(LGBMClassifier, verbose=-1, n_jobs=1),
+}
 METHODS = {
     "none": None,
     "random_oversample": over.RandomOverSampler,
@@ -26,10 +32,20 @@ METHODS = {
     "adasyn": over.ADASYN,
     "borderline_smote": over.BorderlineSMOTE,
 }
-MEASURES = "accuracy", "balanced_accuracy", "precision", "recall", "f1", "roc_auc"
-# Every shared table of two classes, with the Titanic's passengers once.
-TWELVE = sorted(set(SHARED_LABELS) - {"glass", "titanic_raw"})
-SEEDS = 5
+MEASURES = (
+    "accuracy",
+    "balanced_accuracy",
+    "precision",
+    "recall",
+    "f1",
+    "roc_auc",
+    "average_precision",
+)
+TWELVE = (
+    "abalone", "adult_sample", "german_credit", "ionosphere", "mammography", "oil_spill",
+    "phoneme", "pima", "satimage", "titanic_processed", "vehicle", "vowel",
+)  # fmt: skip
+SEEDS = 3
 SPLITS = 20
 
 
@@ -44,7 +60,7 @@ def peer_compare(table, methods, model, jobs):
     means = []
     for method in methods:
         steps = pipeline(method, model)
-        if model == "forest" and jobs == "fit":
+        if model != "logistic" and jobs == "fit":
             steps[-1].n_jobs = -1
         scores = cross_validate(
             steps,
@@ -64,15 +80,15 @@ def time_peer(table, methods, model):
         warnings.simplefilter("ignore")
         with fastest_search():
             timings = [best_of(lambda: peer_compare(table, methods, model, "fit"))]
-        if model == "logistic" or len(table) < 50_000:
+        if model != "forest" or len(table) < 50_000:
             timings.append(best_of(lambda: peer_compare(table, methods, model, "folds")))
     return min(timings, key=lambda timing: timing.seconds)
 
 
 def speed():
     report = Report.of_ratios(
-        "`smote_compare` with five folds, reading the table included. The large forest tries "
-        "`none` alone, since the peer takes many minutes over the five default methods.",
+        "`smote_compare` with five folds, reading the table included. On the large table the "
+        "trees try fewer methods, since the peer takes minutes over all five.",
         "Table",
         "Model",
         "Methods",
@@ -82,7 +98,8 @@ def speed():
     query = "SELECT roc_auc FROM smote_compare('source', 'label', ?, ?)"
     tables = real("mammography"), clusters(scaled(100_000), 16)
     for table, model in itertools.product(tables, MODELS):
-        methods = ["none"] if model == "forest" and table is tables[1] else list(METHODS)
+        fewer = {"forest": ["none"], "boosting": ["none", "smote"]} if table is tables[1] else {}
+        methods = fewer.get(model, list(METHODS))
         peer = time_peer(table, methods, model)
         for db in databases(table):
             cells = table.name, model, len(methods), db.host
@@ -90,32 +107,37 @@ def speed():
             with report.case(*cells):
                 ours = best_of(lambda db=db, arguments=arguments: db.column(*arguments))
                 assert np.allclose(ours.result, peer.result, atol=0.025), (ours.result, peer.result)
-                report.ratio(cells, ours, peer, 3)
+                report.ratio(cells, ours, peer, 2 if model == "boosting" else 3)
 
 
 def twelve_tables():
+    methods = "none", "class_weight", "threshold", "random_oversample", "smote", "adasyn"
     report = Report(
-        f"Without resampling → with `smote`, in points: means over five folds and {SEEDS} seeds.",
-        "Table",
-        *(f"{model}: {measure}" for model in MODELS for measure in ("balanced accuracy", "AUC")),
+        f"Means over twelve tables, five folds and {SEEDS} seeds. Verdicts are against `none`.",
+        "Model",
+        "Method",
+        "Average precision",
+        "AUC",
+        "Balanced accuracy",
+        "Brier",
+        "Better",
+        "Worse",
     )
     query = (
-        "SELECT 100 * balanced_accuracy, 100 * roc_auc "
-        """FROM smote_compare(?, ?, '["none", "smote"]', ?, seed => ?)"""
+        "SELECT average_precision, roc_auc, balanced_accuracy, brier, verdict IS 'better', "
+        "verdict IS 'worse' FROM smote_compare(?, ?, ?, ?, seed => ?)"
     )
-
-    def add_row(name, figures):
-        pairs = figures.transpose(0, 2, 1).reshape(-1, 2)
-        report.row(name, *(f"{before:.1f} → {after:.1f}" for before, after in pairs))
-
-    tables = []
     with SQLite() as db:
-        for name in TWELVE:
-            label = load_shared(db, name)
-            runs = [[db.rows(query, name, label, m, s) for m in MODELS] for s in range(SEEDS)]
-            tables.append(np.mean(runs, axis=0))
-            add_row(name, tables[-1])
-    add_row("**Mean**", np.mean(tables, axis=0))
+        labels = {name: load_shared(db, name) for name in TWELVE}
+        for model in MODELS:
+            runs = [
+                db.rows(query, name, label, json.dumps(methods), model, seed)
+                for (name, label), seed in itertools.product(labels.items(), range(SEEDS))
+            ]
+            for method, means in zip(methods, np.mean(runs, axis=0), strict=True):
+                measures = (f"{mean:.3f}" for mean in means[:4])
+                verdicts = (round(share * len(runs)) for share in means[4:])
+                report.row(f"`{model}`", f"`{method}`", *measures, *verdicts)
 
 
 def moons_split(db, methods, seed):

@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "models/bins.h"
 #include "models/components.h"
 #include "models/metrics.h"
 #include "support/memory.h"
@@ -175,6 +176,90 @@ static void strange_test_rows_and_absent_classes_are_scored(void **state)
     }
 }
 
+static void class_weights_make_an_uninformed_model_impartial(void **state)
+{
+    Problem problem = make_problem(1000, 1, 2);
+    for (size_t i = 0; i < 1001; i++) {
+        problem.classes[i] = i % 10 == 0;
+        problem.numbers[3 * i] = problem.numbers[3 * i + 1] = problem.numbers[3 * i + 2] = 1;
+    }
+    problem.train.inputs.categories = problem.test.categories = 0;
+    for (size_t k = 0; k < SMOTE_COUNT_OF(KINDS); k++) {
+        Exercise both[] = {{.train = problem.train, .test = problem.test},
+                           {.train = problem.train, .test = problem.test, .balance_classes = true}};
+        model_run(problem.job, KINDS[k], both, 2, 0);
+        assert_near(both[0].scores[1], 0.1, 0.01);
+        assert_near(both[1].scores[1], 0.5, 0.01);
+    }
+    smote_job_free(problem.job);
+}
+
+static void fits_side_by_side_equal_those_made_alone(void **state)
+{
+    Problem problem = make_problem(900, 100, 2);
+    SmoteJob *job = job_with(3);
+    Exercise exercises[5];
+    for (size_t i = 0; i < 5; i++) {
+        exercises[i] = (Exercise){.train = problem.train, .test = problem.test};
+        exercises[i].train.inputs.points.count -= 150 * i;
+    }
+    model_run(job, &BOOSTING_MODEL, exercises, 5, 0);
+    for (size_t i = 0; i < 5; i++) {
+        problem.train = exercises[i].train;
+        assert_memory_equal(exercises[i].scores, scores_of(&problem, &BOOSTING_MODEL),
+                            score_bytes(&problem));
+    }
+    smote_job_free(job);
+    smote_job_free(problem.job);
+}
+
+/* The sum of squared errors of each row's target from the mean of its leaf. */
+static double tree_error(SmoteJob *job, const BinnedRows *inputs, const double *values,
+                         TreeLimits limits)
+{
+    uint32_t *rows = SMOTE_NEW(job, uint32_t, inputs->rows);
+    for (uint32_t i = 0; i < inputs->rows; i++)
+        rows[i] = i;
+    DecisionTree tree = tree_grow(tree_builder_new(job, inputs->rows, inputs->columns, 1, &limits),
+                                  &(TreeTraining){inputs, {1, values, NULL}, rows, inputs->rows, 0},
+                                  &(Pace){job, 0, 0});
+    double error = 0;
+    for (size_t i = 0; i < inputs->rows; i++) {
+        const TreeNode *leaf = tree_leaf(&tree, inputs->bins + rows[i] * inputs->columns);
+        assert_in_range(i, leaf->first, leaf->first + leaf->count - 1);
+        assert_true(leaf->count >= limits.leaf_rows);
+        error += pow(values[2 * (size_t)rows[i] + 1] - leaf->mean, 2);
+    }
+    return error;
+}
+
+/* With room for every leaf, subtracting histograms must find the splits that building each does. */
+static void both_ways_of_growing_a_tree_agree(void **state)
+{
+    SmoteJob *job = job_with(1);
+    for (size_t columns = 1; columns <= 18; columns++) {
+        const size_t rows = 300 * columns;
+        uint8_t *bins = SMOTE_NEW(job, uint8_t, rows * columns);
+        double *values = SMOTE_NEW(job, double, 2 * rows);
+        for (size_t i = 0; i < rows * columns; i++)
+            bins[i] =
+                (uint8_t)random_below(random_draw(columns, i), i % columns % 2 ? 7 : BIN_COUNT);
+        for (size_t i = 0; i < rows; i++) {
+            values[2 * i] = 1;
+            values[2 * i + 1] = random_unit(random_draw(0, i)) + bins[(i + 1) * columns - 1] % 3;
+        }
+        BinnedRows inputs = {
+            .bins = bins, .rows = rows, .columns = columns, .unordered_columns = columns / 4};
+        double error = tree_error(job, &inputs, values, (TreeLimits){.leaf_rows = 40});
+        assert_near(
+            tree_error(job, &inputs, values, (TreeLimits){.leaves = rows / 40, .leaf_rows = 40}),
+            error, 1e-6);
+        assert_true(tree_error(job, &inputs, values, (TreeLimits){.leaves = 3, .leaf_rows = 40}) >
+                    error);
+    }
+    smote_job_free(job);
+}
+
 static void measures_match_a_worked_example(void **state)
 {
     SmoteJob *job = job_with(1);
@@ -245,6 +330,9 @@ int main(void)
         cmocka_unit_test(test_rows_do_not_affect_each_other),
         cmocka_unit_test(units_and_codes_change_no_score),
         cmocka_unit_test(strange_test_rows_and_absent_classes_are_scored),
+        cmocka_unit_test(class_weights_make_an_uninformed_model_impartial),
+        cmocka_unit_test(fits_side_by_side_equal_those_made_alone),
+        cmocka_unit_test(both_ways_of_growing_a_tree_agree),
         cmocka_unit_test(measures_match_a_worked_example),
         cmocka_unit_test(area_is_the_share_of_pairs_in_order),
         cmocka_unit_test(components_are_uncorrelated_and_hold_their_share),

@@ -8,25 +8,11 @@ from xml.etree import ElementTree
 from harness import HOSTS, connect, equal, load_shared, main, on_both, test
 
 COLUMNS = "x float8, y float8, kind text, label text"
-METHODS = [
-    "none",
-    "random_oversample",
-    "smote",
-    "adasyn",
-    "borderline_smote",
-    "random_undersample",
-    "near_miss",
-    "tomek_links",
-    "edited_nn",
-    "smote_tomek",
-    "smote_enn",
-    "synthesize",
-]
 
 
-def make_rows(count, shift, labels=("a", "a", "a", "a", "b")):
+def make_rows(count, shift, labels=("a", "a", "a", "a", "b"), seed=1):
     """The last class lies `shift` deviations from the others."""
-    draw = random.Random(1)
+    draw = random.Random(seed)
     return [
         (
             draw.gauss(shift * (label == labels[-1]), 1),
@@ -45,11 +31,62 @@ def texts_of(svg):
 @on_both
 def noise_scores_one_half_under_every_method(db):
     db.load("t", COLUMNS, make_rows(4000, 0))
-    query = "SELECT method, roc_auc FROM smote_compare('t', 'label', ?, ?, 3)"
-    for model in "logistic", "forest":
-        areas = dict(db.rows(query, json.dumps(METHODS), model))
-        equal(list(areas), METHODS)
-        assert all(abs(area - 0.5) < 0.06 for area in areas.values()), areas
+    samplers = db.column("SELECT method FROM smote_methods() WHERE method <> 'smoter'")
+    query = "SELECT roc_auc FROM smote_compare('t', 'label', ?, ?, 3)"
+    for method in ["none", "class_weight", "threshold", *samplers]:
+        # k-means finds no cluster of rare rows in noise, unless any cluster will do.
+        options = {"balance_threshold": 0.01} if method == "kmeans_smote" else {}
+        area = db.value(query, json.dumps([{"method": method, **options}]), "forest")
+        assert abs(area - 0.5) < 0.05, (method, area)
+
+
+@on_both
+def the_verdict_is_seldom_fooled_by_noise(db):
+    claims = 0
+    for seed in range(40):
+        db.load(f"t{seed}", COLUMNS, make_rows(300, 0, seed=seed))
+        verdicts = db.column("SELECT verdict FROM smote_compare(?, 'label')", f"t{seed}")
+        claims += "better" in verdicts or "worse" in verdicts
+    assert claims <= 4, claims
+
+
+@on_both
+def the_verdict_finds_a_planted_difference(db):
+    """Ten rows cannot teach a ring."""
+    rows = [
+        (x, y, kind, "ab"[1 < x * x + (y or 0) ** 2 < 2]) for x, y, kind, _ in make_rows(900, 0)
+    ]
+    db.load("t", COLUMNS, rows)
+    starved = {"method": "random_undersample", "counts": {"a": 5, "b": 5}}
+    query = "SELECT verdict FROM smote_compare('t', 'label', ?, 'forest')"
+    equal(db.column(query, json.dumps(["none", starved])), [None, "worse"])
+    equal(db.column(query, json.dumps([starved, "none"])), [None, "better"])
+
+
+@on_both
+def a_threshold_favours_rare_classes_among_several(db):
+    db.load("t", COLUMNS, make_rows(2000, 1.5, "a" * 15 + "bbbbc"))
+    query = """SELECT balanced_accuracy FROM smote_compare('t', 'label', '["none", "threshold"]')"""
+    plain, tuned = db.column(query)
+    assert tuned > plain + 0.05, (plain, tuned)
+
+
+@on_both
+def thousands_of_values_can_decide_the_label(db):
+    """As a category, or as a group by which the rows are not dealt."""
+    draw = random.Random(2)
+    query = """SELECT roc_auc FROM smote_compare(?, 'label', '["none"]', ?, 3, group_by => '')"""
+    for values, column, spell in (
+        (101, "shop text", "shop {}".format),
+        (2000, "shop_id bigint", int),
+    ):
+        risky = [draw.random() < 0.3 for _ in range(values)]
+        shops = [draw.randrange(values) for _ in range(12 * values)]
+        rows = [(spell(shop), draw.random(), int(risky[shop])) for shop in shops]
+        db.load(f"t{values}", f"{column}, x float8, label bigint", rows)
+        for model in "logistic", "forest", "boosting":
+            area = db.value(query, f"t{values}", model)
+            assert area > 0.99, (values, model, area)
 
 
 @test
@@ -71,6 +108,7 @@ def results_ignore_host_threads_and_row_order():
                         db.rows("SELECT * FROM smote_roc('t', 'later', 'label', 'boosting')"),
                         db.value("SELECT smote_plot('t', 'label')"),
                         db.value("SELECT smote_plot_roc('t', 'label')"),
+                        db.value("SELECT smote_plot_pr('t', 'label', '[\"none\"]', 'boosting')"),
                     ]
                 )
     for result in results[1:]:
@@ -122,6 +160,15 @@ def large_pictures_are_thinned(db):
     assert any(text.startswith("Only a sample") for text in texts_of(svg))
     svg = db.value("""SELECT smote_plot_roc('t', 'label', '["none"]')""")
     assert len(svg) < 40_000, len(svg)
+
+
+@on_both
+def a_picture_makes_only_the_rows_that_it_draws(db):
+    """SMOTE would make twenty million here."""
+    db.load("t", "x float8, label bigint", [(i / 7, max(0, i // 3 - 6999)) for i in range(24_000)])
+    db.set("memory_limit", "64MB")
+    texts = texts_of(db.value("""SELECT smote_plot('t', 'label', 'x', 'x', '["smote"]')"""))
+    assert {"991 others", f"{991 * 20997} synthetic"} <= set(texts), texts
 
 
 main()

@@ -47,7 +47,7 @@ SELECT train_rows, 2 * train_rows_sd * train_rows_sd FROM smote_compare('odd', '
 --> 17.5 | 1
 
 -- test: every method meets the same folds, and the seed changes them
-SELECT count(DISTINCT roc_auc) FROM smote_compare('t', 'label', '["none", "none"]', 'forest');
+SELECT count(DISTINCT brier) FROM smote_compare('t', 'label', '["none", "none"]', 'forest');
 --> 1
 SELECT a.roc_auc <> b.roc_auc
 FROM smote_compare('t', 'label', '["none"]') AS a,
@@ -55,11 +55,11 @@ FROM smote_compare('t', 'label', '["none"]') AS a,
 --> 1
 
 -- test: a method takes the call's seed and scale unless it has its own
-SELECT count(DISTINCT roc_auc)
+SELECT count(DISTINCT brier)
 FROM smote_compare('t', 'label', '["smote", {"method": "smote", "seed": 4, "scale": "none"}]',
                    'forest', seed => 4, scale => 'none');
 --> 1
-SELECT count(DISTINCT roc_auc)
+SELECT count(DISTINCT brier)
 FROM smote_compare('t', 'label', '["smote", {"method": "smote", "seed": 5},
                                    {"method": "smote", "scale": "none"}]', 'forest');
 --> 3

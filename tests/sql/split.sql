@@ -61,3 +61,40 @@ SELECT count(*) FROM stratified_split('t', 'label', part => 'test', group_by => 
 UPDATE t SET household = 7;
 SELECT * FROM stratified_split('t', 'label', group_by => 'household');
 --! 22000 groups of column "household" are too large.*finer column
+
+-- test: a group column keeps its rows together unasked, unless group_by is empty
+CREATE TABLE visits AS
+SELECT i AS id, i % 40 AS patient_id, i * 37 % 101 + 0.5 AS x, i / 10 AS day,
+       CASE WHEN i % 7 = 0 THEN 'b' ELSE 'a' END AS label
+FROM generate_series(0, 399) AS i;
+SELECT count(*), count(DISTINCT patient_id) FROM stratified_split(NULL::visits, 'label', 'test');
+--> 120 | 12
+SELECT count(*), count(DISTINCT patient_id) > 30
+FROM stratified_split(NULL::visits, 'label', 'test', group_by => '');
+--> 120 | 1
+
+-- test: order_by tests on the latest rows, and never parts the rows of one day
+SELECT min(day), count(*) FROM stratified_split(NULL::visits, 'label', 'test', order_by => 'day');
+--> 28 | 120
+SELECT max(day), count(*)
+FROM stratified_split(NULL::visits, 'label', test_size => 0.26, order_by => 'day');
+--> 29 | 300
+SELECT min(id) FROM stratified_split(NULL::visits, 'label', 'test', 0.0001, order_by => 'id');
+--> 399
+
+-- test: order_by needs a time or a number in every row, and some that differ
+SELECT * FROM stratified_split('visits', 'label', order_by => 'label');
+--! 22000 order_by names column "label", which holds "b", not a time or a number
+SELECT * FROM stratified_split('visits', 'label', order_by => 'day', filter => 'day = 3');
+--! 22000 no row is later than another
+SELECT * FROM stratified_split('visits', 'label', group_by => 'patient_id', order_by => 'day');
+--! 22023 cannot be used together
+UPDATE visits SET day = NULL WHERE id = 5;
+SELECT * FROM stratified_split('visits', 'label', order_by => 'day');
+--! 22000 which some rows lack.*filter
+
+-- test: a continuous label is split by its quantiles
+CREATE TABLE prices AS SELECT i AS id, i % 7 AS x, i * i + 0.25 AS price FROM generate_series(0, 199) AS i;
+SELECT count(*), min(tested), max(tested) FROM (
+    SELECT count(*) AS tested FROM stratified_split(NULL::prices, 'price', 'test') GROUP BY id / 20) AS tenths;
+--> 10 | 6 | 6

@@ -31,14 +31,27 @@ static Rarity measure_rarity(const Population *population, size_t feature)
     return (Rarity){true, rare * 100 > count * MOST_RARE_PERCENT, holders};
 }
 
-/* Whether the rule moves every number of its column to a real one, or looks one up by it. */
-static bool hands_out_numbers(const Table *table, const Rules *rules, const Rule *rule)
+/* Whether the rule may move a number to a real one, or look up another value by it. */
+static bool uses_real_numbers(const Table *table, const Rule *rule)
 {
-    if (table->columns[rule->columns[0]].width != 1)
-        return false;
-    if (rule->kind == RULE_SPECIAL_VALUE)
-        return rules->columns[rule->columns[0]].special->only;
-    return rule->kind == RULE_DETERMINES && rule->methods->repair;
+    return table->columns[rule->columns[0]].width == 1 &&
+           (rule->kind == RULE_SPECIAL_VALUE ||
+            (rule->kind == RULE_DETERMINES && rule->methods->repair));
+}
+
+static bool would_identify(const Table *table, const Rule *rule, const Rarity *rarity)
+{
+    const SpecialValues *special = (const SpecialValues *)rule;
+    if (rule->kind != RULE_SPECIAL_VALUE || special->only)
+        return rarity->is_high;
+    /* A heap may be the many rows of one person. */
+    const Column *column = &table->columns[rule->columns[0]];
+    for (size_t i = 0; i < special->count; i++) {
+        double number = column_in_common_unit(column, special->list[i].value) + 0.0;
+        if (holders_of(&rarity->holders, number_hash(number)) == HELD_BY_FEW)
+            return true;
+    }
+    return false;
 }
 
 /* The first leeway under which the rule is not kept. */
@@ -69,10 +82,10 @@ const KeptRules *kept_rules_learn(const Population *population)
     for (size_t i = 0; i < rules->count; i++) {
         const Rule *rule = rules->list[i];
         size_t steps = firmness(table, rule), feature = table->columns[rule->columns[0]].feature;
-        if (steps > 0 && hands_out_numbers(table, rules, rule)) {
+        if (steps > 0 && uses_real_numbers(table, rule)) {
             if (!rarities[feature].is_known)
                 rarities[feature] = measure_rarity(population, feature);
-            if (rarities[feature].is_high)
+            if (would_identify(table, rule, &rarities[feature]))
                 continue;
             if (rule->kind == RULE_DETERMINES)
                 kept->determinants[kept->determinant_count++] =

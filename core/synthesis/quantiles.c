@@ -118,6 +118,9 @@ static Quantiles make_steps(const People *people, const SortedRows *sorted, cons
     blur(people, sorted, steps);
     for (size_t i = 0; i < sorted->count; i++) {
         steps[i].score = scores[sorted->positions[i]];
+        steps[i].whole = true;
+        for (size_t j = i - (i > 0); j < SMOTE_MIN(i + 2, sorted->count); j++)
+            steps[i].whole &= rint(sorted->values[j]) == sorted->values[j];
         if (sorted->crowded[i])
             steps[i].from = steps[i].to = sorted->values[i];
     }

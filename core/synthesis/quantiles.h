@@ -8,6 +8,7 @@
 typedef struct QuantileStep {
     double from, to; /* equal if a crowd has the row's value */
     float score;     /* the row's normal score among all classes */
+    bool whole;      /* it and the rows beside it have whole numbers, as most ages do */
 } QuantileStep;
 
 typedef struct Quantiles {
@@ -28,7 +29,8 @@ static inline double quantiles_read(const Quantiles *quantiles, double share, fl
     size_t index = SMOTE_MIN((size_t)place, quantiles->count - 1);
     const QuantileStep *step = &quantiles->steps[index];
     *score = step->score;
-    return step->from + (place - (double)index) * (step->to - step->from);
+    double value = step->from + (place - (double)index) * (step->to - step->from);
+    return step->whole ? rint(value) : value;
 }
 
 #endif

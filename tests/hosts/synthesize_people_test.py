@@ -8,8 +8,8 @@ import statistics
 
 from harness import equal, main, on_both, raises
 
-FIRST_NAMES = "Ada Ben Cleo Dev Eli Fay Gus Hana Ivo Jun".split()
-SURNAMES = "Abara Brandt Costa Dubois Eze Fujita".split()
+FIRST_NAMES = ["Ada", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jun"]
+SURNAMES = ["Abara", "Brandt", "Costa", "Dubois", "Eze", "Fujita"]
 NAMES = [" ".join(each) for each in itertools.product(FIRST_NAMES, SURNAMES)]
 
 

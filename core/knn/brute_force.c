@@ -1,6 +1,7 @@
 /* Measures every pair, for jobs that would not repay a tree. */
 #include "knn/index.h"
 #include "support/memory.h"
+#include "support/pace.h"
 
 enum {
     MOST_QUERIES_PER_TASK = 16,
@@ -16,8 +17,8 @@ typedef struct BruteForce {
 } BruteForce;
 
 /* The queries share each run of references while it is in the cache. */
-void rank_by_brute_force(const Search *search, Subset references, Ranking *rankings, size_t count,
-                         Pace *pace)
+static void rank_by_brute_force(const Search *search, Subset references, Ranking *rankings,
+                                size_t count, Pace *pace)
 {
     for (size_t start = 0; start < references.count; start += RUN) {
         uint32_t positions[RUN];

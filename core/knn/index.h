@@ -4,7 +4,6 @@
 
 #include "knn/clusters.h"
 #include "knn/exact.h"
-#include "support/pace.h"
 
 typedef enum KnnAlgorithm {
     KNN_BRUTE_FORCE,
@@ -33,9 +32,5 @@ const KnnIndex *knn_index_build(SmoteJob *job, const Search *search, KnnAlgorith
 void search_by_brute_force(SmoteJob *job, const Search *search, Subset references);
 void search_tree(SmoteJob *job, const Search *search, const KdTree *tree, const uint32_t *next_copy,
                  Subset queries);
-
-/* Offers all of `references` to each of `count` rankings. */
-void rank_by_brute_force(const Search *search, Subset references, Ranking *rankings, size_t count,
-                         Pace *pace);
 
 #endif

@@ -16,7 +16,7 @@ enum {
 /* This also asks whether the operating system saves the registers. */
 static bool runnable(void)
 {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    return PLATFORM_CPU_HAS("avx2") && PLATFORM_CPU_HAS("fma");
 }
 
 INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])

@@ -10,7 +10,7 @@
 #else
 #include <immintrin.h>
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512vl,avx512vnni")))
-#define CPU_HAS(feature) __builtin_cpu_supports(feature)
+#define CPU_HAS(feature) PLATFORM_CPU_HAS(feature)
 #endif
 #define VECTOR_BYTES 64
 #define SCREENED_AT_ONCE 4

@@ -178,9 +178,11 @@ INLINE Float4 box_distances(const float *const points[4], const float *centres, 
     return pair_sums4(pair_sums4(sums[0], sums[1]), pair_sums4(sums[2], sums[3]));
 }
 
-INLINE size_t test_box_of_width(QueryBatch batch, const float *box, const uint16_t *queries,
-                                size_t count, uint16_t *kept, size_t width)
+TARGET static size_t test_box(const QueryBatch *shared, const float *box, const uint16_t *queries,
+                              size_t count, uint16_t *kept)
 {
+    const QueryBatch batch = *shared;
+    size_t width = batch.boxed_width;
     float side = batch.farthest ? 1 : -1;
     size_t kept_count = 0;
     for (size_t first = 0; first < count; first += 4) {
@@ -201,14 +203,6 @@ INLINE size_t test_box_of_width(QueryBatch batch, const float *box, const uint16
         }
     }
     return kept_count;
-}
-
-TARGET static size_t test_box(const QueryBatch *batch, const float *box, const uint16_t *queries,
-                              size_t count, uint16_t *kept)
-{
-    if (batch->width == 4)
-        return test_box_of_width(*batch, box, queries, count, kept, 4);
-    return test_box_of_width(*batch, box, queries, count, kept, batch->boxed_width);
 }
 
 /* Returns the squared norm. The coordinates are garbage if it is over MOST_QUERY_NORM. */

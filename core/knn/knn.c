@@ -18,7 +18,7 @@ enum {
 static size_t estimate_included(const Search *search)
 {
     size_t count = search->references.count, sample = SMOTE_MIN(count, MASK_SAMPLE), included = 0;
-    if (!search->excluded || count == 0)
+    if (!search->excluded || sample == 0)
         return count;
     for (size_t i = 0; i < sample; i++)
         included += !search->excluded[i * count / sample];

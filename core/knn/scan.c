@@ -60,7 +60,6 @@ void scanner_start(LeafScanner *scanner, const PointCloud *queries, size_t first
     const Embedding *embedding = scanner->tree->embedding;
     const Search *search = scanner->search;
     scanner->batch.coordinates = queries->coordinates + first * queries->width;
-    scanner->offers = 0;
     screener_start(&scanner->screener, &scanner->batch, count);
     for (size_t i = 0; i < count; i++)
         ranking_start(&scanner->rankings[i], queries->positions[first + i]);
@@ -90,7 +89,6 @@ static void offer_candidates(LeafScanner *scanner)
     const uint32_t *positions = candidates->positions;
     size_t count = candidates->count, run_count = candidates->run_count;
     candidates->count = candidates->run_count = 0;
-    scanner->offers += count;
     /* Long runs mean that the queries share a leaf's rows, which are then in the cache. */
     for (size_t i = 0; i < count && count < 16 * run_count; i++)
         prefetch_row(search->metric, &search->references, search->references.rows[positions[i]]);

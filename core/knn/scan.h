@@ -41,7 +41,6 @@ typedef struct LeafScanner {
     CodeQuery code_queries[GROUP];
     BlockScores *scores;
     CandidateQueue candidates;
-    size_t offers; /* made for this batch */
 } LeafScanner;
 
 LeafScanner *scanner_new(SmoteJob *job, const Search *search, const KdTree *tree,

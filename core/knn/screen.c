@@ -171,7 +171,9 @@ static inline uint32_t limit_of(const Screener *screener, const QueryBatch *batc
     return (uint16_t)(int)limit * 0x10001U;
 }
 
-/* Costs are in spans for each block. One more span spares about two thirds of the needless looks.
+/*
+ * Chooses the prefix from the last trial. Costs are in spans for each block, and one more span
+ * spares about two thirds of the needless full scores.
  */
 static void adapt(Screener *screener)
 {
@@ -188,7 +190,8 @@ static void adapt(Screener *screener)
     }
     /* A scan of shells starts badly, so only a run of futile trials earns a long rest. */
     bool futile = screener->passed > screener->useful + screener->screened / 2;
-    backoff_judge(&screener->backoff, futile, TRIAL, MOST_REST);
+    screener->rest = futile ? screener->next_rest : 0;
+    screener->next_rest = futile ? SMOTE_MIN(2 * screener->rest + TRIAL, MOST_REST) : 0;
     screener->screened = screener->passed_prefix = screener->passed = screener->useful = 0;
 }
 
@@ -214,9 +217,9 @@ void screen_blocks(Screener *screener, const QueryBatch *batch, ScreenedBlocks b
     const Screen *screen = screener->screen;
     if (screener->screened >= TRIAL)
         adapt(screener);
-    if (!screen->width || screener->backoff.rest) {
+    if (!screen->width || screener->rest) {
         screener->useful = 0;
-        screener->backoff.rest -= SMOTE_MIN(screener->backoff.rest, count * blocks.count);
+        screener->rest -= SMOTE_MIN(screener->rest, count * blocks.count);
         memset(marks, UINT8_MAX, count);
         return;
     }

@@ -5,7 +5,6 @@
 #ifndef SMOTE_KNN_SCREEN_H
 #define SMOTE_KNN_SCREEN_H
 
-#include "knn/backoff.h"
 #include "knn/embedding.h"
 
 enum {
@@ -42,7 +41,7 @@ typedef struct Screener {
     size_t settling; /* trials before a prefix that grew may shrink again */
     /* Counts of blocks. The caller adds to `useful` those that its finer scores also passed. */
     size_t screened, passed_prefix, passed, useful;
-    Backoff backoff;
+    size_t rest, next_rest; /* in blocks, that go without a screen which rules out too few */
     uint32_t *lanes;
     QueryPrefix *prefixes;
     ByteQuery *probes, *kept;

@@ -2,7 +2,6 @@
  * Searches the tree with a batch of nearby queries at once. Each node's box rules out some of them,
  * and those that arrive at a leaf share its blocks while they are in the cache.
  */
-#include "knn/backoff.h"
 #include "knn/index.h"
 #include "knn/scan.h"
 #include "support/memory.h"
@@ -13,14 +12,11 @@ enum {
     WAVE_BYTES_PER_WORKER = 1 << 20,
     LEAST_WAVE_BYTES = 6 << 20,
     BATCHES_PER_WORKER = 4,
-    FIRST_BRUTE_FORCE_BATCHES = 3,
-    MOST_BRUTE_FORCE_BATCHES = 31,
 };
 
 typedef struct TraversalWorker {
     LeafScanner *scanner;
     uint16_t *lists; /* of queries, for each level of the tree */
-    Backoff backoff; /* from the tree, in batches, while most pairs become candidates anyway */
 } TraversalWorker;
 
 typedef struct Traversal {
@@ -98,24 +94,14 @@ static void answer_batch(void *context, size_t batch, int worker)
     const Traversal *traversal = context;
     TraversalWorker *state = &traversal->states[worker];
     LeafScanner *scanner = state->scanner;
-    const Search *search = scanner->search;
-    const PointCloud *references = &scanner->tree->order.cloud;
     size_t first = leaf_start(&traversal->batches, batch);
     size_t count = leaf_start(&traversal->batches, batch + 1) - first;
 
     scanner->homes = traversal->homes ? traversal->homes + first : NULL;
     scanner_start(scanner, &traversal->batches.cloud, first, count);
-    if (state->backoff.rest > 0) {
-        state->backoff.rest--;
-        rank_by_brute_force(search, (Subset){references->positions, references->count},
-                            scanner->rankings, count, &scanner->pace);
-    } else {
-        for (size_t i = 0; i < count; i++)
-            state->lists[i] = (uint16_t)i;
-        search_from_home_leaf(scanner, 1, state->lists, count, state->lists + count);
-        bool futile = scanner->offers > count * references->count / 3 * 2;
-        backoff_judge(&state->backoff, futile, FIRST_BRUTE_FORCE_BATCHES, MOST_BRUTE_FORCE_BATCHES);
-    }
+    for (size_t i = 0; i < count; i++)
+        state->lists[i] = (uint16_t)i;
+    search_from_home_leaf(scanner, 1, state->lists, count, state->lists + count);
     scanner_finish(scanner, count);
 }
 

@@ -327,6 +327,18 @@ static void excluded_references_are_never_found(void **state)
         }
 }
 
+static void check_index(SmoteJob *job, const KnnIndex *index, const Trial *trial)
+{
+    const Search *search = &trial->search;
+    Neighbor *expected = SMOTE_NEW(job, Neighbor, search->k + 1);
+    knn_index_search(job, index, search);
+    for (size_t query = 0; query < search->queries.count; query++) {
+        assert_int_equal(trial->counts[query], brute_force(search, query, expected));
+        for (size_t i = 0; i < search->k; i++)
+            assert_int_equal(trial->found[query * search->k + i].position, expected[i].position);
+    }
+}
+
 static void one_index_serves_many_searches(void **state)
 {
     SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 2}, NULL);
@@ -337,13 +349,7 @@ static void one_index_serves_many_searches(void **state)
     const bool *excluded = search->excluded;
     for (search->k = 1; search->k <= 90; search->k *= 3) {
         search->excluded = search->excluded ? NULL : excluded;
-        knn_index_search(job, index, search);
-        for (size_t query = 0; query < search->queries.count; query++) {
-            Neighbor expected[91];
-            assert_int_equal(trial.counts[query], brute_force(search, query, expected));
-            for (size_t i = 0; i < search->k; i++)
-                assert_int_equal(trial.found[query * search->k + i].position, expected[i].position);
-        }
+        check_index(job, index, &trial);
     }
     smote_job_free(job);
 }
@@ -460,7 +466,7 @@ static void categories_with_and_without_numbers(void **state)
 static void random_mixtures(void **state)
 {
     for (uint64_t seed = 0; seed < 60; seed++) {
-        uint64_t draws[9];
+        uint64_t draws[12];
         for (size_t i = 0; i < SMOTE_COUNT_OF(draws); i++)
             draws[i] = random_draw(seed, i);
         check((Case){.shape = (Shape)(seed % SHAPES),
@@ -469,7 +475,9 @@ static void random_mixtures(void **state)
                      .numbers = draws[2] % 14,
                      .categories = draws[3] % 3 ? 0 : draws[3] % 7,
                      .k = 1 + draws[4] % 12,
-                     .levels = 1 + draws[5] % 9,
+                     .levels = 1 + draws[5] % (draws[9] % 2 ? 9 : 600),
+                     .excluded = draws[10] % 3 ? 0 : draws[10] % 11,
+                     .shortlisted = draws[7] % 4 == 1 ? draws[11] % 20 : 0,
                      .query_stretch = draws[6] % 3 ? 0 : 1.5,
                      .farthest = draws[7] % 4 == 0,
                      .odd_rows = draws[8] % 2,
@@ -482,7 +490,7 @@ static void several_threads_and_waves(void **state)
     check((Case){CLUSTERS, 300, 1600, 4, .k = 20, .threads = 3});
     check((Case){CORRELATED, 50000, 4, 20, .k = 3, .threads = 4});
     check((Case){CLUSTERS, 2, 270, 4000, .k = 1, .threads = 2});
-    /* All distances tie, so workers give up on the tree. */
+    /* Nearly all distances tie. */
     check((Case){CLUSTERS, 64, 1100, 0, 12, .k = 30, .levels = 1000000, .threads = 2});
 }
 
@@ -558,13 +566,7 @@ static void wide_points_are_projected_and_ordered_by_pivots(void **state)
     assert_non_null(index->tree->pivots);
     assert_int_equal(index->tree->embedding->rotation->axes, 128);
     trial.search.queries.count = 150;
-    knn_index_search(job, index, &trial.search);
-    for (size_t query = 0; query < trial.search.queries.count; query++) {
-        Neighbor expected[4];
-        assert_int_equal(trial.counts[query], brute_force(&trial.search, query, expected));
-        for (size_t i = 0; i < 3; i++)
-            assert_int_equal(trial.found[query * 3 + i].position, expected[i].position);
-    }
+    check_index(job, index, &trial);
     smote_job_free(job);
     check_both_ends((Case){TOPICS, 300, 20, 262, .k = 3});
 }

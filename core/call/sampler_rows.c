@@ -1,7 +1,6 @@
 #include "call/sampler_rows.h"
 
 #include "call/emission.h"
-
 #include "samplers/sampler.h"
 
 enum {

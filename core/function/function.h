@@ -1,5 +1,4 @@
-/* How a SQL function describes its name, parameters and result. Both hosts are generic over this.
- */
+/* A SQL function's name, parameters and result. The hosts know the functions only by these. */
 #ifndef SMOTE_FUNCTION_H
 #define SMOTE_FUNCTION_H
 

@@ -20,8 +20,7 @@ typedef struct SmoteExpression {
 } SmoteExpression;
 
 typedef struct SmoteConstraints {
-    /* A generated column comes after those that it reads. The list lasts as long as the source, and
-     * asking again costs nothing. */
+    /* A generated column comes after those that it reads. The list lasts as long as the source. */
     const SmoteExpression *(*list)(SmoteSource *source, size_t *count);
     /*
      * Evaluates one of that list on a row of the source's columns, as an INSERT would. Returns

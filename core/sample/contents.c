@@ -62,16 +62,13 @@ void hash_contents(const Sample *sample, const ColumnList *list, uint64_t *hashe
     hashing->list = kept_list;
     hashing->hashes = hashes;
     smote_phase(table->job, "comparing rows", (int64_t)sample->row_count);
-    RowStream *stream = stream_open(&(StreamPlan){
-        .sample = sample,
-        .places = sample->row_count,
-        .process = hash_run,
-        .context = hashing,
-        .output_size = (list->values + 1) * sizeof(uint64_t),
-        .extra_work = list->values * HASH_WORK + table_spelled_numbers(table) * DIGITS_WORK});
-    for (size_t done = 0; done < sample->row_count;)
-        done = stream_run_at(stream, done).end;
-    stream_close(stream);
+    stream_process_all(&(StreamPlan){.sample = sample,
+                                     .places = sample->row_count,
+                                     .process = hash_run,
+                                     .context = hashing,
+                                     .output_size = (list->values + 1) * sizeof(uint64_t),
+                                     .extra_work = list->values * HASH_WORK +
+                                                   table_spelled_numbers(table) * DIGITS_WORK});
 }
 
 uint64_t *key_hashes(const Sample *sample)

@@ -42,7 +42,7 @@ void json_print_numbers(const Table *table, PrintedRow row, PrintedRow earlier)
         if (earlier.values && value.integer == earlier.values[i].integer &&
             value.type == earlier.values[i].type)
             row.digits[i] = earlier.digits[i];
-        else /* A printer is promised the whole struct, but stops short of `size`. */
+        else /* No number is long enough to reach `size`, the last byte of the printer's buffer. */
             row.digits[i].size =
                 (uint8_t)print_number(table->source, i, value, (char *)&row.digits[i]);
     }

@@ -83,14 +83,11 @@ RowHashes hash_rows(const Sample *sample, const uint32_t *rows, const uint32_t *
     size_t work = table_spelled_numbers(table) * DIGITS_WORK +
                   spool_text_per_row(table->spool) / BYTES_PER_NANOSECOND;
     smote_phase(job, "shuffling rows", (int64_t)count);
-    RowStream *stream = stream_open(&(StreamPlan){.sample = sample,
-                                                  .rows = rows,
-                                                  .places = count,
-                                                  .process = hash_run,
-                                                  .context = hashing,
-                                                  .extra_work = work});
-    for (size_t done = 0; done < count;)
-        done = stream_run_at(stream, done).end;
-    stream_close(stream);
+    stream_process_all(&(StreamPlan){.sample = sample,
+                                     .rows = rows,
+                                     .places = count,
+                                     .process = hash_run,
+                                     .context = hashing,
+                                     .extra_work = work});
     return hashing->hashes;
 }

@@ -207,3 +207,11 @@ void stream_close(RowStream *stream)
         smote_free(stream->job, stream->readers[i]->spool.buffer);
     smote_free(stream->job, stream);
 }
+
+void stream_process_all(const StreamPlan *plan)
+{
+    RowStream *stream = stream_open(plan);
+    for (size_t done = 0; done < plan->places;)
+        done = stream_run_at(stream, done).end;
+    stream_close(stream);
+}

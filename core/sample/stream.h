@@ -1,6 +1,7 @@
 /*
- * Processes a sample's rows, a run at a time. Workers do the next wave of runs while the
- * calling thread uses the last. One stream of a job may be under way at a time.
+ * Processes a sample's rows ahead of need. A run is one task's worth of consecutive rows, and a
+ * wave is the runs that are started together. Workers do the next wave while the calling thread
+ * uses the last. Only one stream of a job may be under way at a time.
  */
 #ifndef SMOTE_STREAM_H
 #define SMOTE_STREAM_H
@@ -35,5 +36,8 @@ RowStream *stream_open(const StreamPlan *plan);
  */
 RowRun stream_run_at(RowStream *stream, size_t place);
 void stream_close(RowStream *stream);
+
+/* For a plan whose outputs are not wanted: opens a stream, runs it to its end, and closes it. */
+void stream_process_all(const StreamPlan *plan);
 
 #endif

@@ -74,7 +74,7 @@ void *smote_job_owner(const SmoteJob *job);
 /* For platform_use_locale(). */
 PlatformLocale *smote_c_locale(const SmoteJob *job);
 
-/* In the format of smote_fail(), parts the cause from the remedy. */
+/* Separates the cause from the remedy in the format given to smote_fail(). */
 #define SMOTE_REMEDY "\x1f"
 
 _Noreturn void smote_fail(SmoteJob *job, SmoteStatus status, const char *format, ...)

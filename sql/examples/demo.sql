@@ -2,6 +2,12 @@
 -- column in :label, and a file name in :picture.
 .mode box
 
+.print "\nThe table's first rows:"
+SELECT * FROM training LIMIT 3;
+
+.print "\nHow each column is read:"
+SELECT column_name, role, reason FROM smote_columns('training', :label);
+
 .print "\nThe classes before:"
 SELECT * FROM smote_classes('training', :label);
 
@@ -14,7 +20,7 @@ SELECT * FROM smote_classes('balanced', :label);
 .print "\nA few of the new rows:"
 .once /dev/null
 SELECT smote_into('new_rows', 'training', :label, 'smote', '{"emit": "synthetic"}');
-SELECT * FROM new_rows LIMIT 5;
+SELECT * FROM new_rows WHERE rowid % max(1, (SELECT count(*) / 5 FROM new_rows)) = 0 LIMIT 5;
 
 .mode list
 .headers off

@@ -10,10 +10,12 @@ from harness import (
     HostError,
     Skip,
     add_test,
+    equal,
     main,
     psql,
     shared_server,
     sqlite_shell,
+    test,
 )
 
 BLOCK = re.compile(r"^ *(?:```sql\b(.*?)\n(.*?)^ *```|<!-- sql\b(.*?)\n(.*?)-->)", re.M | re.S)
@@ -27,10 +29,9 @@ def run_in_shell(host, script):
         Path(scratch, "build", EXTENSION.name).symlink_to(EXTENSION)
         Path(scratch, "sql").symlink_to(ROOT / "sql")
         if host == "sqlite":
-            sqlite_shell(script, cwd=scratch)
-        else:
-            creates_it = re.search(r"(?i)CREATE EXTENSION smote\b", script)
-            psql(script, shared_server().create_database(extension=not creates_it), cwd=scratch)
+            return sqlite_shell(script, cwd=scratch)
+        creates_it = re.search(r"(?i)CREATE EXTENSION smote\b", script)
+        return psql(script, shared_server().create_database(extension=not creates_it), cwd=scratch)
 
 
 def must_fail(host, script):
@@ -45,14 +46,18 @@ def untested():
     raise Skip("marked untested")
 
 
+def blocks(text):
+    """Each SQL block's line, marks and text."""
+    for block in BLOCK.finditer(text):
+        marks, sql = (part for part in block.groups() if part is not None)
+        yield text.count("\n", 0, block.start()) + 1, set(marks.split()), sql
+
+
 def add_page(page, host):
     text = page.read_text(encoding="utf-8")
     name = page.relative_to(ROOT)
     script = ""
-    for block in BLOCK.finditer(text):
-        marks, sql = (part for part in block.groups() if part is not None)
-        marks = set(marks.split())
-        line = text.count("\n", 0, block.start()) + 1
+    for line, marks, sql in blocks(text):
         assert marks <= {*HOSTS, "error", "untested"}, f"{name}:{line} has an unknown mark"
         if marks.intersection(HOSTS) and host not in marks:
             continue
@@ -65,6 +70,16 @@ def add_page(page, host):
             script += "\n" * (line - script.count("\n")) + sql
     if script:
         add_test(f"{name} ({host})", run_in_shell, host, script)
+
+
+@test
+def the_readme_shows_what_its_statements_print():
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    script = "".join(sql for _, marks, sql in blocks(text) if "postgres" not in marks)
+    printed = [line.split() for line in run_in_shell("sqlite", script).splitlines()]
+    shown = "".join(re.findall(r"(?ms)^```text\n(.*?)^```", text)).splitlines()
+    assert shown
+    equal([line for line in shown if line.split() not in printed], [])
 
 
 for host in HOSTS:

@@ -17,18 +17,18 @@ enum {
 };
 
 /* The rows of one class in one cluster. */
-typedef struct Patch {
+typedef struct Subcluster {
     Points members;
     double share; /* of the cluster's rows */
-} Patch;
+} Subcluster;
 
-typedef struct Patches {
-    Patch *items;
+typedef struct Subclusters {
+    Subcluster *items;
     size_t count;
-} Patches;
+} Subclusters;
 
-/* For each class that is to grow, its patches that have a base and k partners. */
-static Patches *find_patches(const Growths *growths, const Options *options)
+/* For each class that is to grow, its subclusters that have a base and k partners. */
+static Subclusters *find_subclusters(const Growths *growths, const Options *options)
 {
     const Frame *frame = growths->frame;
     const Table *table = growths->sample->table;
@@ -41,7 +41,7 @@ static Patches *find_patches(const Growths *growths, const Options *options)
         for (size_t i = 0; i < clusters[cluster].count; i++)
             cluster_of[clusters[cluster].rows[i]] = cluster;
 
-    Patches *patches = SMOTE_NEW(table->job, Patches, table->class_count);
+    Subclusters *found = SMOTE_NEW(table->job, Subclusters, table->class_count);
     for (const Growth *growth = growths->first; growth < growths->end; growth++) {
         size_t size = growth->members.count;
         uint32_t *rows = SMOTE_NEW(table->job, uint32_t, size);
@@ -52,57 +52,55 @@ static Patches *find_patches(const Growths *growths, const Options *options)
         }
         sort_by_key(table->job, keys, rows, size);
 
-        Patches *own = &patches[growth->class_id];
-        own->items = SMOTE_NEW(table->job, Patch, SMOTE_MIN(count, size));
+        Subclusters *own = &found[growth->class_id];
+        own->items = SMOTE_NEW(table->job, Subcluster, SMOTE_MIN(count, size));
         for (size_t start = 0, end = 0; start < size; start = end) {
             while (end < size && keys[end] == keys[start])
                 end++;
             if (end - start > (size_t)options->k)
                 own->items[own->count++] =
-                    (Patch){{frame->numbers, frame->codes, rows + start, end - start},
-                            (double)(end - start) / (double)clusters[keys[start]].count};
+                    (Subcluster){{frame->numbers, frame->codes, rows + start, end - start},
+                                 (double)(end - start) / (double)clusters[keys[start]].count};
         }
         smote_free(table->job, keys);
     }
     smote_free(table->job, cluster_of);
-    return patches;
+    return found;
 }
 
-/* Keeps the patches with at least that share, unless there are none. Returns whether there are. */
-static bool keep_patches(Patches *patches, double least_share)
+/* Keeps those with at least that share, unless there are none. Returns whether there are. */
+static bool keep_dominated(Subclusters *found, double least_share)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < patches->count; i++)
-        if (patches->items[i].share >= least_share)
-            patches->items[kept++] = patches->items[i];
+    for (size_t i = 0; i < found->count; i++)
+        if (found->items[i].share >= least_share)
+            found->items[kept++] = found->items[i];
     if (kept > 0)
-        patches->count = kept;
+        found->count = kept;
     return kept > 0;
 }
 
-/* A rare class often dominates no cluster. It then grows where it is at least as common as overall.
- */
-static Patches choose_patches(const Growths *growths, const Growth *growth, Patches patches,
-                              double threshold)
+/* A rare class often dominates no cluster. It then grows where it is commoner than overall. */
+static Subclusters choose_subclusters(const Growths *growths, const Growth *growth,
+                                      Subclusters found, double threshold)
 {
-    if (keep_patches(&patches, threshold))
-        return patches;
+    if (keep_dominated(&found, threshold))
+        return found;
     const Table *table = growths->sample->table;
     double overall = (double)growth->members.count / (double)growths->frame->count;
-    bool enriched = keep_patches(&patches, overall);
+    bool enriched = keep_dominated(&found, overall);
     smote_notice(table->job,
-                 "no cluster with more than k rows of class %s reaches "
-                 "balance_threshold, so %s",
+                 "no cluster with more than k rows of class %s reaches balance_threshold, so %s",
                  table_quote_class(table, growth->class_id),
                  enriched ? "it grows in those where it is commoner than in the table"
                           : "all of its rows serve evenly as bases");
     if (enriched)
-        return patches;
-    patches.items[0] = (Patch){.members = growth->members};
-    return (Patches){patches.items, 1};
+        return found;
+    found.items[0] = (Subcluster){.members = growth->members};
+    return (Subclusters){found.items, 1};
 }
 
-/* Pairs each row with those at some fixed offsets, which in a small patch are all the others. */
+/* Pairs each row with those at some fixed offsets; if the rows are few, with all the others. */
 static double mean_distance(SmoteJob *job, const Metric *metric, const Points *members)
 {
     size_t count = members->count, offsets = SMOTE_MIN(count - 1, MEASURED_PAIRS / count + 1);
@@ -125,19 +123,19 @@ static double log_sparsity(SmoteJob *job, const Metric *metric, const Points *me
     return exponent * portable_log(mean_distance(job, metric, members)) - log_rows;
 }
 
-/* Sparse patches get more rows. If each is a heap of equal rows, they share by size. */
-static const uint32_t *patch_quotas(SmoteJob *job, const Growth *growth, Patches patches)
+/* Sparse subclusters get more rows. If each is a heap of equal rows, they share by size. */
+static const uint32_t *subcluster_quotas(SmoteJob *job, const Growth *growth, Subclusters found)
 {
-    double *logs = SMOTE_NEW(job, double, patches.count), highest = -INFINITY;
-    for (size_t i = 0; i < patches.count && patches.count > 1; i++) {
-        logs[i] = log_sparsity(job, &growth->metric, &patches.items[i].members);
+    double *logs = SMOTE_NEW(job, double, found.count), highest = -INFINITY;
+    for (size_t i = 0; i < found.count && found.count > 1; i++) {
+        logs[i] = log_sparsity(job, &growth->metric, &found.items[i].members);
         highest = fmax(highest, logs[i]);
     }
-    uint32_t *weights = SMOTE_NEW(job, uint32_t, patches.count);
-    for (size_t i = 0; i < patches.count; i++)
+    uint32_t *weights = SMOTE_NEW(job, uint32_t, found.count);
+    for (size_t i = 0; i < found.count; i++)
         weights[i] = isfinite(highest) ? (uint32_t)(portable_exp(logs[i] - highest) * UINT32_MAX)
-                                       : (uint32_t)patches.items[i].members.count;
-    return apportion(job, growth->wanted, weights, patches.count, growth->stream);
+                                       : (uint32_t)found.items[i].members.count;
+    return apportion(job, growth->wanted, weights, found.count, growth->stream);
 }
 
 static void kmeans_smote(Sample *sample, const Options *options)
@@ -147,29 +145,29 @@ static void kmeans_smote(Sample *sample, const Options *options)
                                     SCOPE_WHOLE_TABLE, &options->common);
     if (!growths.frame)
         return;
-    const Patches *found = find_patches(&growths, options);
+    const Subclusters *of_class = find_subclusters(&growths, options);
     size_t all_wanted = 0, room = 0, count = 0;
     for (const Growth *growth = growths.first; growth < growths.end; growth++) {
         all_wanted += growth->wanted;
-        room += found[growth->class_id].count + 1;
+        room += of_class[growth->class_id].count + 1;
     }
 
-    /* Each patch grows as smote grows a class. */
+    /* Each subcluster grows as smote grows a class. */
     Growth *parts = SMOTE_NEW(job, Growth, room);
     for (const Growth *growth = growths.first; growth < growths.end; growth++) {
         double threshold = isnan(options->balance_threshold)
                                ? (double)growth->wanted / (double)all_wanted / 2
                                : options->balance_threshold;
-        Patches patches = choose_patches(&growths, growth, found[growth->class_id],
-                                         options->clusters == 1 ? 0 : threshold);
-        const uint32_t *quotas = patch_quotas(job, growth, patches);
-        for (size_t i = 0; i < patches.count; i++) {
+        Subclusters found = choose_subclusters(&growths, growth, of_class[growth->class_id],
+                                               options->clusters == 1 ? 0 : threshold);
+        const uint32_t *quotas = subcluster_quotas(job, growth, found);
+        for (size_t i = 0; i < found.count; i++) {
             if (quotas[i] == 0)
                 continue;
             Growth *part = &parts[count++];
             *part = *growth;
             part->wanted = quotas[i];
-            part->members = patches.items[i].members;
+            part->members = found.items[i].members;
             part->stream = random_draw(growth->stream, i);
             growth_choose_bases(&growths, part, NULL);
             growth_choose_partners(&growths, part, &part->members, (size_t)options->k);

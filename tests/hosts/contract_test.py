@@ -6,6 +6,7 @@ import datetime
 import functools
 import itertools
 import json
+import math
 import os
 import random
 from unittest import mock
@@ -61,6 +62,13 @@ def repairs():
         days = 999 if draw.random() < 0.3 else draw.randrange(30)
         total = round(parts + labour, 2)
         yield key, parts, labour, total, days, f"s{shop}", shop % 3, "ab"[rare]
+
+
+def extremes():
+    draw = random.Random(4)
+    for i in range(80):
+        large, whole = draw.uniform(-1, 1) * 1.79e308, draw.randrange(-(2**63), 2**63)
+        yield large, draw.random() * 1e-300, whole, draw.randrange(9) ** 8, "ab"[i % 4 == 0]
 
 
 ROWS = every_role()
@@ -145,6 +153,7 @@ def filled(db):
     db.load(
         "constant", "x float8, c text, label text", [(1.5, "c", label) for label in "aaaab" * 6]
     )
+    db.load("extreme", "x float8, tiny float8, n bigint, y int, label text", extremes())
     db.execute(f"CREATE TABLE empty ({COLUMNS})")
     return db
 
@@ -309,6 +318,13 @@ def equal_rows_still_meet_the_count(sampler, db):
     assert db.column(query) in ([6, 6], [24, 24])
 
 
+def extreme_numbers_give_finite_rows(sampler, db):
+    if sampler.name in COMBINATIONS or sampler.stands_in:
+        return
+    rows = sampler.rows(db, "extreme")
+    assert len(rows) > 10 and all(math.isfinite(row[0]) for row in rows), rows
+
+
 def the_hosts_agree(sampler):
     outcomes = [sampler.outcome(database(host)) for host in ("sqlite", "postgres")]
     same_outcome(*outcomes)
@@ -330,6 +346,7 @@ PROMISES = [
     partitions_stay_apart,
     a_lone_row_is_refused_copied_or_skipped,
     equal_rows_still_meet_the_count,
+    extreme_numbers_give_finite_rows,
 ]
 NEEDS_AN_OPTION = {
     counts_are_exact: "counts",
@@ -338,6 +355,7 @@ NEEDS_AN_OPTION = {
     partitions_stay_apart: "partition_by",
     a_lone_row_is_refused_copied_or_skipped: "small_classes",
     equal_rows_still_meet_the_count: "counts",
+    extreme_numbers_give_finite_rows: "ratio",
 }
 
 

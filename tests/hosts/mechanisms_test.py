@@ -6,7 +6,7 @@ import math
 import random
 import statistics
 
-from harness import equal, main, on_both, on_postgres, raises
+from harness import equal, load_shared, main, on_both, on_postgres, raises
 
 PLANE = "id int PRIMARY KEY, x float8, y float8, label text"
 Made = collections.namedtuple("Made", "x y label base neighbor gap")
@@ -242,6 +242,17 @@ def a_continuous_label_is_sent_to_smoter(db):
     with_tails(db)
     with raises("looks continuous.*smoter"):
         made(db, "smote")
+
+
+@on_both
+def smoter_needs_no_option_on_forest_fires(db):
+    load_shared(db, "forestfires")
+    query = (
+        "SELECT count(*), min(area), count(DISTINCT area) FROM smoter(NULL::forestfires, 'area')"
+    )
+    ((rows, least, different),) = db.rows(f"{query} WHERE area > 16.425")
+    equal((rows, db.value("SELECT count(*) FROM smoter('forestfires', 'area')")), (454, 908))
+    assert least < 17.3 and different > 400
 
 
 main()

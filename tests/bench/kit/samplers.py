@@ -129,7 +129,7 @@ SAMPLERS = {
 
 # The other samplers, under the rows at which each one's peer takes a few seconds.
 SAMPLERS_BY_ROWS = {
-    200_000: [
+    400_000: [
         Sampler("gaussian_smote", GaussianSmote, _grown),
         Sampler("smoter", _smoter, _grown, {"above": 0.5}),
         Sampler("random_oversample", over.RandomOverSampler, _grown, {"shrinkage": 1.0}),

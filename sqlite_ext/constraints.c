@@ -122,8 +122,8 @@ static bool evaluate(SmoteSource *base, size_t index, const SmoteValue *row, Smo
         return code == SQLITE_DONE;
     call_step(call, evaluator->fetch);
     *result = value_from_sqlite(call, sqlite3_column_value(evaluator->fetch, 0));
-    if (result->type ==
-        SMOTE_BLOB) /* the same bytes, but followed by the zero that the core needs */
+    /* As text, a blob has the same bytes, followed by the zero that the core needs. */
+    if (result->type == SMOTE_BLOB)
         result->bytes = call_column_text(call, evaluator->fetch, 0);
     return true;
 }

@@ -117,8 +117,7 @@ static bool is_registered(sqlite3 *db)
     return found;
 }
 
-/* The library has one table of SQLite's routines, which a second copy of SQLite must not replace.
- */
+/* We keep one table of SQLite's routines, so a second copy of SQLite must not replace it. */
 static bool adopt_routines(const sqlite3_api_routines *api)
 {
     const sqlite3_api_routines *adopted = NULL;

@@ -3,7 +3,7 @@
 #define SMOTE_SQLITE_ROW_PIPE_H
 
 #include "call.h"
-#include "tokens.h"
+#include "parse.h"
 
 /* The columns that an INSERT names, and the place of each one's value in a result's row. */
 typedef struct InsertColumns {

@@ -1,9 +1,9 @@
 /*
- * Rows reach us as the arguments of an aggregate function, which is twice as fast as stepping a
+ * Rows reach us as the arguments of an aggregate function, which is much faster than stepping a
  * statement and fetching its columns:
  *
- *     SELECT smote_internal_feed(?1, 100, c149, ..., c100), smote_internal_feed(?1, 0, c99, ...,
- * c0)
+ *     SELECT smote_internal_feed(?1, 100, c149, ..., c100),
+ *            smote_internal_feed(?1, 0, c99, ..., c0)
  *
  * A wide row arrives in several calls, each of which says where its values start. That also keeps
  * any two from being identical, which SQLite would compute only once. The last column comes first,

@@ -3,7 +3,7 @@
 #define SMOTE_SQLITE_SCHEMA_H
 
 #include "call.h"
-#include "tokens.h"
+#include "parse.h"
 
 enum {
     ENTRY_TYPE,

@@ -35,8 +35,7 @@ static bool built_with(const char *option)
     return sqlite3_api->compileoption_used && sqlite3_compileoption_used(option);
 }
 
-/* Encrypted databases are built to keep temporary data in memory, where it is never in the clear.
- */
+/* An encrypted database keeps temporary data in memory, so that no file holds it in the clear. */
 void spill_obey_temp_store(Call *call)
 {
     enum {

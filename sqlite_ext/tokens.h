@@ -31,36 +31,9 @@ bool token_is_name(Token token);
 /* Without its quotes. */
 const char *token_text(SmoteJob *job, Token token);
 
-/* `schema` is NULL if the name has none. */
-typedef struct TableName {
-    const char *schema, *table;
-} TableName;
-
-/* Each part may be quoted; one that is not is taken as it stands, spaces and all. */
-TableName parse_table_name(SmoteJob *job, const char *text);
-
-/* The name after USING in a CREATE VIRTUAL TABLE statement, or "". */
-const char *parse_module_name(SmoteJob *job, const char *sql);
-
-/* One argument of CREATE VIRTUAL TABLE: a value, or `name => value`. */
-void parse_module_argument(SmoteJob *job, const char *text, const char **name, SmoteValue *value);
-
-#define TABLE_CHECK SIZE_MAX
-
-typedef struct TableExpression {
-    const char *sql;
-    size_t column; /* that it generates, or TABLE_CHECK */
-} TableExpression;
-
-typedef struct TableDefinition {
-    TableExpression *expressions;
-    size_t expression_count;
-    bool strict, without_rowid;
-    bool oversampled; /* the mark stands in a comment before the columns */
-} TableDefinition;
-
-/* Reads a CREATE TABLE statement. A column's comment is the last block comment in it. */
-TableDefinition parse_table_definition(SmoteJob *job, const char *sql, SmoteColumn *columns,
-                                       size_t column_count);
+/* The text from `start` to `end`, as it stands. */
+char *copy_span(SmoteJob *job, const char *start, const char *end);
+/* The same, but unquoted if it is one quoted token, and otherwise trimmed. */
+const char *unquote(SmoteJob *job, const char *start, const char *end);
 
 #endif

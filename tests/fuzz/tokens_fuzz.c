@@ -1,6 +1,6 @@
 /* Our lexer agrees with SQLite's, and whatever SQLite quotes we read back. */
+#include "parse.h"
 #include "support.h"
-#include "tokens.h"
 
 static const char *printed(SmoteJob *job, char *text)
 {

@@ -1,6 +1,7 @@
 #include "profile/survey.h"
 
 #include "support/limits_of_use.h"
+#include "support/random.h"
 #include "value/letter_case.h"
 
 enum {
@@ -312,37 +313,65 @@ static void note_stray(Survey *survey, uint64_t hash)
     survey->strays[survey->stray_count++] = hash;
 }
 
+/* Whether it is worth knowing if this value of the column repeats. */
+static bool may_identify(const Survey *survey, Spelling spelling, const Parsed *parsed)
+{
+    return survey->may_be_key || spelling == SPELLS_EMAIL || spelling == SPELLS_UUID ||
+           spelling == SPELLS_PHONE ||
+           (spelling == SPELLS_NUMBER && parsed->numeral.sign == SIGN_PLUS);
+}
+
+/* `text` is not missing. Returns whether seeing it again would teach nothing but its count. */
+static bool examine_spelled(SmoteJob *job, Survey *survey, SmoteValue text, Spelling spelling,
+                            const Parsed *parsed, uint64_t exact_hash, size_t times)
+{
+    bool is_bare_number = spelling == SPELLS_NUMBER && parsed->numeral.unit_kind == UNIT_NONE;
+    bool is_id = is_bare_number && (survey->may_be_key || survey->distinct_wanted);
+    SmoteValue identity = is_id ? meaning_as(job, READ_AS_ID, text) : text;
+    /* Ids that differ only in letter case are still different ids. */
+    bool awaits_repeat = !survey->has_repeat && may_identify(survey, spelling, parsed);
+    if (awaits_repeat)
+        find_repeat(job, survey, identity, times);
+    bool is_time = spelling == SPELLS_DATE || spelling == SPELLS_CLOCK;
+    uint64_t hash = is_id                       ? value_hash(identity)
+                    : is_bare_number || is_time ? exact_hash
+                                                : folded_hash(text);
+    distinct_add(job, &survey->distinct, hash);
+
+    if ((spelling > SPELLS_CLOCK || spelling == SPELLS_NUMBER_AND_WORD) &&
+        survey->stray_count <= FEW_STRAYS)
+        note_stray(survey, hash);
+    if (spelling == SPELLS_NUMBER || spelling == SPELLS_NUMBER_AND_WORD) {
+        examine_numeral(job, survey, &parsed->numeral, text, times);
+        return survey->numbers.has_fraction && !awaits_repeat;
+    }
+    if (is_time) {
+        examine_time(job, survey, &parsed->time);
+    } else if (spells_total(text)) {
+        survey->totals += times;
+        survey->texts_to_total = survey_texts(survey) - survey->texts[SPELLS_NOTHING];
+        return false;
+    }
+    return !awaits_repeat;
+}
+
 static void examine_text(SmoteJob *job, Survey *survey, SmoteValue text, size_t times)
 {
     text = trimmed(text);
+    uint64_t hash = text.size <= LONGEST_FOLDED ? hash_bytes(SMOTE_TEXT, text.bytes, text.size) : 0;
+    size_t slot = hash % KNOWN_TEXTS;
+    if (hash && survey->known_hashes[slot] == hash) {
+        survey->texts[survey->known_spellings[slot]] += times;
+        return;
+    }
     Parsed parsed;
     Spelling spelling = spelling_of(text, &parsed);
     keep_example(job, survey, &survey->examples[spelling], text);
     survey->texts[spelling] += times;
-    if (spells_missing(spelling))
-        return;
-
-    /* Ids that differ only in letter case are still different ids. */
-    bool is_id = survey->may_be_key || survey->distinct_wanted;
-    SmoteValue identity =
-        is_id && spelling == SPELLS_NUMBER ? meaning_as(job, READ_AS_ID, text) : text;
-    if (survey->may_be_key || spelling == SPELLS_EMAIL || spelling == SPELLS_UUID ||
-        spelling == SPELLS_PHONE || (spelling == SPELLS_NUMBER && parsed.numeral.sign == SIGN_PLUS))
-        find_repeat(job, survey, identity, times);
-    bool is_bare_number = spelling == SPELLS_NUMBER && parsed.numeral.unit_kind == UNIT_NONE;
-    uint64_t hash = is_bare_number ? value_hash(identity) : folded_hash(text);
-    distinct_add(job, &survey->distinct, hash);
-
-    if (spelling == SPELLS_NUMBER || spelling == SPELLS_NUMBER_AND_WORD)
-        examine_numeral(job, survey, &parsed.numeral, text, times);
-    else if (spelling == SPELLS_DATE || spelling == SPELLS_CLOCK)
-        examine_time(job, survey, &parsed.time);
-    if ((spelling > SPELLS_CLOCK || spelling == SPELLS_NUMBER_AND_WORD) &&
-        survey->stray_count <= FEW_STRAYS)
-        note_stray(survey, hash);
-    if (spelling == SPELLS_WORDS && spells_total(text)) {
-        survey->totals += times;
-        survey->texts_to_total = survey_texts(survey) - survey->texts[SPELLS_NOTHING];
+    if (spells_missing(spelling) ||
+        examine_spelled(job, survey, text, spelling, &parsed, hash, times)) {
+        survey->known_hashes[slot] = hash;
+        survey->known_spellings[slot] = (uint8_t)spelling;
     }
 }
 

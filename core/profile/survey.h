@@ -11,7 +11,8 @@
 
 enum {
     FEW_STRAYS = 2,
-    RECENT_NUMBERS = 128
+    RECENT_NUMBERS = 128,
+    KNOWN_TEXTS = 128
 };
 
 /* Of finite numbers, stored or spelled. Once there is a fraction, the rest is not kept up. */
@@ -71,6 +72,9 @@ typedef struct Survey {
     uint64_t strays[FEW_STRAYS + 1];
     size_t stray_count;
     size_t totals, texts_to_total; /* words like Total, and the texts up to the last of them */
+    /* Hashes of texts that need only be counted if they come again, and their spellings. */
+    uint64_t known_hashes[KNOWN_TEXTS];
+    uint8_t known_spellings[KNOWN_TEXTS];
     SmoteArena arena;
 
     bool has_stored_real, has_stored_fraction;

@@ -1,7 +1,7 @@
 #include "value/letter_case.h"
 
 #include "support/random.h"
-#include "support/text.h"
+#include "support/vector.h"
 
 /* From `first` to `last`, every `step`th code point is replaced by the one `shift` after it. */
 static const struct {
@@ -46,17 +46,23 @@ static size_t fold_beyond_ascii(uint8_t *text, size_t size)
 
 uint64_t folded_hash(SmoteValue text)
 {
-    /* Most text needs no copy. */
-    bool is_folded = true, is_ascii = true;
-    for (size_t i = 0; i < text.size && text.size <= LONGEST_FOLDED; i++) {
-        is_folded &= smote_lower(text.bytes[i]) == text.bytes[i];
-        is_ascii &= !(text.bytes[i] & 0x80);
-    }
-    if (is_folded && is_ascii)
+    if (text.size > LONGEST_FOLDED)
         return hash_bytes(SMOTE_TEXT, text.bytes, text.size);
     uint8_t folded[LONGEST_FOLDED];
-    for (size_t i = 0; i < text.size; i++)
-        folded[i] = (uint8_t)smote_lower(text.bytes[i]);
+    Byte16 all_bits = {0};
+    size_t done = 0;
+    for (; done + sizeof(Byte16) <= text.size; done += sizeof(Byte16)) {
+        Byte16 bytes = *(const Byte16 *)(text.bytes + done);
+        *(Byte16 *)(folded + done) = bytes | ((Byte16)((Byte16)(bytes - 'A') < 26) & 0x20);
+        all_bits |= bytes;
+    }
+    uint64_t bits = (uint64_t)(((Long2)all_bits)[0] | ((Long2)all_bits)[1]);
+    for (; done < text.size; done++) {
+        uint8_t byte = (uint8_t)text.bytes[done];
+        folded[done] = byte | (uint8_t)(((uint8_t)(byte - 'A') < 26) << 5);
+        bits |= byte;
+    }
+    bool is_ascii = !(bits & UINT64_C(0x8080808080808080));
     return hash_bytes(SMOTE_TEXT, folded,
                       is_ascii ? text.size : fold_beyond_ascii(folded, text.size));
 }

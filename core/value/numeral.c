@@ -50,6 +50,8 @@ static Sign take_sign(Scanner *scanner)
 
 static bool is_currency(SmoteValue unit)
 {
+    if (unit.size == 1)
+        return unit.bytes[0] == '$';
     if (unit.size == 3 && is_capital(unit.bytes[0]) && is_capital(unit.bytes[1]) &&
         is_capital(unit.bytes[2]))
         return is_listed(unit, CURRENCY_CODES);
@@ -66,27 +68,29 @@ static bool starts_with_minus_or_space(Scanner scanner)
     return (peek(&scanner) & 0x80) && (take_sign(&scanner) || take_space(&scanner));
 }
 
-static bool take_currency_before(Scanner *scanner, Numeral *numeral)
+static void take_unit_before(Scanner *scanner, Numeral *numeral)
 {
     const char *start = scanner->at;
     while (is_unit_byte(peek(scanner)) && !starts_with_minus_or_space(*scanner) &&
            scanner->at - start < LONGEST_UNIT)
         scanner->at++;
     if (scanner->at == start)
-        return true;
+        return;
     if (is_letter(scanner->at[-1]))
         take(scanner, '.');
     numeral->unit = text_between(start, scanner->at);
-    numeral->unit_kind = UNIT_CURRENCY;
     while (take_space(scanner))
         continue;
     numeral->before = text_between(start, scanner->at);
-    /* Most words end here, and are spared the lists. */
-    return scanner->at < scanner->end && !is_letter(*scanner->at) && is_currency(numeral->unit);
 }
 
-static UnitKind kind_of_unit(SmoteValue unit, bool spaced)
+/* UNIT_NONE if what stands beside the digits is no unit. */
+static UnitKind kind_of_unit(const Numeral *numeral)
 {
+    SmoteValue unit = numeral->unit;
+    bool spaced = numeral->after.size > unit.size;
+    if (numeral->before.size > 0)
+        return is_currency(unit) ? UNIT_CURRENCY : UNIT_NONE;
     if (unit.size == 1 && is_letter(unit.bytes[0])
             ? strchr(ONE_LETTER_MEASURES, unit.bytes[0]) != NULL
             : is_listed(unit, MEASURES))
@@ -109,8 +113,7 @@ static bool take_unit_after(Scanner *scanner, Numeral *numeral)
             return false;
     numeral->unit = text_between(unit, scanner->at);
     numeral->after = text_between(start, scanner->at);
-    numeral->unit_kind = kind_of_unit(numeral->unit, spaced);
-    return numeral->unit_kind != UNIT_NONE;
+    return true;
 }
 
 /* After one to three digits: takes the groups that follow them, if any. */
@@ -182,38 +185,64 @@ static void take_exponent(Scanner *scanner, Numeral *numeral)
 }
 
 /* Takes a sign, an opening bracket and a currency, in any order that people use. */
-static bool take_opening(Scanner *scanner, Numeral *numeral)
+static void take_opening(Scanner *scanner, Numeral *numeral)
 {
     numeral->sign = take(scanner, '(') ? SIGN_BRACKETS : take_sign(scanner);
-    if (!take_currency_before(scanner, numeral))
-        return false;
-    if (numeral->sign == SIGN_NONE && numeral->unit_kind != UNIT_NONE) {
+    take_unit_before(scanner, numeral);
+    if (numeral->sign == SIGN_NONE && numeral->unit.size > 0) {
         Sign sign = take(scanner, '(') ? SIGN_BRACKETS : take_sign(scanner);
         numeral->sign = sign == SIGN_MINUS ? SIGN_INNER_MINUS : sign;
     }
+}
+
+static bool take_numeral(Scanner *scanner, Numeral *numeral)
+{
+    take_opening(scanner, numeral);
+    if (!take_digits_and_marks(scanner, numeral)) {
+        /* Accountants write zero as "$ -". */
+        bool is_zero = numeral->sign == SIGN_INNER_MINUS;
+        numeral->sign = SIGN_NONE;
+        return is_zero;
+    }
+    take_exponent(scanner, numeral);
+    if (numeral->unit.size == 0 && !take_unit_after(scanner, numeral))
+        return false;
+    if (numeral->sign == SIGN_NONE && take(scanner, '-'))
+        numeral->sign = SIGN_TRAILING_MINUS;
+    return numeral->sign != SIGN_BRACKETS || take(scanner, ')');
+}
+
+/* Most numerals are like -12 or 3.25, and need none of the above. */
+static bool parse_common(Scanner scanner, Numeral *numeral)
+{
+    Sign sign = take(&scanner, '-') ? SIGN_MINUS : SIGN_NONE;
+    const char *digits = scanner.at;
+    if (!take_digits(&scanner))
+        return false;
+    const char *whole_end = scanner.at;
+    bool has_point = take(&scanner, '.');
+    if ((has_point && take_digits(&scanner) == 3) || scanner.at != scanner.end)
+        return false;
+    numeral->sign = sign;
+    numeral->digits = digits;
+    numeral->digits_end = scanner.at;
+    numeral->as[DECIMAL_POINT].whole_end = whole_end;
+    numeral->as[DECIMAL_COMMA].whole_end = has_point ? NULL : whole_end;
     return true;
 }
 
 bool numeral_parse(SmoteValue text, Numeral *numeral)
 {
+    static const Numeral EMPTY;
+    *numeral = EMPTY;
     Scanner scanner = scanner_of(text);
-    *numeral = (Numeral){0};
-    if (!is_digit(peek(&scanner)) && !take_opening(&scanner, numeral))
+    if (parse_common(scanner, numeral))
+        return true;
+    if (!take_numeral(&scanner, numeral) || scanner.at != scanner.end)
         return false;
-    if (!take_digits_and_marks(&scanner, numeral)) {
-        /* Accountants write zero as "$ -". */
-        bool is_zero = numeral->sign == SIGN_INNER_MINUS && scanner.at == scanner.end;
-        numeral->sign = SIGN_NONE;
-        return is_zero;
-    }
-    if (scanner.at == scanner.end)
-        return numeral->sign != SIGN_BRACKETS;
-    take_exponent(&scanner, numeral);
-    if (numeral->unit_kind == UNIT_NONE && !take_unit_after(&scanner, numeral))
-        return false;
-    if (numeral->sign == SIGN_NONE && take(&scanner, '-'))
-        numeral->sign = SIGN_TRAILING_MINUS;
-    return (numeral->sign != SIGN_BRACKETS || take(&scanner, ')')) && scanner.at == scanner.end;
+    /* Last, so that most text that is no number is spared the lists. */
+    numeral->unit_kind = numeral->unit.size > 0 ? kind_of_unit(numeral) : UNIT_NONE;
+    return numeral->unit.size == 0 || numeral->unit_kind != UNIT_NONE;
 }
 
 /* Values */
@@ -281,14 +310,40 @@ typedef struct Decimal {
     int count, place;
 } Decimal;
 
-static Decimal decimal_of(SmoteValue number)
+static void set_digits(Decimal *decimal, uint64_t digits, int decimals)
 {
-    char plain[SMOTE_NUMBER_CAPACITY];
-    if (number.type == SMOTE_INTEGER)
-        smote_print_integer(number.integer, plain);
-    else
-        smote_print_real(number.real, plain);
+    char backwards[INTEGER_DIGITS + 1];
+    int count = 0;
+    for (; digits > 0; digits /= 10)
+        backwards[count++] = (char)('0' + digits % 10);
+    decimal->place = count ? count - decimals : 0;
+    int zeros = 0;
+    while (zeros < count && backwards[zeros] == '0')
+        zeros++;
+    decimal->count = count - zeros;
+    for (int i = 0; i < decimal->count; i++)
+        decimal->digits[i] = backwards[count - 1 - i];
+}
+
+/* A new number seldom has more decimals than its parent, so those are tried first. */
+static Decimal decimal_of(SmoteValue number, int likely_decimals)
+{
     Decimal decimal = {.count = 0};
+    if (number.type == SMOTE_INTEGER) {
+        set_digits(&decimal,
+                   number.integer < 0 ? -(uint64_t)number.integer : (uint64_t)number.integer, 0);
+        return decimal;
+    }
+    int decimals = SMOTE_MIN(likely_decimals + 2, LARGEST_EXACT_POWER);
+    double magnitude = fabs(number.real), scaled = magnitude * POWERS_OF_TEN[decimals];
+    uint64_t digits = scaled < 1e15 ? (uint64_t)(int64_t)(scaled + 0.5) : 0;
+    if ((double)(int64_t)digits / POWERS_OF_TEN[decimals] == magnitude) {
+        set_digits(&decimal, digits, decimals);
+        return decimal;
+    }
+
+    char plain[SMOTE_NUMBER_CAPACITY];
+    smote_print_real(magnitude, plain);
     bool in_fraction = false;
     const char *at = plain;
     for (; *at && *at != 'e'; at++) {
@@ -391,7 +446,7 @@ size_t numeral_print(SmoteValue number, const Numeral *like, const NumberFormat 
     put_text(&output, like->before);
     if (sign == SIGN_INNER_MINUS)
         put(&output, '-');
-    Decimal decimal = decimal_of(number);
+    Decimal decimal = decimal_of(number, numeral_decimals(like, format->decimal));
     put_magnitude(&output, &decimal, like, format);
     put_text(&output, like->after);
     if (sign == SIGN_TRAILING_MINUS || sign == SIGN_BRACKETS)

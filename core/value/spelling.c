@@ -128,7 +128,8 @@ Spelling spelling_of(SmoteValue text, Parsed *parsed)
     bool may_be_quantity = !is_letter(first) || is_digit(last) || last == ')' || last == '-' ||
                            memchr(text.bytes, ':', SMOTE_MIN(text.size, SPELLING_CAPACITY));
     if (may_be_quantity) {
-        if (numeral_parse(text, &parsed->numeral))
+        bool like_iso_date = text.size >= 10 && text.bytes[4] == '-' && text.bytes[7] == '-';
+        if (!like_iso_date && numeral_parse(text, &parsed->numeral))
             return parsed->numeral.unit_kind == UNIT_WORD ? SPELLS_NUMBER_AND_WORD : SPELLS_NUMBER;
         if (time_parse(text, &parsed->time))
             return time_has(&parsed->time, TIME_DATE_1) ? SPELLS_DATE : SPELLS_CLOCK;
@@ -142,6 +143,6 @@ Spelling spelling_of(SmoteValue text, Parsed *parsed)
     if (uuid_parse(text, uuid))
         return SPELLS_UUID;
     if (is_digit(last))
-        return is_phone(text) ? SPELLS_PHONE : SPELLS_WORDS;
+        return !is_letter(first) && is_phone(text) ? SPELLS_PHONE : SPELLS_WORDS;
     return is_email(text) ? SPELLS_EMAIL : SPELLS_WORDS;
 }

@@ -146,6 +146,32 @@ static unsigned possible_orders(TimeText *time, char first_mark, char second_mar
     return first_mark == '/' ? year_last : 0; /* 1.2.10 is a version */
 }
 
+/* Most dates are like 2024-02-29, whose fields need no search. */
+static bool take_iso_date(Scanner *scanner, TimeText *time)
+{
+    static const char PATTERN[] = "0000-00-00";
+    const char *at = scanner->at;
+    if (scanner->end - at < (ptrdiff_t)strlen(PATTERN))
+        return false;
+    bool fits = true;
+    int digits[sizeof PATTERN - 1];
+#pragma GCC unroll 10
+    for (size_t i = 0; i < strlen(PATTERN); i++) {
+        digits[i] = at[i] - '0';
+        fits &= PATTERN[i] == '-' ? at[i] == '-' : is_digit(at[i]);
+    }
+    Date date = {((digits[0] * 10 + digits[1]) * 10 + digits[2]) * 10 + digits[3],
+                 digits[5] * 10 + digits[6], digits[8] * 10 + digits[9]};
+    if (!fits || !date_is_valid(date))
+        return false;
+    set_field(time, TIME_DATE_1, at, at + 4, date.year);
+    set_field(time, TIME_DATE_2, at + 5, at + 7, date.month);
+    set_field(time, TIME_DATE_3, at + 8, at + 10, date.day);
+    time->orders = 1U << ORDER_YMD;
+    scanner->at += strlen(PATTERN);
+    return true;
+}
+
 static bool take_date(Scanner *scanner, TimeText *time)
 {
     if (is_letter(peek(scanner)) && take_name(scanner, time, TIME_WEEKDAY, WEEKDAYS))
@@ -213,10 +239,12 @@ bool time_parse(SmoteValue text, TimeText *time)
     if (text.size < 4 || text.size > LONGEST_TIME)
         return false;
     Scanner scanner = scanner_of(text);
-    *time = (TimeText){.text = text};
+    static const TimeText EMPTY;
+    *time = EMPTY;
+    time->text = text;
     if (text.bytes[1] == ':' || text.bytes[2] == ':')
         return take_clock(&scanner, time) && scanner.at == scanner.end;
-    if (!take_date(&scanner, time))
+    if (!take_iso_date(&scanner, time) && !take_date(&scanner, time))
         return false;
     if (scanner.at == scanner.end)
         return true;

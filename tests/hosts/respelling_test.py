@@ -72,7 +72,7 @@ def number_spelling(draw, values):
 def date_spelling(draw, host):
     form = draw.choice(DATES + ["integer"] + ["date"] * (host == "postgres"))
     if form == "date":
-        return Spelling("date", datetime.date.fromisoformat, str)
+        return Spelling("date", read=str, exact=False)
     is_integer, form = form == "integer", form.replace("integer", "%Y%m%d")
 
     def write(value):

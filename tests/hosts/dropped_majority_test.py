@@ -65,7 +65,7 @@ def it_needs_no_room_for_the_table(db):
 
 
 @on_both
-def a_wrong_guess_at_the_largest_class_is_mended(db):
+def a_wrong_guess_at_the_largest_class_is_corrected(db):
     make_table(db, "value <= 9500", rows=20_000)
     assert_same_as_whole(db)
     assert_same_as_whole(db, """'smote', '{"counts": {"0": 11000}}'""")
@@ -80,23 +80,21 @@ def rows_that_are_not_kept_are_still_checked(db):
 
 
 @on_sqlite
-def a_failure_after_the_early_copy_leaves_nothing(db):
-    make_table(db, "value % 3 = 0")
-    db.execute("ALTER TABLE t ADD note")
-    db.execute("UPDATE t SET note = printf('%.3000c', 'x') || serial WHERE label")
+def a_failure_after_the_copy_leaves_nothing(db):
+    make_table(db)
     statements = []
     db.raw.set_trace_callback(statements.append)
-    # The search fits in this limit, but the parents that are loaded after it do not.
-    db.set("memory_limit", "12MB")
-    with raises("memory limit.*searching"):
-        db.execute("""SELECT smote_into('made', 't', 'label', 'smote', '{"rules": "none"}')""")
-    assert any("INSERT INTO" in sql for sql in statements), statements
+    # There is room for a copy of the source, but not for all of the new rows after it.
+    db.execute(f"PRAGMA max_page_count = {db.value('PRAGMA page_count') * 5 // 2}")
+    with raises("full"):
+        db.execute(INTO)
+    assert len({sql for sql in statements if "INSERT INTO" in sql}) > 1, "no new row was written"
     assert not db.raw.in_transaction
     equal(count(db, "sqlite_master"), 2)
 
 
 @on_sqlite
-def an_interrupt_in_the_early_copy_leaves_nothing(db):
+def an_interrupt_in_the_copy_leaves_nothing(db):
     make_table(db, "value % 3 = 0")
     db.set("threads", 2)
     db.raw.set_trace_callback(lambda sql: "INSERT INTO" in sql and db.raw.interrupt())
@@ -149,7 +147,7 @@ def tuples_of_an_older_shape_are_copied_whole(db):
 
 
 def before_the_copy(db, statement):
-    """Runs it as the target is made, while workers search."""
+    """Runs it as the target is made."""
     db.set("threads", 4)
     db.execute(
         f"""CREATE OR REPLACE FUNCTION meddle() RETURNS event_trigger LANGUAGE plpgsql
@@ -192,7 +190,7 @@ def the_copy_passes_through_what_is_put_on_the_target(db):
 
 
 @on_postgres
-def an_error_in_the_early_copy_leaves_nothing(db):
+def an_error_in_the_copy_leaves_nothing(db):
     make_table(db, "value % 5 = 0")
     for statement, message, state in [
         ("ALTER TABLE made ADD CHECK (serial < 99)", "check constraint", "23514"),
@@ -210,11 +208,11 @@ def an_error_in_the_early_copy_leaves_nothing(db):
 def a_table_under_a_policy_is_read_once(db):
     make_table(db)
     db.execute(
-        """BEGIN; CREATE ROLE skimming_reader; CREATE SEQUENCE looks;
-        GRANT ALL ON t, looks TO skimming_reader; GRANT ALL ON SCHEMA public TO skimming_reader;
+        """BEGIN; CREATE ROLE policy_reader; CREATE SEQUENCE looks;
+        GRANT ALL ON t, looks TO policy_reader; GRANT ALL ON SCHEMA public TO policy_reader;
         ALTER TABLE t ENABLE ROW LEVEL SECURITY;
         CREATE POLICY counts ON t USING (nextval('looks') > 0);
-        SET LOCAL ROLE skimming_reader"""
+        SET LOCAL ROLE policy_reader"""
     )
     equal((db.value(INTO), db.value("SELECT currval('looks')")), (2 * 11_400, ROWS))
     db.execute("ROLLBACK")

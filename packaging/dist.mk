@@ -86,10 +86,10 @@ dist-npm: $(SYSTEMS:%=library-%)
 $(CACHE)/python-tools:
 	$(call conda_create,python=3.12 pip pandas sqlite-utils datasette)
 
-# Its SQLite is compiled here, and need not be fast.
+# better-sqlite3 is compiled here, so that nothing comes from outside npm. It need not be fast.
 $(CACHE)/node:
-	CFLAGS=-O0 CXXFLAGS=-O0 npm install --prefix $@ better-sqlite3@12 @types/better-sqlite3 \
-		typescript@5 || { rm -rf $@; exit 1; }
+	CFLAGS=-O0 CXXFLAGS=-O0 JOBS=max npm_config_build_from_source=true npm install --prefix $@ \
+		better-sqlite3@12 @types/better-sqlite3 typescript@5 || { rm -rf $@; exit 1; }
 
 $(CACHE)/sqlite-arm64:
 	tests/harness/unpack_foreign.sh arm64 $@ sqlite3 libsqlite3-0 libreadline8 libtinfo6 zlib1g

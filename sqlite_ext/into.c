@@ -154,6 +154,23 @@ static void abandon(const Transaction *transaction)
     }
 }
 
+/* SQLite's message names the columns, but not why our rows break the constraint. */
+static const char *constraint_remedy(int code)
+{
+    switch (code) {
+    case SQLITE_CONSTRAINT_NOTNULL:
+        return "A new row has no value for a key, and no row has one for a column that the source "
+               "lacks. Give the column a default, or allow NULL in it.";
+    case SQLITE_CONSTRAINT_PRIMARYKEY:
+    case SQLITE_CONSTRAINT_UNIQUE:
+        return "Either the target has these rows already, or a new row repeats values of the rows "
+               "that it came from. Set if_exists to 'replace', or write to a table without this "
+               "constraint.";
+    default:
+        return NULL;
+    }
+}
+
 int64_t into_run(Call *call, const SmoteArguments *arguments)
 {
     Transaction *transaction = call->transaction = SMOTE_NEW(call->job, Transaction, 1);
@@ -164,12 +181,9 @@ int64_t into_run(Call *call, const SmoteArguments *arguments)
         call->connection->target = NULL;
     if (error) {
         abandon(transaction);
-        if (error->status == SMOTE_HOST_ERROR && call->host_error_code == SQLITE_CONSTRAINT_NOTNULL)
-            smote_fail(call->job, SMOTE_HOST_ERROR,
-                       "%s" SMOTE_REMEDY
-                       "New rows leave their keys to the target, and all rows any "
-                       "column that the source lacks. Give such a column a default, or allow NULL.",
-                       error->message);
+        const char *remedy = constraint_remedy(call->host_error_code);
+        if (error->status == SMOTE_HOST_ERROR && remedy)
+            smote_fail(call->job, SMOTE_HOST_ERROR, "%s" SMOTE_REMEDY "%s", error->message, remedy);
         smote_reraise(call->job);
     }
     return transaction->rows;

@@ -91,3 +91,17 @@ TableDefinition parse_table_definition(SmoteJob *job, const char *sql, SmoteColu
     }
     return definition;
 }
+
+/* After NOT NULL, the same clause only puts the column's default in place of a NULL. */
+bool parse_replaces_on_conflict(const char *sql)
+{
+    bool after_null = false;
+    for (Token token = token_first_in_code(sql), next; token.kind != TOKEN_END; token = next) {
+        next = token_first_in_code(token.end);
+        if (!after_null && token_is(token, "on") && token_is(next, "conflict") &&
+            token_is(token_first_in_code(next.end), "replace"))
+            return true;
+        after_null = token_is(token, "null");
+    }
+    return false;
+}

@@ -36,4 +36,7 @@ typedef struct TableDefinition {
 TableDefinition parse_table_definition(SmoteJob *job, const char *sql, SmoteColumn *columns,
                                        size_t column_count);
 
+/* Whether a CREATE TABLE statement has a key or a UNIQUE constraint with ON CONFLICT REPLACE. */
+bool parse_replaces_on_conflict(const char *sql);
+
 #endif

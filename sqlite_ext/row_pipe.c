@@ -12,7 +12,6 @@
 #include "values.h"
 
 #define ROWS_TABLE "smote_internal_rows"
-#define PROBE_TABLE "smote_internal_collation"
 #define CELL_FUNCTION "smote_internal_cell"
 
 /* One INSERT takes a run of rows that are all original or all synthetic. */
@@ -151,8 +150,6 @@ int row_pipe_register(Connection *connection)
         .xRowid = rows_rowid,
     };
     int code = sqlite3_create_module(connection->db, ROWS_TABLE, &MODULE, connection);
-    if (code == SQLITE_OK)
-        code = sqlite3_create_module(connection->db, PROBE_TABLE, &MODULE, connection);
     if (code != SQLITE_OK)
         return code;
     return sqlite3_create_function(connection->db, CELL_FUNCTION, 1,
@@ -160,7 +157,7 @@ int row_pipe_register(Connection *connection)
                                    NULL);
 }
 
-static int64_t pipe_run(RowPipe *pipe, sqlite3_stmt *insert, const InsertColumns *columns)
+static int64_t insert_run(RowPipe *pipe, sqlite3_stmt *insert, const InsertColumns *columns)
 {
     Call *call = pipe->call;
     pipe->width = columns->places[columns->count - 1] + 1;
@@ -178,42 +175,36 @@ static int64_t pipe_run(RowPipe *pipe, sqlite3_stmt *insert, const InsertColumns
     return sqlite3_changes64(call->connection->db);
 }
 
-/* The ordinary way, for when a table in some database has taken the pipe's name. */
-static int64_t insert_one_row(RowPipe *pipe, sqlite3_stmt *insert, const InsertColumns *columns)
+/* A table or view of the same name would be read in place of ours. */
+static void check_name_is_ours(Call *call)
 {
-    Call *call = pipe->call;
-    for (size_t i = 0; i < columns->count; i++)
-        call_bind(call, insert, (int)i + 1, pipe->row[columns->places[i]]);
-    int64_t count = call_write(call, insert);
-    advance(call->job, pipe);
-    return count;
+    if (schema_has_name(call, &(TableName){NULL, ROWS_TABLE}))
+        smote_fail(call->job, SMOTE_BAD_DATA,
+                   "a table named " ROWS_TABLE " hides the extension's own" SMOTE_REMEDY
+                   "Rename it.");
 }
 
-static sqlite3_stmt *prepare_insert(Call *call, TableName table, const InsertColumns *columns,
-                                    bool piped)
+static sqlite3_stmt *prepare_insert(Call *call, TableName table, const InsertColumns *columns)
 {
     SmoteText values = smote_text(call->job);
     for (size_t i = 0; i < columns->count; i++)
-        append_sql(&values, piped ? "%s" CELL_FUNCTION "(%d)" : "%s?", i ? ", " : "",
-                   (int)columns->places[i]);
-    return call_prepare(call,
-                        piped ? "INSERT INTO \"%w\".\"%w\" (%s) SELECT %s FROM " ROWS_TABLE
-                              : "INSERT INTO \"%w\".\"%w\" (%s) VALUES (%s)",
-                        table.schema, table.table, columns->names.bytes, values.bytes);
+        append_sql(&values, "%s" CELL_FUNCTION "(%d)", i ? ", " : "", (int)columns->places[i]);
+    return call_prepare(call, "INSERT %sINTO \"%w\".\"%w\" (%s) SELECT %s FROM " ROWS_TABLE,
+                        columns->aborts_on_conflict ? "OR ABORT " : "", table.schema, table.table,
+                        columns->names.bytes, values.bytes);
 }
 
 int64_t insert_rows(Call *call, TableName table, const InsertColumns columns[2], SmoteResult *rows)
 {
-    bool piped = !schema_has_name(call, &(TableName){NULL, ROWS_TABLE});
+    check_name_is_ours(call);
     sqlite3_stmt *inserts[2] = {0};
     RowPipe pipe = {.call = call, .rows = rows, .row = rows->next(rows)};
     int64_t count = 0;
     while (pipe.row) {
         bool synthetic = pipe.synthetic_run = rows->synthetic;
         if (!inserts[synthetic])
-            inserts[synthetic] = prepare_insert(call, table, &columns[synthetic], piped);
-        count +=
-            (piped ? pipe_run : insert_one_row)(&pipe, inserts[synthetic], &columns[synthetic]);
+            inserts[synthetic] = prepare_insert(call, table, &columns[synthetic]);
+        count += insert_run(&pipe, inserts[synthetic], &columns[synthetic]);
     }
     return count;
 }
@@ -221,10 +212,11 @@ int64_t insert_rows(Call *call, TableName table, const InsertColumns columns[2],
 /* The LIMIT keeps SQLite from moving the comparison into each arm of a compound view. */
 const char *probe_collation(Call *call, TableName view, const char *column)
 {
+    check_name_is_ours(call);
     SmoteText sql = smote_text(call->job);
     append_sql(&sql,
                "SELECT 1 FROM (SELECT source.\"%w\" AS value FROM \"%w\".\"%w\" AS source LIMIT 1) "
-               "CROSS JOIN " PROBE_TABLE " AS probe WHERE value < probe.unused",
+               "CROSS JOIN " ROWS_TABLE " AS probe WHERE value < probe.unused",
                column, view.schema, view.table);
     CollationProbe probe = {0};
     sqlite3_stmt *trial = NULL;
@@ -236,11 +228,9 @@ const char *probe_collation(Call *call, TableName view, const char *column)
     sql.size = 0;
     if (probe.answered)
         append_and_free(&sql, probe.name);
-    if (code != SQLITE_OK && code != SQLITE_ERROR)
+    if (code != SQLITE_OK)
         call_fail(call, code);
     if (!probe.answered)
-        smote_fail(call->job, SMOTE_BAD_DATA,
-                   "a table named " PROBE_TABLE " hides the extension's own" SMOTE_REMEDY
-                   "Rename it.");
+        call_fail_ignored(call, "a read of the label or of " ROWS_TABLE);
     return sql.bytes;
 }

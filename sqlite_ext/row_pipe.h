@@ -10,10 +10,13 @@ typedef struct InsertColumns {
     SmoteText names;
     size_t *places;
     size_t count;
+    bool aborts_on_conflict; /* whatever the table's constraints say */
 } InsertColumns;
 
-/* Inserts the rest of `rows`, and returns how many the table took. `columns[1]` is for synthetic
- * rows. */
+/*
+ * Inserts the rest of `rows`, and returns how many the table took. `columns[0]` is for original
+ * rows, and `columns[1]` for synthetic ones.
+ */
 int64_t insert_rows(Call *call, TableName table, const InsertColumns columns[2], SmoteResult *rows);
 
 /* The name of a view's column's collation, which SQLite tells only to a virtual table. */

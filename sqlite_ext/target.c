@@ -141,6 +141,16 @@ static const bool *find_generated(const Target *target)
     return generated;
 }
 
+static bool replaces_on_conflict(const Target *target)
+{
+    TableName name = target->name;
+    sqlite3_stmt *entry = target->request->exists ? schema_find_entry(target->call, &name) : NULL;
+    bool replaces =
+        entry && parse_replaces_on_conflict(call_column_text(target->call, entry, ENTRY_SQL));
+    call_finalize(target->call, entry);
+    return replaces;
+}
+
 void target_list_columns(const Target *target, InsertColumns columns[2])
 {
     SmoteJob *job = target->call->job;
@@ -149,7 +159,7 @@ void target_list_columns(const Target *target, InsertColumns columns[2])
     const bool *generated = find_generated(target);
     for (int synthetic = 0; synthetic < 2; synthetic++) {
         InsertColumns *list = &columns[synthetic];
-        *list = (InsertColumns){smote_text(job), SMOTE_NEW(job, size_t, width), 0};
+        *list = (InsertColumns){smote_text(job), SMOTE_NEW(job, size_t, width), 0, false};
         for (size_t i = 0; i < width; i++) {
             bool is_key = i < request->source->column_count && request->keys[i];
             if (generated[i] || (synthetic && is_key))
@@ -158,4 +168,9 @@ void target_list_columns(const Target *target, InsertColumns columns[2])
             list->places[list->count++] = i;
         }
     }
+    /*
+     * A synthetic row must not delete the real one that it collides with. Other tables get a plain
+     * INSERT, since OR ABORT also overrides the conflict clauses inside their triggers.
+     */
+    columns[1].aborts_on_conflict = replaces_on_conflict(target);
 }

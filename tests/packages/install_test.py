@@ -28,8 +28,9 @@ CHECK = "SELECT count(*), min(x), max(x) FROM balanced WHERE label = 'b'"
 PRINTED = "8\n4|8.5|9.5\n"
 
 workspace = tempfile.TemporaryDirectory()
-# A user's shell has none of our make's variables.
-ENVIRONMENT = {name: os.environ[name] for name in ("PATH", "HOME")}
+# A user's shell has none of our make's variables. Three installs compile the whole library, which
+# takes far less time without optimisation; the built packages have it.
+ENVIRONMENT = {name: os.environ[name] for name in ("PATH", "HOME")} | {"COPT": "-O0"}
 
 
 def scratch():

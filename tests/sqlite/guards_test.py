@@ -238,7 +238,13 @@ def a_file_cannot_stand_in_for_the_tables_that_we_query():
         ]:
             with foreign_file(script, trusted=True) as db:
                 options = '{"ratio": 0.5, "filter": "abs(id)"}'
-                equal(db.value("SELECT smote_into('b', 't', 'label', 'smote', ?)", options), 15)
+                into = "SELECT smote_into('b', 't', 'label', 'smote', ?)"
+                if name == "smote_internal_rows":
+                    with raises("hides the extension's own"):
+                        db.value(into, options)
+                    equal(count(db, "sqlite_master WHERE name = 'b'"), 0)
+                else:
+                    equal(db.value(into, options), 15)
 
 
 @test

@@ -142,14 +142,15 @@ def every_route_agrees(seed):
         # A filter turns the direct copy off, and so does an existing target.
         equal(arrange(write("piped", filter=condition or "1")), arrange(rows))
         equal(arrange(write("piped", if_exists="replace")), arrange(rows))
-        # A table with the row pipe's name turns that off.
-        db.execute("CREATE TEMP TABLE smote_internal_rows (unused)")
-        equal(arrange(write("piped", if_exists="replace")), arrange(rows))
-        db.execute("DROP TABLE smote_internal_rows")
 
         literal = quote_text(condition) if condition else "NULL"
         arguments = f"{source}, label, roles => '{roles}', filter => {literal}"
         db.raw.execute(f"CREATE VIRTUAL TABLE temp.live USING {method}({arguments})")
+        # An ordinary INSERT takes neither shortcut.
+        db.execute("DELETE FROM piped")
+        db.execute("INSERT INTO piped SELECT * FROM live")
+        equal(arrange(exactly(db.rows("SELECT * FROM piped"))), arrange(rows))
+
         shape = draw.choice(
             [
                 "SELECT * FROM {}",

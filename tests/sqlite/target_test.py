@@ -65,6 +65,25 @@ def a_late_refusal_leaves_the_old_rows_and_the_callers_transaction(db):
     equal((count(db, "deferring"), count(db, "failing")), (1, 1))
 
 
+@on_sqlite
+def a_new_row_never_deletes_a_real_one_and_triggers_keep_their_conflict_clauses(db):
+    create_source(db)
+    db.raw.executescript(
+        """CREATE TABLE daily (day INT, x REAL, label, UNIQUE (day, label) ON CONFLICT REPLACE);
+        CREATE TABLE watched (x REAL, label NOT NULL ON CONFLICT REPLACE DEFAULT 'a');
+        CREATE TABLE seen (label PRIMARY KEY);
+        CREATE TRIGGER note AFTER INSERT ON watched
+        BEGIN INSERT OR IGNORE INTO seen VALUES (new.label); END;
+        INSERT INTO daily SELECT * FROM t; INSERT INTO watched SELECT x, label FROM t"""
+    )
+    append = """SELECT smote_into(?, ?, 'label', 'smote',
+        '{"if_exists": "append", "emit": "synthetic"}')"""
+    with raises("UNIQUE.*daily.day.*a new row repeats"):
+        db.execute(append, "daily", "daily")
+    equal(db.rows("SELECT * FROM daily"), db.rows("SELECT * FROM t"))
+    equal(db.value(append, "watched", "watched"), 6)
+
+
 @test
 def the_over_sampled_mark_survives_renaming_vacuum_and_a_dump():
     with database_file() as path:

@@ -119,7 +119,7 @@ void find_bands(Learner *learner)
     for (size_t i = 0; i < table->column_count; i++) {
         const ExcerptColumn *category = &excerpt->columns[i];
         if (table->columns[i].role != ROLE_CATEGORY || category->level_count < 2 ||
-            category->level_count > MOST_BANDS)
+            category->level_count > MOST_BANDS || excerpt_arrangements(category) < needed)
             continue;
         smote_check(table->job);
         for (size_t j = 0; j < table->column_count; j++) {

@@ -262,16 +262,31 @@ typedef struct Dependent {
     bool from_parent; /* a row that has one parent takes this from it anyway */
 } Dependent;
 
+static bool find_differing_rows(const Excerpt *excerpt, const uint32_t *outcomes, size_t rows[2])
+{
+    size_t found = 0;
+    for (size_t row = 0; row < excerpt->row_count && found < 2; row++)
+        if (outcomes[row] != MISSING_LEVEL && (found == 0 || outcomes[row] != outcomes[rows[0]]))
+            rows[found++] = row;
+    return found == 2;
+}
+
 /* Adds a rule for each determinant. Returns how many it has chosen, with those chosen before. */
 static size_t add_determinants(DependencySearch *search, Dependent dependent, size_t chosen_count)
 {
     Learner *learner = search->learner;
     smote_check(learner->table->job);
+    /* Two rows that differ turn away most determinants at once, even if the columns are sparse. */
+    size_t rows[2];
+    if (!find_differing_rows(search->excerpt, dependent.outcomes, rows))
+        return chosen_count;
     for (size_t i = 0; i < search->determinant_count; i++) {
         size_t columns[2] = {search->determinants[i], dependent.column};
         bool comes_free =
             learner->one_parent && dependent.from_parent && is_discrete(search, columns[0]);
+        const uint32_t *levels = search->excerpt->columns[columns[0]].levels;
         if (columns[0] == dependent.column || comes_free ||
+            (levels[rows[0]] == levels[rows[1]] && levels[rows[0]] != MISSING_LEVEL) ||
             !determines(search, columns[0], dependent.outcomes) ||
             evidence_for(search, columns[0], dependent.outcomes) < search->needed_evidence ||
             is_implied(search, columns[0], chosen_count))

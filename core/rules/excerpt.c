@@ -50,7 +50,7 @@ static uint64_t hash_held_columns(RowReader *reader, const bool *held)
             table_numbers(table, i, values[i], reader->numbers);
             for (size_t j = 0; j < column->width; j++) {
                 SmoteValue number = reader->numbers[j];
-                *reals++ = real_or_nan(number) * column_unit(column);
+                *reals++ = column_in_common_unit(column, real_or_nan(number));
                 if (number.type == SMOTE_INTEGER && !fits_double(number.integer))
                     hash = random_draw(hash, (uint64_t)number.integer);
             }
@@ -75,16 +75,13 @@ static uint64_t *hash_each_row(const Sample *sample, const uint32_t *rows, size_
     /* Not on the stack, since the host may jump over us while workers run. */
     RowHashing *hashing = SMOTE_NEW(job, RowHashing, 1);
     *hashing = (RowHashing){rows, held, smote_alloc_unzeroed(job, count, sizeof(uint64_t))};
-    RowStream *stream = stream_open(
+    stream_process_all(
         &(StreamPlan){.sample = sample,
                       .rows = rows,
                       .places = count,
                       .process = hash_run,
                       .context = hashing,
                       .extra_work = table_spelled_numbers(sample->table) * DIGITS_WORK});
-    for (size_t done = 0; done < count;)
-        done = stream_run_at(stream, done).end;
-    stream_close(stream);
     return hashing->hashes;
 }
 

@@ -32,6 +32,15 @@ typedef struct Learner {
     ColumnRules *columns; /* the rules of single columns, as far as they are known */
 } Learner;
 
+/*
+ * For a sum or an order. Plain interpolation keeps these anyway, and only rounding breaks them, so
+ * a sampler loses little by keeping one that is chance. Its classes may be tiny, so it asks less.
+ */
+static inline double linear_evidence_needed(const Learner *learner)
+{
+    return learner->one_parent ? ENOUGH_EVIDENCE / 2 : ENOUGH_EVIDENCE;
+}
+
 /* Adds a rule, and returns its struct, zeroed past the Rule. It copies the columns. */
 void *learner_add(Learner *learner, const RuleMethods *methods, const size_t *columns,
                   size_t count);

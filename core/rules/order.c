@@ -58,6 +58,7 @@ typedef struct Quantity {
     double unit;
     bool is_time;
     float first_rows[FIRST_LOOK];
+    size_t row_of_greatest;
     uint64_t *below; /* a bit for each quantity that is already known to be no greater */
 } Quantity;
 
@@ -98,14 +99,22 @@ static double shuffle_evidence(const OrderSearch *search, const Quantity *lesser
     return -portable_log(chance);
 }
 
+static bool is_above(const Quantity *one, const Quantity *other, size_t row)
+{
+    return one->held->numbers[row] * one->unit > other->held->numbers[row] * other->unit;
+}
+
 static bool is_order(const OrderSearch *search, const Quantity *lesser, const Quantity *greater)
 {
     const ExcerptColumn *low = lesser->held, *high = greater->held;
     size_t row_count = search->learner->excerpt->row_count, rows = 0, equal = 0;
     if (low->values[low->level_count - 1] * lesser->unit <= high->values[0] * greater->unit)
         return false;
+    /* Columns that are mostly 0 pass the first look, but seldom this row. */
+    if (is_above(lesser, greater, lesser->row_of_greatest))
+        return false;
     for (size_t row = 0; row < row_count; row++)
-        if (low->numbers[row] * lesser->unit > high->numbers[row] * greater->unit)
+        if (is_above(lesser, greater, row))
             return false;
     memset(search->lesser_rows, 0, low->level_count * sizeof *search->lesser_rows);
     memset(search->greater_rows, 0, high->level_count * sizeof *search->greater_rows);
@@ -171,6 +180,8 @@ static void list_quantities(OrderSearch *search)
                                column->role == ROLE_TIME, .below = bits + i * words};
         for (size_t row = 0; row < SMOTE_MIN(FIRST_LOOK, excerpt->row_count); row++)
             quantity->first_rows[row] = (float)(quantity->held->numbers[row] * quantity->unit);
+        while (quantity->held->levels[quantity->row_of_greatest] != quantity->held->level_count - 1)
+            quantity->row_of_greatest++;
     }
 }
 
@@ -181,7 +192,8 @@ void find_orders(Learner *learner)
     OrderSearch search = {learner, .lesser_rows = SMOTE_NEW(job, uint32_t, rows),
                           .greater_rows = SMOTE_NEW(job, uint32_t, rows)};
     list_quantities(&search);
-    search.needed_evidence = ENOUGH_EVIDENCE + 2 * portable_log((double)search.count);
+    search.needed_evidence =
+        linear_evidence_needed(learner) + 2 * portable_log((double)search.count);
     for (size_t high = 1; high < search.count; high++) {
         smote_check(job);
         Quantity *greater = &search.quantities[high];

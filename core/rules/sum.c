@@ -256,7 +256,7 @@ bool sum_try(Learner *learner, const Term *terms, size_t count, double time_unit
             evidence = SMOTE_MAX(evidence, evidence_per_row(learner, terms[i].column));
     double tries = (double)count * portable_log(2.0 * (double)learner->table->column_count);
     /* One row is spent on the constant. */
-    if ((rows - 1) * evidence < ENOUGH_EVIDENCE + tries ||
+    if ((rows - 1) * evidence < linear_evidence_needed(learner) + tries ||
         !excerpt_suffices(learner->excerpt, (size_t)rows)) {
         smote_release(job, mark);
         return false;

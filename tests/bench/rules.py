@@ -1,5 +1,7 @@
 """What finding and keeping rules costs."""
 
+import json
+
 from harness import Skip, load_shared
 
 from .kit import Report, clusters, databases, scaled, time_statement, verdict
@@ -14,13 +16,15 @@ SHAPES = (
 CLAIMS = 1000
 
 
-def compare(report, db, name, label, most_added):
-    kept, plain = (
-        time_statement(
-            db, f"""SELECT smote_into('result', 'source', '{label}', 'smote', '{{"rules": "{rules}"}}')"""
-        )
-        for rules in ("all", "none")
+def time_with(db, label, rules):
+    options = json.dumps({"rules": rules})
+    return time_statement(
+        db, f"SELECT smote_into('result', 'source', '{label}', 'smote', '{options}')"
     )
+
+
+def compare(report, db, name, label, most_added):
+    kept, plain = time_with(db, label, "all"), time_with(db, label, "none")
     added = kept.seconds / plain.seconds - 1
     goal = verdict(f"under {most_added:.0%}", added < most_added)
     report.row(name, db.host, kept, plain, f"{added:.0%}", goal)
@@ -43,6 +47,7 @@ def run():
         except Skip as reason:
             report.row(name, f"skipped: {reason}")
             return
-        db.execute(f"CREATE TABLE source AS SELECT claims.* FROM generate_series(1, {repeats}) AS i, claims")
+        copies = f"generate_series(1, {repeats}) AS i"
+        db.execute(f"CREATE TABLE source AS SELECT claims.* FROM {copies}, claims")
         with report.case(name, db.host):
             compare(report, db, name, label, 0.5)

@@ -135,6 +135,10 @@ def whole_floats(db):
 # Made-up tables. Each function gives the columns, a function for one row, and the breaches.
 
 
+def typed(names, sql_type):
+    return ", ".join(f"{name} {sql_type}" for name in names.split())
+
+
 def cents(draw, least, most):
     return round(draw.uniform(least, most), 2)
 
@@ -207,7 +211,7 @@ def invoices(draw):
         net, tax = round(sum(parts), 2), cents(draw, 1, 50)
         return [round(net + tax, 2), *parts[:2], net, tax, *parts[2:]]
 
-    columns = ", ".join(f"{name} float8" for name in "gross a b net tax c d e".split())
+    columns = typed("gross a b net tax c d e", "float8")
     breaches = ["abs(gross - net - tax) > 1e-6", "abs(net - a - b - c - d - e) > 1e-6"]
     return columns, row, [*breaches, not_multiple("gross", 0.01), not_multiple("a", 0.01)]
 
@@ -246,7 +250,7 @@ def count_of_flags(draw):
         hot = draw.randrange(3)
         return [*flags, sum(flags), *(int(hot == i) for i in range(3))]
 
-    columns = ", ".join(f"{name} int" for name in "a b c d e f services red green blue".split())
+    columns = typed("a b c d e f services red green blue", "int")
     return columns, row, ["services <> a + b + c + d + e + f", "red + green + blue <> 1"]
 
 
@@ -271,7 +275,11 @@ def limits(draw):
 
 
 def price_tags(draw):
-    return "price float8", lambda: [draw.randrange(1, 900) + 0.99], [not_multiple("(price + 0.01)", 1)]
+    return (
+        "price float8",
+        lambda: [draw.randrange(1, 900) + 0.99],
+        [not_multiple("(price + 0.01)", 1)],
+    )
 
 
 def bands(draw):
@@ -317,7 +325,10 @@ def children(draw):
 def months(draw):
     def row():
         year, month = draw.choice([2023, 2024]), draw.randrange(1, 13)
-        return [str(datetime.date(year, month, 1)), draw.choice([202300, 202400]) + draw.randrange(1, 13)]
+        return [
+            str(datetime.date(year, month, 1)),
+            draw.choice([202300, 202400]) + draw.randrange(1, 13),
+        ]
 
     return "billed date, period int", row, [no_such("billed"), "period % 100 NOT BETWEEN 1 AND 12"]
 
@@ -338,11 +349,13 @@ for host in HOSTS:
     for table in (
         *(refunds, signs, card_payments, codes_alone, towns, embeddings, ledger, invoices),
         *(sum_with_missing_total, sum_with_missing_as_zero, shares, count_of_flags, stays),
-        *(limits, price_tags, bands, survey_codes, unrounded_profit, unrounded_total, children, months),
+        *(limits, price_tags, bands, survey_codes, unrounded_profit, unrounded_total),
+        *(children, months),
     ):
         add_test(f"{table.__name__} ({host})", check_made_up, host, table, 100)
     for table in refunds, signs, embeddings, ledger, stays, price_tags:
         add_test(f"{table.__name__}, in a small class ({host})", check_made_up, host, table, 12)
+    add_test(f"ledger, in a class of four ({host})", check_made_up, host, ledger, 4)
 
 
 @on_both

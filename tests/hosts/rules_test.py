@@ -40,7 +40,9 @@ def load_columns(db, name, columns):
 
 def independent_columns(draw, rows, width):
     kinds = [independent_column(draw) for _ in range(width)]
-    return {f"c{i}": (kind, [value() for _ in range(rows)]) for i, (kind, value) in enumerate(kinds)}
+    return {
+        f"c{i}": (kind, [value() for _ in range(rows)]) for i, (kind, value) in enumerate(kinds)
+    }
 
 
 def rules_between_columns(db, name="t"):
@@ -123,7 +125,10 @@ def planted_rules_are_found(db):
 def a_sum_is_found_across_a_thousand_columns(db):
     draw = random.Random(0)
     columns = {f"c{i}": ("int", [draw.randrange(9000) for _ in range(60)]) for i in range(1000)}
-    columns["c990"] = "int", [a + b for a, b in zip(columns["c3"][1], columns["c500"][1], strict=True)]
+    columns["c990"] = (
+        "int",
+        [a + b for a, b in zip(columns["c3"][1], columns["c500"][1], strict=True)],
+    )
     load_columns(db, "t", columns)
     equal(db.column("SELECT rule FROM smote_rules('t') WHERE kind = 'sum'"), ["c990 = c3 + c500"])
 
@@ -153,7 +158,9 @@ def rescaled_integers_are_still_interpolated(db):
         values = [rescale(round(draw.gauss(50, 10))) for _ in range(3000)]
         free = [draw.random() for _ in values]
         labels = ["ab"[i % 4 == 0] for i in range(3000)]
-        load_columns(db, "t", {"x": ("float8", values), "y": ("float8", free), "z": ("text", labels)})
+        load_columns(
+            db, "t", {"x": ("float8", values), "y": ("float8", free), "z": ("text", labels)}
+        )
         equal(db.column("SELECT rule FROM smote_rules('t') WHERE kind = 'special value'"), [])
 
 
@@ -218,7 +225,9 @@ def a_small_partition_keeps_the_rules_of_the_table(db):
     rows = []
     for i in range(1000):
         parts = draw.randrange(900), draw.randrange(900)
-        rows.append((f"tenant {i // 10}", *parts, sum(parts), round(draw.random(), 2), "ab"[i % 5 == 0]))
+        rows.append(
+            (f"tenant {i // 10}", *parts, sum(parts), round(draw.random(), 2), "ab"[i % 5 == 0])
+        )
     db.load("t", "tenant text, a int, b int, total int, rate float8, label text", rows)
     made = db.rows(
         "SELECT a, b, total, rate FROM smote(NULL::t, 'label', emit => 'synthetic', "

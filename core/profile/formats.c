@@ -1,10 +1,5 @@
 #include "profile/formats.h"
 
-static bool exists(SmoteValue example)
-{
-    return example.type != SMOTE_NULL;
-}
-
 static const char *quote(const Evidence *column, SmoteValue example)
 {
     return smote_quote(column->table->job, example.bytes, example.size);
@@ -18,82 +13,6 @@ static const char *name_of(const Evidence *column)
 static const char *set_role(const Evidence *column, Role role)
 {
     return roles_override(column->table, column->index, role);
-}
-
-/* Decimal marks */
-
-static DecimalMark other_mark(DecimalMark mark)
-{
-    return mark == DECIMAL_POINT ? DECIMAL_COMMA : DECIMAL_POINT;
-}
-
-/*
- * Whether `mark`, which is always followed by three digits, parts the thousands. A program that
- * wrote 1,910 for 1.91 would not write 850 without decimals.
- */
-static bool parts_thousands(const Evidence *column, DecimalMark mark)
-{
-    const NumeralFacts *numerals = &column->survey->numerals;
-    if (!exists(numerals->doubtful[mark]) || exists(numerals->doubtful[other_mark(mark)]) ||
-        numerals->has_ungrouped_thousands)
-        return false;
-    if (mark == DECIMAL_COMMA && numerals->has_point_currency)
-        return true;
-    if (mark == DECIMAL_POINT && (!holds_any_text(column) || column->stored_numbers > 0))
-        return false;
-    return numerals->doubtful_ends_in_zero[mark] &&
-           (numerals->has_hundreds || column->stored_numbers > 0);
-}
-
-static void decide_decimal(Evidence *column)
-{
-    const NumeralFacts *numerals = &column->survey->numerals;
-    const Hint *hint = column->hint;
-    bool point = exists(numerals->needs[DECIMAL_POINT]) || column->survey->has_stored_fraction;
-    bool comma = exists(numerals->needs[DECIMAL_COMMA]);
-    if (hint->given.has_decimal) {
-        column->decimal = hint->given.format.number.decimal;
-        column->decimal_in_doubt = exists(numerals->needs[other_mark(column->decimal)]);
-    } else if (point || comma) {
-        column->decimal = point ? DECIMAL_POINT : DECIMAL_COMMA;
-        column->decimal_in_doubt = point && comma;
-    } else if (hint->model && hint->model->spelled && holds_any_text(column)) {
-        column->decimal = hint->model->format.number.decimal;
-    } else if (parts_thousands(column, DECIMAL_POINT)) {
-        column->decimal = DECIMAL_COMMA;
-    } else {
-        column->decimal_in_doubt =
-            exists(numerals->doubtful[DECIMAL_COMMA]) && !parts_thousands(column, DECIMAL_COMMA);
-    }
-}
-
-/* A word that is no known unit counts as one if most values have it, and none has another. */
-static bool word_is_unit(const Survey *survey)
-{
-    return !exists(survey->numerals.with_word[1]) &&
-           survey->texts[SPELLS_NUMBER_AND_WORD] >
-               survey->texts[SPELLS_NUMBER] + survey_stored_numbers(survey);
-}
-
-Evidence evidence_for(const Table *table, size_t column, const Hint *hint, const Survey *survey)
-{
-    const size_t *texts = survey->texts;
-    Evidence evidence = {
-        .table = table,
-        .index = column,
-        .declared = table->columns[column].declared,
-        .hint = hint,
-        .survey = survey,
-        .values = survey_values(survey),
-        .stored_numbers = survey_stored_numbers(survey),
-        .time_spelling = texts[SPELLS_CLOCK] > texts[SPELLS_DATE] ? SPELLS_CLOCK : SPELLS_DATE,
-    };
-    evidence.times = texts[evidence.time_spelling];
-    evidence.numbers = evidence.stored_numbers + texts[SPELLS_NUMBER] + texts[SPELLS_INFINITY] +
-                       (word_is_unit(survey) ? texts[SPELLS_NUMBER_AND_WORD] : 0);
-    decide_decimal(&evidence);
-    evidence.facts = survey_number_facts(survey, evidence.decimal);
-    return evidence;
 }
 
 /* Strays */
@@ -186,7 +105,7 @@ static Doubt doubt_units(const Evidence *column)
                 set_role(column, ROLE_CATEGORY))};
 
     /* People leave out a currency that is plain to see; but 0.12 beside 12% is in another unit. */
-    bool vouched_for = column->hint->given.has_role || column->hint->model;
+    bool vouched_for = column->hint->given.has_role || column->hint->reference;
     bool has_bare = exists(numerals->without_unit) || column->stored_numbers > 0;
     if (!has_bare || vouched_for || !(has_word || numerals->has_measure))
         return (Doubt){0};
@@ -224,7 +143,7 @@ Doubt find_number_format(const Evidence *column, Format *format)
     if (column->numbers < column->values)
         return doubt_stray(column, "numbers",
                            1U << SPELLS_NUMBER | 1U << SPELLS_INFINITY |
-                               (unsigned)word_is_unit(column->survey) << SPELLS_NUMBER_AND_WORD);
+                               (unsigned)column->word_is_unit << SPELLS_NUMBER_AND_WORD);
     return column->decimal_in_doubt ? doubt_decimal(column) : doubt_units(column);
 }
 
@@ -247,9 +166,9 @@ static unsigned possible_orders(const Evidence *column)
         orders |= (unsigned)!exists(times->rules_out[order]) << order;
     if (hint->given.has_order)
         return orders & 1U << hint->given.format.time.order;
-    if (hint->model && hint->model->format.time.order != ORDER_YMD &&
-        orders >> hint->model->format.time.order & 1)
-        return 1U << hint->model->format.time.order;
+    if (hint->reference && hint->reference->format.time.order != ORDER_YMD &&
+        orders >> hint->reference->format.time.order & 1)
+        return 1U << hint->reference->format.time.order;
 
     /* In 17/01/24 the year is the end that takes fewer values. */
     int first = __builtin_popcount(times->first_fields),

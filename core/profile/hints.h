@@ -24,15 +24,13 @@ typedef struct Hint {
     bool provenance;
     NameClues name;
     Setting given;
-    const Column *model; /* the column that it must match, or NULL */
+    const Column *reference; /* the column of another table that it must match, or NULL */
 } Hint;
 
-/* One for each column. A numeric role for the label is an error unless `label_may_be_continuous`.
- */
+/* One for each column. The label may have a numeric role only if it may be continuous. */
 Hint *hints_gather(const Table *table, const char *roles, bool label_may_be_continuous);
 
-/* The comment that gives a copy of the column this hint's constraint or, failing that, `setting`.
- */
+/* The comment that gives a copy of the column this hint's constraint, or else `setting`. */
 const char *hint_comment(SmoteJob *job, const Hint *hint, const Setting *setting);
 
 /* For the remedy of a message, such as: roles to '{"age": "category"}'. */

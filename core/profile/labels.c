@@ -294,19 +294,19 @@ static Doubt gather_classes(Labels *labels, Table *table)
 void labels_form_classes(Labels *labels, Table *table, const Hint *hint)
 {
     Column *column = &table->columns[table->label];
-    *column =
-        (Column){.declared = column->declared,
-                 .role = ROLE_LABEL,
-                 .reason = "the label column",
-                 .format = hint->given.format,
-                 .confirmed = hint->given.has_role || (hint->model && hint->model->confirmed)};
+    *column = (Column){.declared = column->declared,
+                       .role = ROLE_LABEL,
+                       .reason = "the label column",
+                       .format = hint->given.format,
+                       .confirmed =
+                           hint->given.has_role || (hint->reference && hint->reference->confirmed)};
     column->format.reading = reading_of(table->job, labels, hint);
     column->format.number.decimal = DECIMAL_POINT;
 
     Doubt doubt = gather_classes(labels, table);
     if (!doubt.cause && !column->confirmed && column->declared->kind != SMOTE_KIND_ENUM)
         doubt = doubt_false_classes(table);
-    if (!doubt.cause && !column->confirmed && !hint->model) /* a test table may be tiny */
+    if (!doubt.cause && !column->confirmed && !hint->reference) /* a test table may be tiny */
         doubt = doubt_continuous(table);
     if (!doubt.cause && !column->confirmed)
         doubt = doubt_look_alikes(table);

@@ -1,26 +1,16 @@
-/* Decides each column's role: from its hints first, and its values second. */
+/* The rules that decide a column's role: from its hints first, and its values second. */
 #ifndef SMOTE_ROLES_H
 #define SMOTE_ROLES_H
 
-#include "profile/formats.h"
+#include "profile/decision.h"
 
 /* A survey of what the rules will want to know. */
 Survey roles_survey(const Table *table, size_t column, const Hint *hint);
 
-/* Gives a column whose values leave a doubt the role ambiguous. */
-void roles_assign(Table *table, const Hint *hints, const Survey *surveys);
-
-/* What must be learned of the rows that a survey has not seen. */
-typedef enum Question {
-    ASK_NOTHING,
-    ASK_RANGE,
-    ASK_REPEAT,
-    ASK_SAMPLE,
-    ASK_COUNTS, /* of every value, which settles anything */
-} Question;
-
-/* ASK_NOTHING if other rows could change neither the column's role nor how its values are read. */
-Question roles_open_question(const Table *table, size_t column, const Hint *hint,
-                             const Survey *survey);
+/*
+ * Tries the rules in order, and the first to give a reason decides. The open question is
+ * ASK_NOTHING if other rows could change neither the role nor how the values are read.
+ */
+Decision roles_decide(const Evidence *column);
 
 #endif

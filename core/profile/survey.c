@@ -80,7 +80,7 @@ static bool wants_more_distinct(const Survey *survey)
 }
 
 /* For a number or a blob. */
-static void note_identity(SmoteJob *job, Survey *survey, SmoteValue value, size_t times)
+static void record_identity(SmoteJob *job, Survey *survey, SmoteValue value, size_t times)
 {
     if (survey->may_be_key)
         find_repeat(job, survey, value, times);
@@ -97,7 +97,7 @@ static uint64_t scramble(int64_t number)
 }
 
 /* `number` is finite, whole and canonical. One past 64 bits counts as the nearest that fits. */
-static inline void note_whole(NumberFacts *facts, SmoteValue number, size_t times)
+static inline void record_whole(NumberFacts *facts, SmoteValue number, size_t times)
 {
     int64_t whole = number.type == SMOTE_INTEGER ? number.integer
                     : number.real < 0            ? INT64_MIN
@@ -168,9 +168,9 @@ static void examine_number(SmoteJob *job, Survey *survey, SmoteValue stored, siz
     if (number.type == SMOTE_REAL && rint(number.real) != number.real)
         survey->numbers.has_fraction = survey->has_stored_fraction = true;
     else
-        note_whole(&survey->numbers, number, times);
+        record_whole(&survey->numbers, number, times);
     if (survey->may_be_key || survey->distinct_wanted)
-        note_identity(job, survey, number, times);
+        record_identity(job, survey, number, times);
     else if (number.type == SMOTE_INTEGER)
         look_among_recent(survey, number.integer);
 
@@ -183,16 +183,16 @@ static void examine_number(SmoteJob *job, Survey *survey, SmoteValue stored, siz
 
 /* Numerals */
 
-static void note_value(const SmoteJob *job, NumberFacts *facts, const Numeral *numeral,
-                       DecimalMark mark, size_t times)
+static void record_value(const SmoteJob *job, NumberFacts *facts, const Numeral *numeral,
+                         DecimalMark mark, size_t times)
 {
     facts->has_fraction = facts->has_fraction || numeral_has_fraction(numeral, mark);
     if (!facts->has_fraction)
-        note_whole(facts, canonical(numeral_value(job, numeral, mark)), times);
+        record_whole(facts, canonical(numeral_value(job, numeral, mark)), times);
 }
 
-static void note_layout(NumeralFacts *facts, const Numeral *numeral, DecimalMark mark,
-                        bool is_first)
+static void record_layout(NumeralFacts *facts, const Numeral *numeral, DecimalMark mark,
+                          bool is_first)
 {
     int decimals = numeral_decimals(numeral, mark);
     facts->least_decimals[mark] =
@@ -202,7 +202,7 @@ static void note_layout(NumeralFacts *facts, const Numeral *numeral, DecimalMark
 }
 
 /* For digits with neither marks, an exponent nor a unit. */
-static void note_bare_integer(const SmoteJob *job, NumeralFacts *facts, const Numeral *numeral)
+static void record_bare_integer(const SmoteJob *job, NumeralFacts *facts, const Numeral *numeral)
 {
     facts->has_leading_zero |= numeral_has_leading_zero(numeral) && numeral->sign < SIGN_MINUS;
     if (numeral->digits_end - numeral->digits > SAFE_INTEGER_DIGITS)
@@ -210,7 +210,7 @@ static void note_bare_integer(const SmoteJob *job, NumeralFacts *facts, const Nu
             numeral_value(job, numeral, DECIMAL_POINT).type == SMOTE_REAL;
 }
 
-static void note_unit(SmoteJob *job, Survey *survey, const Numeral *numeral, SmoteValue text)
+static void record_unit(SmoteJob *job, Survey *survey, const Numeral *numeral, SmoteValue text)
 {
     NumeralFacts *facts = &survey->numerals;
     SmoteValue unit = numeral->unit;
@@ -242,7 +242,7 @@ static void examine_numeral(SmoteJob *job, Survey *survey, const Numeral *numera
     bool is_first = facts->signs == 0;
     facts->signs |= 1U << numeral->sign;
     if (numeral->unit_kind != UNIT_NONE)
-        note_unit(job, survey, numeral, text);
+        record_unit(job, survey, numeral, text);
     else if (facts->without_unit.type == SMOTE_NULL && !is_zero(numeral))
         keep_example(job, survey, &facts->without_unit, text);
 
@@ -250,27 +250,27 @@ static void examine_numeral(SmoteJob *job, Survey *survey, const Numeral *numera
     if (!point->whole_end || !comma->whole_end) {
         DecimalMark mark = point->whole_end ? DECIMAL_POINT : DECIMAL_COMMA;
         keep_example(job, survey, &facts->needs[mark], text);
-        note_layout(facts, numeral, mark, is_first);
-        note_value(job, &survey->numbers, numeral, mark, times);
+        record_layout(facts, numeral, mark, is_first);
+        record_value(job, &survey->numbers, numeral, mark, times);
         return;
     }
-    note_layout(facts, numeral, DECIMAL_POINT, is_first);
-    note_layout(facts, numeral, DECIMAL_COMMA, is_first);
+    record_layout(facts, numeral, DECIMAL_POINT, is_first);
+    record_layout(facts, numeral, DECIMAL_COMMA, is_first);
     if (point->whole_end != comma->whole_end) {
         DecimalMark mark = point->whole_end < comma->whole_end ? DECIMAL_POINT : DECIMAL_COMMA;
         keep_example(job, survey, &facts->doubtful[mark], text);
         facts->doubtful_ends_in_zero[mark] |= numeral->digits_end[-1] == '0';
         for (DecimalMark each = 0; each < DECIMAL_MARK_COUNT; each++)
-            note_value(job, &facts->doubtful_facts[each], numeral, each, times);
+            record_value(job, &facts->doubtful_facts[each], numeral, each, times);
         return;
     }
-    note_value(job, &survey->numbers, numeral, DECIMAL_POINT, times);
+    record_value(job, &survey->numbers, numeral, DECIMAL_POINT, times);
     if (point->grouping || numeral->exponent_letter)
         return;
     facts->has_hundreds |= numeral->digits_end - numeral->digits == 3;
     facts->has_ungrouped_thousands |= numeral->digits_end - numeral->digits > 3;
     if (numeral->unit_kind == UNIT_NONE)
-        note_bare_integer(job, facts, numeral);
+        record_bare_integer(job, facts, numeral);
 }
 
 /* Other text */
@@ -278,7 +278,7 @@ static void examine_numeral(SmoteJob *job, Survey *survey, const Numeral *numera
 static void examine_time(SmoteJob *job, Survey *survey, const TimeText *time)
 {
     TimeFacts *facts = &survey->times;
-    time_note_format(time, &facts->format);
+    time_record_format(time, &facts->format);
     if (!time->needs_order)
         return;
     keep_example(job, survey, &facts->example, time->text);
@@ -305,7 +305,7 @@ bool survey_ends_in_total(const Survey *survey)
            survey->texts_to_total == survey_texts(survey) - survey->texts[SPELLS_NOTHING];
 }
 
-static void note_stray(Survey *survey, uint64_t hash)
+static void record_stray(Survey *survey, uint64_t hash)
 {
     for (size_t i = 0; i < survey->stray_count; i++)
         if (survey->strays[i] == hash)
@@ -340,7 +340,7 @@ static bool examine_spelled(SmoteJob *job, Survey *survey, SmoteValue text, Spel
 
     if ((spelling > SPELLS_CLOCK || spelling == SPELLS_NUMBER_AND_WORD) &&
         survey->stray_count <= FEW_STRAYS)
-        note_stray(survey, hash);
+        record_stray(survey, hash);
     if (spelling == SPELLS_NUMBER || spelling == SPELLS_NUMBER_AND_WORD) {
         examine_numeral(job, survey, &parsed->numeral, text, times);
         return survey->numbers.has_fraction && !awaits_repeat;
@@ -407,7 +407,7 @@ void survey_examine(SmoteJob *job, Survey *survey, SmoteValue value, size_t time
         if (survey->source->columns[survey->column].packed)
             examine_array(job, survey, value);
         else
-            note_identity(job, survey, value, times);
+            record_identity(job, survey, value, times);
         survey->blobs += times;
         break;
     }

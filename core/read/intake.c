@@ -1,11 +1,11 @@
 #include "read/intake.h"
 
+#include "profile/columns.h"
 #include "read/failed_import.h"
 
 enum {
     ROWS_BETWEEN_REPORTS = 1024,
-    /* Dropping the majority is a guess, which saves too little on a small table to be worth making.
-     */
+    /* Dropping the majority is a guess, which saves too little on a small table. */
     VALUES_BEFORE_DROPPING = 1 << 19
 };
 
@@ -188,7 +188,7 @@ Table *intake_finish(Intake *intake)
 {
     Table *table = intake->table;
     table->continuous = label_is_continuous(intake);
-    roles_assign(table, intake->hints, intake->surveys);
+    columns_describe(table, intake->hints, intake->surveys);
     for (size_t i = 0; i < table->column_count; i++)
         survey_finish(table->job, &intake->surveys[i]);
     if (table_has_classes(table))

@@ -95,7 +95,8 @@ static Question next_question(const Intake *intake, size_t column)
     const SmoteNarrowing *narrowing = table->source->narrowing;
     const Survey *survey = &intake->surveys[column];
     SmoteKind kind = table->columns[column].declared->kind;
-    Question question = roles_open_question(table, column, &intake->hints[column], survey);
+    Evidence evidence = evidence_for(table, column, &intake->hints[column], survey);
+    Question question = roles_decide(&evidence).open;
     if (question == ASK_NOTHING)
         return question;
     /* To us '7' repeats ' 7', and a value that the user calls missing repeats nothing. */
@@ -144,9 +145,9 @@ static bool is_worth_asking(const Intake *intake)
             continue;
         /* Grouping a local table by a key costs more than reading it. */
         const Survey *survey = &intake->surveys[i];
-        bool too_dear = ++questions > MAX_LOCAL_QUESTIONS || question == ASK_REPEAT ||
-                        (survey->may_be_key && !survey->has_repeat);
-        if (!can_count(table->source, i) || (too_dear && !table->source->remote))
+        bool too_costly = ++questions > MAX_LOCAL_QUESTIONS || question == ASK_REPEAT ||
+                          (survey->may_be_key && !survey->has_repeat);
+        if (!can_count(table->source, i) || (too_costly && !table->source->remote))
             return false;
     }
     return true;

@@ -6,9 +6,10 @@
 
 typedef struct ReadOptions {
     const char *label_column, *roles, *filter; /* each may be NULL */
-    bool
-        label_may_be_continuous; /* a label that looks so sets table->continuous, and is no error */
-    bool label_is_continuous;    /* any numeric label does, and any other is an error */
+    /* A label that looks continuous sets table->continuous, and is no error. */
+    bool label_may_be_continuous;
+    /* Any numeric label sets it, and any other label is an error. */
+    bool label_is_continuous;
 } ReadOptions;
 
 #define TAKES_LABEL(read) PARAMETER_IN(read, label_column, TEXT, .required = true)
@@ -26,11 +27,11 @@ Table *table_describe(SmoteJob *job, const char *name, const ReadOptions *option
 Table *table_count_classes(SmoteJob *job, const char *name, const ReadOptions *options);
 
 /*
- * Gives the columns the roles and features of their namesakes in `model`, so that the rows of the
- * two can be compared. Fails if the tables differ in more than keys and carried columns. Classes
- * are the table's own: match them with table_find_class(). `filter` may be NULL.
+ * Gives the columns the roles and features of their namesakes in `reference`, so that the rows of
+ * the two can be compared. Fails if the tables differ in more than keys and carried columns.
+ * Classes are the table's own: match them with table_find_class(). `filter` may be NULL.
  */
-Table *table_read_like(const Table *model, const char *name, const char *filter);
+Table *table_read_like(const Table *reference, const char *name, const char *filter);
 
 /* The steps of table_read(), for a caller that chooses how many of the rows to hold. */
 typedef struct Intake Intake;

@@ -16,6 +16,11 @@ typedef enum DecimalMark {
     DECIMAL_MARK_COUNT
 } DecimalMark;
 
+static inline DecimalMark other_mark(DecimalMark mark)
+{
+    return mark == DECIMAL_POINT ? DECIMAL_COMMA : DECIMAL_POINT;
+}
+
 /* What stands between the thousands. */
 typedef enum DigitGrouping {
     GROUPING_NONE,

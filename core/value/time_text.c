@@ -253,7 +253,7 @@ bool time_parse(SmoteValue text, TimeText *time)
            (scanner.at == scanner.end || take_zone(&scanner, time)) && scanner.at == scanner.end;
 }
 
-void time_note_format(const TimeText *time, TimeFormat *format)
+void time_record_format(const TimeText *time, TimeFormat *format)
 {
     for (TimeField field = TIME_DATE_1; field <= TIME_HOUR; field++) {
         format->unpadded |= (unsigned)(time->fields[field].size == 1) << field;

@@ -49,7 +49,7 @@ static inline bool time_allows(const TimeText *time, DateOrder order)
 }
 
 /* Adds what this time shows of padding and of months' names. */
-void time_note_format(const TimeText *time, TimeFormat *format);
+void time_record_format(const TimeText *time, TimeFormat *format);
 
 /* These take an order that the time allows. */
 

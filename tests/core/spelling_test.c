@@ -114,7 +114,7 @@ static void assert_prints(int64_t instant, const char *like, const char *expecte
     char text[SPELLING_CAPACITY] = "";
     TimeText time = parsed(like);
     TimeFormat format = {.order = ORDER_MDY};
-    time_note_format(&time, &format);
+    time_record_format(&time, &format);
     assert_int_equal(time_print(instant, &time, &format, text), strlen(expected));
     assert_string_equal(text, expected);
 }

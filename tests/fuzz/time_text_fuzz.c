@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (!time_allows(&time, order))
             continue;
         TimeFormat format = {order, (unsigned)draw, draw >> 32 & 1};
-        time_note_format(&time, &format);
+        time_record_format(&time, &format);
         int64_t instant = time_instant(&time, order);
         check_printing(instant, &time, &format);
         for (int bits = 0; bits < 40; bits += 4)

@@ -13,36 +13,36 @@ static _Noreturn void refuse_absence(const Table *holder, size_t column, const T
                smote_quote(job, other_name, strlen(other_name)));
 }
 
-static void follow(Hint *hint, const Column *model)
+static void follow(Hint *hint, const Column *reference)
 {
-    hint->model = model;
+    hint->reference = reference;
     if (hint->given.format.missing_count == 0) {
-        hint->given.format.missing = model->format.missing;
-        hint->given.format.missing_count = model->format.missing_count;
+        hint->given.format.missing = reference->format.missing;
+        hint->given.format.missing_count = reference->format.missing_count;
     }
 }
 
-static void match_columns(const Table *model, Intake *intake)
+static void match_columns(const Table *reference, Intake *intake)
 {
     const Table *table = intake->table;
-    for (size_t i = 0; i < model->column_count; i++) {
+    for (size_t i = 0; i < reference->column_count; i++) {
         smote_check(table->job);
-        const Column *wanted = &model->columns[i];
+        const Column *wanted = &reference->columns[i];
         size_t found = table_match_column(table, wanted->declared->name);
-        if (found != NO_COLUMN && !intake->hints[found].model)
+        if (found != NO_COLUMN && !intake->hints[found].reference)
             follow(&intake->hints[found], wanted);
         else if (role_is_feature(wanted->role))
-            refuse_absence(model, i, table);
+            refuse_absence(reference, i, table);
     }
 }
 
-static void adopt_features(const Table *model, Table *table, const Hint *hints)
+static void adopt_features(const Table *reference, Table *table, const Hint *hints)
 {
     for (size_t i = 0; i < table->column_count; i++) {
         Column *column = &table->columns[i];
-        const Column *wanted = hints[i].model;
+        const Column *wanted = hints[i].reference;
         if (!wanted && role_is_feature(column->role))
-            refuse_absence(table, i, model);
+            refuse_absence(table, i, reference);
         if (!wanted)
             continue;
         /* An array column with no values has no length of its own. */
@@ -54,18 +54,18 @@ static void adopt_features(const Table *model, Table *table, const Hint *hints)
         column->width = wanted->width;
         column->feature = wanted->feature;
     }
-    table->numbers = model->numbers;
-    table->categories = model->categories;
+    table->numbers = reference->numbers;
+    table->categories = reference->categories;
 }
 
-Table *table_read_like(const Table *model, const char *name, const char *filter)
+Table *table_read_like(const Table *reference, const char *name, const char *filter)
 {
-    ReadOptions options = {.filter = filter, .label_is_continuous = model->continuous};
-    if (model->label != NO_COLUMN)
-        options.label_column = model->columns[model->label].declared->name;
-    Intake *intake = intake_open(model->job, name, &options);
-    match_columns(model, intake);
+    ReadOptions options = {.filter = filter, .label_is_continuous = reference->continuous};
+    if (reference->label != NO_COLUMN)
+        options.label_column = reference->columns[reference->label].declared->name;
+    Intake *intake = intake_open(reference->job, name, &options);
+    match_columns(reference, intake);
     Table *table = intake_read_all(intake);
-    adopt_features(model, table, intake->hints);
+    adopt_features(reference, table, intake->hints);
     return table;
 }

@@ -1,4 +1,4 @@
-/* What a source's schema demands of a new row: checks, generated columns and domains. */
+/* What a source's schema demands of a new row: checks, generated columns, domains and bounds. */
 #include "source.h"
 
 #include "access/sysattr.h"
@@ -32,8 +32,7 @@ static size_t column_of(const Source *source, int attribute_number)
     return column;
 }
 
-/* `reads` holds attribute numbers as pull_varattnos() gives them. The result lasts until the next
- * is added. */
+/* `reads` is as pull_varattnos() gives it. The result lasts until the next is added. */
 static SmoteExpression *add(Source *source, const char *sql, const Bitmapset *reads, Node *tree)
 {
     size_t *columns = palloc(source->base.column_count * sizeof *columns), column_count = 0;
@@ -145,8 +144,7 @@ static void prepare(Source *source, Evaluator *evaluator)
     evaluator->state = ExecInitExpr(expression_planner((Expr *)evaluator->tree), NULL);
 }
 
-/* Built-in immutable functions hold only memory, so catching their errors needs no subtransaction.
- */
+/* The functions that we run hold only memory, so catching their errors needs no subtransaction. */
 static bool evaluate(SmoteSource *base, size_t number, const SmoteValue *row, SmoteValue *result)
 {
     Source *source = (Source *)base;
@@ -231,6 +229,9 @@ void source_read_constraints(Source *source, Relation relation)
     }
     for (int i = 0; declared && i < declared->num_check; i++)
         add_expression(source, stringToNode(declared->check[i].ccbin));
+    List *bounds = partition_checks(relation);
+    for (int i = 0; i < list_length(bounds); i++)
+        add_expression(source, list_nth(bounds, i));
     for (size_t i = 0; i < source->base.column_count; i++) {
         add_domain_checks(source, i);
         if (source->codecs[i].checks_domain)

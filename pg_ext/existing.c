@@ -1,15 +1,27 @@
 #include "existing.h"
 
+#include "access/htup_details.h"
+#include "access/table.h"
 #include "catalog/heap.h"
 #include "catalog/objectaddress.h"
 #include "catalog/pg_inherits.h"
+#include "catalog/pg_sequence.h"
+#include "commands/sequence.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
+#include "rewrite/rewriteHandler.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
+#include "utils/syscache.h"
 
 #include "source.h"
+
+enum {
+    MAX_KEYS_DRAWN = 10000000 /* a second or two */
+};
 
 static ExecutorStart_hook_type next_hook;
 static Oid forbidden_table;
@@ -100,17 +112,52 @@ void existing_delete_rows(Oid table)
     execute_sql(psprintf("DELETE FROM %s", relation_sql(table)), NULL);
 }
 
+/* The sequence that a column's default draws on, if there is one. */
+static Oid sequence_of(Oid table, const char *column, bool *is_identity)
+{
+    Relation relation = table_open(table, NoLock);
+    Node *value =
+        strip_implicit_coercions(build_column_default(relation, get_attnum(table, column)));
+    table_close(relation, NoLock);
+    *is_identity = value && IsA(value, NextValueExpr);
+    if (*is_identity)
+        return ((NextValueExpr *)value)->seqid;
+    if (!value || !IsA(value, FuncExpr) || ((FuncExpr *)value)->funcid != F_NEXTVAL)
+        return InvalidOid;
+    Const *name = linitial(((FuncExpr *)value)->args);
+    return IsA(name, Const) ? DatumGetObjectId(name->constvalue) : InvalidOid;
+}
+
+/* How far it moves at each step, or 0 if it will never pass `key`. */
+static int64 step_toward(Oid sequence, int64 key)
+{
+    HeapTuple tuple = SearchSysCacheCopy1(SEQRELID, ObjectIdGetDatum(sequence));
+    Form_pg_sequence options = tuple ? (Form_pg_sequence)GETSTRUCT(tuple) : NULL;
+    return options && options->seqmax > key ? Max(options->seqincrement, 0) : 0;
+}
+
+/* A role that may not set the sequence draws from it instead, as its own inserts would. */
 void existing_skip_keys(Oid table, const char *column, int64 highest)
 {
-    execute_sql(
-        psprintf("SELECT pg_catalog.setval(seqrelid, highest)"
-                 " FROM pg_catalog.pg_sequence, CAST('" INT64_FORMAT "' AS bigint) AS highest"
-                 " WHERE CASE WHEN seqrelid OPERATOR(pg_catalog.=)"
-                 "   pg_catalog.pg_get_serial_sequence(%s, %s)::pg_catalog.regclass"
-                 "   AND seqincrement OPERATOR(pg_catalog.>) 0"
-                 "   AND seqmax OPERATOR(pg_catalog.>=) highest"
-                 "   AND pg_catalog.has_sequence_privilege(seqrelid, 'UPDATE')"
-                 " THEN pg_catalog.nextval(seqrelid) OPERATOR(pg_catalog.<) highest END",
-                 highest, quote_literal_cstr(relation_sql(table)), quote_literal_cstr(column)),
-        NULL);
+    bool is_identity;
+    Oid sequence = sequence_of(table, column, &is_identity);
+    int64 step = step_toward(sequence, highest);
+    if (step == 0)
+        return;
+    AclMode rights = pg_class_aclmask(sequence, GetUserId(), ACL_USAGE | ACL_UPDATE, ACLMASK_ALL);
+    if (!rights && !is_identity)
+        return;
+    int64 drawn = nextval_internal(sequence, false);
+    if (drawn >= highest)
+        return;
+    if (rights & ACL_UPDATE)
+        DirectFunctionCall2(setval_oid, ObjectIdGetDatum(sequence), Int64GetDatum(highest));
+    else if (((uint64)highest - (uint64)drawn) / step > MAX_KEYS_DRAWN)
+        ereport(NOTICE,
+                errmsg("the keys of \"%s\" are far ahead of its sequence", get_rel_name(table)),
+                errhint("Grant UPDATE on sequence %s, so that new rows cannot repeat them.",
+                        relation_sql(sequence)));
+    else
+        while (nextval_internal(sequence, false) <= highest - step)
+            CHECK_FOR_INTERRUPTS();
 }

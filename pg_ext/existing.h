@@ -16,7 +16,7 @@ void existing_allow_reading(void);
 bool tables_overlap(Oid a, Oid b);
 
 void existing_delete_rows(Oid table);
-/* Moves the column's own sequence, if it has one, past a key that was given explicitly. */
+/* Moves the sequence that fills the column, if one does, past a key that was given explicitly. */
 void existing_skip_keys(Oid table, const char *column, int64 highest);
 
 #endif

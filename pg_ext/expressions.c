@@ -9,17 +9,32 @@
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
+#include "parser/parse_coerce.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
+/* These are stable rather than immutable only because they read the clock or the time zone. */
+static bool handles_times(Oid function)
+{
+    Oid *types;
+    int count;
+    get_func_signature(function, &types, &count);
+    bool has_time = function == F_NOW;
+    for (int i = 0; i < count; i++)
+        has_time |= TypeCategory(types[i]) == TYPCATEGORY_DATETIME;
+    return has_time && func_volatile(function) == PROVOLATILE_STABLE;
+}
+
 /* Other built-in functions can run any SQL, as query_to_xml() does. */
 static bool is_unsafe_function(Oid function, void *trusted_owner)
 {
+    if (function == F_SATISFIES_HASH_PARTITION) /* it simplifies a table's partition key */
+        return true;
     if (function < FirstNormalObjectId)
-        return func_volatile(function) != PROVOLATILE_IMMUTABLE;
+        return func_volatile(function) != PROVOLATILE_IMMUTABLE && !handles_times(function);
     HeapTuple tuple = SearchSysCacheCopy1(PROCOID, ObjectIdGetDatum(function));
     return !tuple || ((Form_pg_proc)GETSTRUCT(tuple))->proowner != *(Oid *)trusted_owner;
 }
@@ -62,6 +77,7 @@ static bool is_unsafe(Node *node, void *trusted_owner)
     case T_NamedArgExpr:
     case T_NullTest:
     case T_RelabelType:
+    case T_SQLValueFunction:
     case T_SubscriptingRef:
         break;
     default:

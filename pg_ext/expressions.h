@@ -8,13 +8,17 @@
 #include "postgres.h"
 
 #include "nodes/pg_list.h"
+#include "utils/relcache.h"
 
-/* Whether it calls nothing but PostgreSQL's own immutable functions. */
+/* Whether it calls nothing but PostgreSQL's own functions that are immutable or handle times. */
 bool expression_is_built_in(Node *expression);
 
 /* The CHECK expressions of a type and of the domains under it. */
 List *domain_checks(Oid type);
 /* Whether those call nothing but such functions and the current user's. */
 bool domain_is_safe(Oid type);
+
+/* partitions.c: conditions under which a partitioned table, or a partition, takes a row. */
+List *partition_checks(Relation table);
 
 #endif

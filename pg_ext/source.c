@@ -1,6 +1,5 @@
 #include "source.h"
 
-#include "access/htup_details.h"
 #include "access/relation.h"
 #include "catalog/namespace.h"
 #include "catalog/objectaddress.h"
@@ -13,7 +12,6 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/rls.h"
-#include "utils/syscache.h"
 #include "utils/typcache.h"
 #include "utils/varlena.h"
 
@@ -90,43 +88,7 @@ static void check_readable(Relation relation)
     }
 }
 
-static void constrain(SmoteConstraint *constraints, AttrNumber number, SmoteConstraint constraint)
-{
-    if (number > 0) /* not an expression */
-        constraints[number - 1] = Max(constraints[number - 1], constraint);
-}
-
-/* Returns a constraint for each attribute. */
-static SmoteConstraint *read_keys(Source *source, Relation relation)
-{
-    SmoteConstraint *constraints =
-        palloc0(RelationGetNumberOfAttributes(relation) * sizeof *constraints);
-    List *indexes = RelationGetIndexList(relation);
-    for (int i = 0; i < list_length(indexes); i++) {
-        HeapTuple tuple = SearchSysCache1(INDEXRELID, ObjectIdGetDatum(list_nth_oid(indexes, i)));
-        if (!HeapTupleIsValid(tuple))
-            continue;
-        Form_pg_index index = (Form_pg_index)GETSTRUCT(tuple);
-        source->indexed = bms_add_member(source->indexed, index->indkey.values[0]);
-        bool single = index->indnkeyatts == 1;
-        for (int j = 0; j < index->indnkeyatts && index->indisprimary; j++)
-            constrain(constraints, index->indkey.values[j],
-                      single ? SMOTE_PRIMARY_KEY : SMOTE_KEY_PART);
-        if (single && index->indisunique && index->indisvalid &&
-            heap_attisnull(tuple, Anum_pg_index_indpred, NULL))
-            constrain(constraints, index->indkey.values[0], SMOTE_UNIQUE);
-        ReleaseSysCache(tuple);
-    }
-    List *foreign_keys = RelationGetFKeyList(relation);
-    for (int i = 0; i < list_length(foreign_keys); i++) {
-        const ForeignKeyCacheInfo *key = list_nth(foreign_keys, i);
-        for (int j = 0; j < key->nkeys; j++)
-            constrain(constraints, key->conkey[j], SMOTE_FOREIGN_KEY);
-    }
-    return constraints;
-}
-
-static void describe_columns(Source *source, SmoteConstraint *constraints)
+static void describe_columns(Source *source, const SmoteConstraint *constraints)
 {
     int attributes = source->descriptor->natts;
     SmoteColumn *columns = palloc0(attributes * sizeof *columns);
@@ -137,8 +99,6 @@ static void describe_columns(Source *source, SmoteConstraint *constraints)
         Form_pg_attribute attribute = TupleDescAttr(source->descriptor, i);
         if (attribute->attisdropped)
             continue;
-        if (attribute->attidentity)
-            constrain(constraints, attribute->attnum, SMOTE_UNIQUE);
         columns[count] = (SmoteColumn){
             .name = NameStr(attribute->attname),
             .comment = GetComment(source->relation, RelationRelationId, attribute->attnum),
@@ -263,7 +223,7 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
                        .own_name = pstrdup(RelationGetRelationName(relation)),
                        .filter = filter,
                        .descriptor = CreateTupleDescCopyConstr(RelationGetDescr(relation))};
-    describe_columns(source, read_keys(source, relation));
+    describe_columns(source, source_read_keys(source, relation));
     source_read_constraints(source, relation);
     relation_close(relation, NoLock);
     find_descendants(source);

@@ -37,6 +37,9 @@ Oid find_source(const char *name);
 /* With its schema, and quoted. */
 char *relation_sql(Oid relation);
 
+/* keys.c: gives a constraint for each attribute, and notes which are indexed. */
+SmoteConstraint *source_read_keys(Source *source, Relation relation);
+
 /* constraints.c */
 void source_read_constraints(Source *source, Relation relation);
 

@@ -26,6 +26,7 @@ struct Writer {
     BulkInsertState bulk;   /* NULL if the rows wait for the INSERT */
     Tuplestorestate *store; /* where they wait */
     const char *insert;
+    const char *unfilled_key; /* left to the table, which has no default for it */
     int64 rows;
 
     MemoryContext home, batch_context;
@@ -49,25 +50,33 @@ static bool is_as_created(Relation target, TupleDesc columns)
            pg_class_aclcheck(RelationGetRelid(target), GetUserId(), ACL_INSERT) == ACLCHECK_OK;
 }
 
-static char *insert_sql(Relation table, TupleDesc columns, const bool *omitted)
+static void prepare_insert(Writer *writer, const bool *omitted)
 {
+    Relation table = writer->table;
+    TupleDesc columns = writer->columns;
     StringInfoData names;
     initStringInfo(&names);
     for (int i = 0; i < columns->natts; i++) {
         const char *name = NameStr(TupleDescAttr(columns, i)->attname);
         AttrNumber number = get_attnum(RelationGetRelid(table), name);
-        if (omitted && omitted[i])
+        bool is_omitted = omitted && omitted[i];
+        if (is_omitted && number <= 0)
             continue;
         if (number <= 0)
             ereport(
                 ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
                 errmsg("target \"%s\" has no column \"%s\"", RelationGetRelationName(table), name),
                 errhint("Add the column, or leave it out of the source with a view."));
-        if (!TupleDescAttr(RelationGetDescr(table), number - 1)->attgenerated)
+        Form_pg_attribute column = TupleDescAttr(RelationGetDescr(table), number - 1);
+        if (is_omitted && column->attnotnull && !column->atthasdef && !column->attidentity &&
+            !writer->unfilled_key)
+            writer->unfilled_key = name;
+        if (!is_omitted && !column->attgenerated)
             appendStringInfo(&names, "%s%s", names.len ? ", " : "", quote_identifier(name));
     }
-    return psprintf("INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s FROM %s",
-                    relation_sql(RelationGetRelid(table)), names.data, names.data, STORE_NAME);
+    writer->insert =
+        psprintf("INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s FROM %s",
+                 relation_sql(RelationGetRelid(table)), names.data, names.data, STORE_NAME);
 }
 
 Writer *writer_open(Oid table, bool is_new, TupleDesc columns, const bool *omitted)
@@ -80,7 +89,7 @@ Writer *writer_open(Oid table, bool is_new, TupleDesc columns, const bool *omitt
     if (is_new && is_as_created(writer->table, columns)) {
         writer->bulk = GetBulkInsertState();
     } else {
-        writer->insert = insert_sql(writer->table, columns, omitted);
+        prepare_insert(writer, omitted);
         writer->store = tuplestore_begin_heap(false, false, work_mem);
     }
     return writer;
@@ -132,6 +141,18 @@ void writer_add_slot(void *writer, TupleTableSlot *slot)
     add_tuple(writer, tuple);
 }
 
+/* The server's own words assume that the user wrote the INSERT. */
+static void explain_refusal(void *argument)
+{
+    const Writer *writer = argument;
+    if (geterrcode() == ERRCODE_NOT_NULL_VIOLATION && writer->unfilled_key)
+        errhint("New rows leave their keys to the table. Give column \"%s\" a default or make it "
+                "an identity; or, if it is no key, give it another role with roles.",
+                writer->unfilled_key);
+    if (geterrcode() == ERRCODE_DATATYPE_MISMATCH)
+        errhint("Cast the column in a view, and name that as the source.");
+}
+
 static int64 insert_stored_rows(Writer *writer)
 {
     EphemeralNamedRelationData rows = {.md = {.name = (char *)STORE_NAME,
@@ -139,7 +160,10 @@ static int64 insert_stored_rows(Writer *writer)
                                               .enrtype = ENR_NAMED_TUPLESTORE,
                                               .enrtuples = (double)writer->rows},
                                        .reldata = writer->store};
+    ErrorContextCallback explanation = {error_context_stack, explain_refusal, writer};
+    error_context_stack = &explanation;
     int64 inserted = writer->rows > 0 ? execute_sql(writer->insert, &rows) : 0;
+    error_context_stack = explanation.previous;
     tuplestore_end(writer->store);
     return inserted;
 }

@@ -126,7 +126,7 @@ SELECT 'vector' IN (SELECT name FROM pg_available_extensions) AS has_pgvector \g
     ALTER TABLE squeezed ALTER v SET STORAGE EXTENDED;
     INSERT INTO squeezed SELECT array_fill(i, ARRAY[900]), i <= 4 FROM generate_series(1, 12) i;
     SELECT is(count(DISTINCT v::text), 16::bigint, 'vectors made from compressed ones are new')
-    FROM smote(NULL::squeezed, 'label');
+    FROM smote(NULL::squeezed, 'label', rules => 'none');
     SELECT check_type('elsewhere.halfvec(2)', 'carried', 'ARRAY[i, 1]');
     CREATE TYPE public.vector AS (a float4, b float4);
     ALTER EXTENSION vector ADD TYPE public.vector;

@@ -10,6 +10,8 @@
 #include "support/memory.h"
 
 static const double POLL_SECONDS = 0.002;
+/* Each of thousands of partitions may have something to say. */
+static const int MOST_NOTICES = 10;
 
 static double now(void)
 {
@@ -115,10 +117,12 @@ void smote_notice(SmoteJob *job, const char *format, ...)
     va_start(arguments, format);
     format_message(job, message, format, arguments);
     va_end(arguments);
-    if (!job->runtime.notice || strcmp(message, job->last_notice) == 0)
+    if (!job->runtime.notice || job->notices > MOST_NOTICES ||
+        strcmp(message, job->last_notice) == 0)
         return;
     memcpy(job->last_notice, message, sizeof message);
-    job->runtime.notice(job, message);
+    job->runtime.notice(job,
+                        job->notices++ < MOST_NOTICES ? message : "further notices are left out");
 }
 
 bool job_poll(SmoteJob *job)

@@ -84,7 +84,7 @@ const SmoteError *smote_try(SmoteJob *job, void (*body)(SmoteJob *, void *), voi
 /* Raises again the error that smote_try() last caught. */
 _Noreturn void smote_reraise(SmoteJob *job);
 
-/* A notice that repeats the previous one is dropped. */
+/* A notice that repeats the previous one is dropped, and so are all after the first few. */
 void smote_notice(SmoteJob *job, const char *format, ...) SMOTE_PRINTF(2);
 
 /* Names the work that follows. `phase` is a literal, such as "searching for neighbours". */

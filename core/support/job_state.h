@@ -47,6 +47,7 @@ struct SmoteJob {
     SmoteError error;
     char error_text[MESSAGE_CAPACITY];
     char last_notice[MESSAGE_CAPACITY];
+    int notices;
 };
 
 /* Asks the host, unless it was asked a moment ago. Returns whether the job is cancelled. */

@@ -212,6 +212,21 @@ static void a_cancel_stops_and_joins_every_worker(void **state)
         assert_int_equal(work->runs[task], task < THREADS);
 }
 
+static void keep_notice(SmoteJob *job, const char *message)
+{
+    smote_append_format(smote_job_owner(job), "%s;", message);
+}
+
+static void notices_neither_repeat_nor_flood(void **state)
+{
+    SmoteText heard = smote_text(job_of(state));
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1, .notice = keep_notice}, &heard);
+    for (int i = 0; i < 100; i++)
+        smote_notice(job, "%d", i / 2);
+    smote_job_free(job);
+    assert_string_equal(heard.bytes, "0;1;2;3;4;5;6;7;8;9;further notices are left out;");
+}
+
 #define JOB_TEST(name) cmocka_unit_test_setup_teardown(name, start_job, end_job)
 
 int main(void)
@@ -225,6 +240,7 @@ int main(void)
         JOB_TEST(a_long_quotation_is_cut_between_characters),
         JOB_TEST(a_release_frees_what_is_younger_than_its_mark),
         JOB_TEST(every_task_runs_once),
+        JOB_TEST(notices_neither_repeat_nor_flood),
         JOB_TEST(a_cancel_stops_and_joins_every_worker),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

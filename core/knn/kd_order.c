@@ -160,17 +160,17 @@ static void split_node(void *context, size_t task, int worker)
     split(splitting, ((size_t)1 << splitting->level) + task, splitting->level, &pace);
 }
 
-KdOrder kd_order_as_given(PointCloud cloud, size_t unit, size_t most_units)
+KdOrder kd_order_as_given(PointCloud cloud, size_t most_blocks)
 {
-    KdOrder order = {.cloud = cloud, .unit = unit, .leaves = 1};
-    for (; order.leaves * most_units * unit < cloud.count; order.depth++)
+    KdOrder order = {.cloud = cloud, .leaves = 1};
+    for (; order.leaves * most_blocks * BLOCK < cloud.count; order.depth++)
         order.leaves *= 2;
     return order;
 }
 
-KdOrder kd_order(SmoteJob *job, PointCloud cloud, size_t unit, size_t most_units)
+KdOrder kd_order(SmoteJob *job, PointCloud cloud, size_t most_blocks)
 {
-    KdOrder order = kd_order_as_given(cloud, unit, most_units);
+    KdOrder order = kd_order_as_given(cloud, most_blocks);
     order.axes = SMOTE_NEW(job, uint32_t, order.leaves);
 
     int workers = smote_workers(job, (double)(cloud.count * cloud.width) * order.depth / 2);

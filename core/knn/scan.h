@@ -28,7 +28,6 @@ typedef struct LeafScanner {
     Pace pace;
 
     QueryBatch batch;
-    const uint64_t *homes; /* with pivots: where among the references each query starts */
     float *norms;
     Ranking *rankings;
 

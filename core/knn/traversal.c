@@ -14,42 +14,42 @@ enum {
     BATCHES_PER_WORKER = 4,
 };
 
-typedef struct TraversalWorker {
+/* One worker's state. */
+typedef struct Walker {
     LeafScanner *scanner;
-    uint16_t *lists; /* of queries, for each level of the tree */
-} TraversalWorker;
+    const uint64_t *homes; /* of the batch */
+    uint16_t *lists;       /* of queries, for each level of the tree */
+} Walker;
 
-typedef struct Traversal {
-    KdOrder batches;
+/* Queries that are embedded together, and sorted by their home leaves. */
+typedef struct Wave {
+    PointCloud queries;
     uint64_t *homes;
-    TraversalWorker *states;
-} Traversal;
+    size_t batches;
+    Walker *walkers;
+} Wave;
 
-static bool prefers_left(const LeafScanner *scanner, size_t node, size_t query)
+static size_t first_leaf_under(const KdOrder *order, size_t node)
 {
-    const KdOrder *order = &scanner->tree->order;
-    if (scanner->homes) {
-        size_t first_right = 2 * node + 1;
-        while (first_right < order->leaves)
-            first_right *= 2;
-        return scanner->homes[query] < leaf_start(order, first_right - order->leaves);
-    }
-    if (!order->axes) /* shells, the inner first */
-        return true;
-    const QueryBatch *batch = &scanner->batch;
-    size_t axis = order->axes[node], width = batch->width;
-    const float *left = tree_box(scanner->tree, 2 * node) + axis, *right = left + 2 * width;
-    float value = batch->coordinates[query * width + axis];
-    float off_centre = fabsf(value - left[0]) - fabsf(value - right[0]);
-    float wider = left[width] - right[width];
-    /* Between two boxes that both touch a value, the narrower is the better start. */
-    return batch->farthest ? off_centre + wider > 0 : off_centre < 0.999F * wider;
+    while (node < order->leaves)
+        node *= 2;
+    return node - order->leaves;
+}
+
+static size_t better_child(const Walker *walker, size_t node, size_t query)
+{
+    const KdTree *tree = walker->scanner->tree;
+    const QueryBatch *batch = &walker->scanner->batch;
+    if (tree->order.axes)
+        return tree_better_child(tree, node, batch->coordinates + query * batch->width);
+    return 2 * node + (walker->homes[query] >= first_leaf_under(&tree->order, 2 * node + 1));
 }
 
 /* Searches under `node`. `spare` has room for a list at each deeper level. */
-static void search_subtree(LeafScanner *scanner, size_t node, const uint16_t *queries, size_t count,
+static void search_subtree(const Walker *walker, size_t node, const uint16_t *queries, size_t count,
                            uint16_t *spare)
 {
+    LeafScanner *scanner = walker->scanner;
     const KdTree *tree = scanner->tree;
     if (!count || pace_stopping(&scanner->pace, count * scanner->batch.width))
         return;
@@ -61,48 +61,44 @@ static void search_subtree(LeafScanner *scanner, size_t node, const uint16_t *qu
         scan_leaf(scanner, node - tree->order.leaves, spare, count);
         return;
     }
-    size_t first = 2 * node + !prefers_left(scanner, node, spare[count / 2]);
-    search_subtree(scanner, first, spare, count, spare + count);
-    search_subtree(scanner, first ^ 1, spare, count, spare + count);
+    size_t first = better_child(walker, node, spare[count / 2]);
+    search_subtree(walker, first, spare, count, spare + count);
+    search_subtree(walker, first ^ 1, spare, count, spare + count);
 }
 
-/* Takes each query to its own best leaf first, and widens its search on the way back up. */
-static void search_from_home_leaf(LeafScanner *scanner, size_t node, uint16_t *queries,
+/* Takes each query to its home leaf first, and widens its search on the way back up. */
+static void search_from_home_leaf(const Walker *walker, size_t node, const uint16_t *queries,
                                   size_t count, uint16_t *spare)
 {
-    size_t leaves = scanner->tree->order.leaves, lefts = 0;
+    const KdOrder *order = &walker->scanner->tree->order;
     if (!count)
         return;
-    if (node >= leaves) {
-        scan_leaf(scanner, node - leaves, queries, count);
+    if (node >= order->leaves) {
+        scan_leaf(walker->scanner, node - order->leaves, queries, count);
         return;
     }
-    for (size_t i = 0; i < count; i++) {
-        uint16_t query = queries[i];
-        queries[i] = queries[lefts];
-        queries[lefts] = query;
-        lefts += prefers_left(scanner, node, query);
-    }
-    search_from_home_leaf(scanner, 2 * node, queries, lefts, spare);
-    search_from_home_leaf(scanner, 2 * node + 1, queries + lefts, count - lefts, spare);
-    search_subtree(scanner, 2 * node + 1, queries, lefts, spare);
-    search_subtree(scanner, 2 * node, queries + lefts, count - lefts, spare);
+    size_t first_right = first_leaf_under(order, 2 * node + 1), lefts = 0;
+    while (lefts < count && walker->homes[queries[lefts]] < first_right)
+        lefts++;
+    search_from_home_leaf(walker, 2 * node, queries, lefts, spare);
+    search_from_home_leaf(walker, 2 * node + 1, queries + lefts, count - lefts, spare);
+    search_subtree(walker, 2 * node + 1, queries, lefts, spare);
+    search_subtree(walker, 2 * node, queries + lefts, count - lefts, spare);
 }
 
 static void answer_batch(void *context, size_t batch, int worker)
 {
-    const Traversal *traversal = context;
-    TraversalWorker *state = &traversal->states[worker];
-    LeafScanner *scanner = state->scanner;
-    size_t first = leaf_start(&traversal->batches, batch);
-    size_t count = leaf_start(&traversal->batches, batch + 1) - first;
+    const Wave *wave = context;
+    Walker *walker = &wave->walkers[worker];
+    size_t first = batch * wave->queries.count / wave->batches;
+    size_t count = (batch + 1) * wave->queries.count / wave->batches - first;
 
-    scanner->homes = traversal->homes ? traversal->homes + first : NULL;
-    scanner_start(scanner, &traversal->batches.cloud, first, count);
+    walker->homes = wave->homes + first;
+    scanner_start(walker->scanner, &wave->queries, first, count);
     for (size_t i = 0; i < count; i++)
-        state->lists[i] = (uint16_t)i;
-    search_from_home_leaf(scanner, 1, state->lists, count, state->lists + count);
-    scanner_finish(scanner, count);
+        walker->lists[i] = (uint16_t)i;
+    search_from_home_leaf(walker, 1, walker->lists, count, walker->lists + count);
+    scanner_finish(walker->scanner, count);
 }
 
 /* Queries are embedded a wave at a time, in a small share of what the references take. */
@@ -133,27 +129,22 @@ void search_tree(SmoteJob *job, const Search *search, const KdTree *tree, const 
     const PointCloud *references = &tree->order.cloud;
     size_t query_work = ranking_work(search) + references->count * references->width / 128;
     int workers = smote_workers(job, (double)queries.count * (double)query_work);
-    size_t wave = wave_size(references, queries.count, workers);
-    size_t batch = batch_size(search, references->width, wave, workers);
-    size_t list_room = batch * ((size_t)tree->order.depth + 1) + BOX_OVERRUN;
-    Traversal traversal = {.states = SMOTE_NEW(job, TraversalWorker, (size_t)workers)};
+    size_t per_wave = wave_size(references, queries.count, workers);
+    size_t per_batch = batch_size(search, references->width, per_wave, workers);
+    size_t list_room = per_batch * ((size_t)tree->order.depth + 1) + BOX_OVERRUN;
+    Wave wave = {.queries = cloud_new(job, tree->embedding, per_wave),
+                 .homes = SMOTE_NEW(job, uint64_t, per_wave),
+                 .walkers = SMOTE_NEW(job, Walker, (size_t)workers)};
     for (int worker = 0; worker < workers; worker++)
-        traversal.states[worker] =
-            (TraversalWorker){.scanner = scanner_new(job, search, tree, next_copy, batch, worker),
-                              .lists = SMOTE_NEW(job, uint16_t, list_room)};
+        wave.walkers[worker] =
+            (Walker){.scanner = scanner_new(job, search, tree, next_copy, per_batch, worker),
+                     .lists = SMOTE_NEW(job, uint16_t, list_room)};
 
-    PointCloud cloud = cloud_new(job, tree->embedding, wave);
-    if (tree->pivots)
-        traversal.homes = SMOTE_NEW(job, uint64_t, wave);
-    for (size_t first = 0; first < queries.count; first += wave) {
-        embed(job, tree->embedding, &search->queries, queries, first,
-              SMOTE_MIN(wave, queries.count - first), &cloud);
-        if (tree->pivots)
-            order_queries_by_pivots(job, tree->pivots, &cloud, traversal.homes);
-        traversal.batches =
-            tree->order.axes ? kd_order(job, cloud, 1, batch) : kd_order_as_given(cloud, 1, batch);
-        smote_parallel_advancing(job, (int64_t)cloud.count, workers, traversal.batches.leaves,
-                                 answer_batch, &traversal);
-        smote_free(job, traversal.batches.axes);
+    for (size_t first = 0; first < queries.count; first += per_wave) {
+        size_t count = SMOTE_MIN(per_wave, queries.count - first);
+        embed(job, tree->embedding, &search->queries, queries, first, count, &wave.queries);
+        tree_sort_queries(job, tree, &wave.queries, wave.homes);
+        wave.batches = (count - 1) / per_batch + 1;
+        smote_parallel_advancing(job, (int64_t)count, workers, wave.batches, answer_batch, &wave);
     }
 }

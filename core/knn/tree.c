@@ -56,6 +56,17 @@ static void merge_boxes(const KdTree *tree, size_t node)
                    SMOTE_MAX((double)a[i] + a[width + i], (double)b[i] + b[width + i]));
 }
 
+/* The value along a node's axis from which its right child is the nearer. */
+static float split_value(const KdTree *tree, size_t node)
+{
+    size_t width = tree->embedding->width;
+    const float *left = tree_box(tree, 2 * node) + tree->order.axes[node],
+                *right = left + 2 * width;
+    /* Of two boxes that both touch a value, the narrower is the better start. */
+    float weight = tree->embedding->farthest ? -1 : 0.999F;
+    return (left[0] + right[0] + weight * (left[width] - right[width])) / 2;
+}
+
 /* Wide points need a finer grid; narrow ones leave more room for queries outside the leaf. */
 static float grid_scale(const Embedding *embedding, const float *points, size_t count,
                         const float *centre)
@@ -189,17 +200,46 @@ const KdTree *tree_build(SmoteJob *job, const Embedding *embedding, PointCloud c
     bool shells = !embedding->farthest && order_in_shells(job, &cloud, expected_queries);
     if (!shells && tree->screen.width >= LEAST_WIDTH_FOR_PIVOTS)
         tree->pivots = order_by_pivots(job, embedding->kernel, &cloud, expected_queries);
-    tree->order = shells || tree->pivots ? kd_order_as_given(cloud, BLOCK, most_blocks)
-                                         : kd_order(job, cloud, BLOCK, most_blocks);
+    tree->order = shells || tree->pivots ? kd_order_as_given(cloud, most_blocks)
+                                         : kd_order(job, cloud, most_blocks);
     size_t leaves = tree->order.leaves;
     tree->boxed_width = width_worth_boxing(tree);
     tree->boxes = SMOTE_NEW(job, float, 2 * leaves * 2 * cloud.width);
+    tree->splits = SMOTE_NEW(job, float, leaves);
     tree->scales = SMOTE_NEW(job, float, leaves);
     tree->roundings = SMOTE_NEW(job, RoundingErrors, leaves);
     pack(job, tree);
     for (size_t node = leaves - 1; node > 0; node--) {
         smote_check(job);
         merge_boxes(tree, node);
+        if (tree->order.axes)
+            tree->splits[node] = split_value(tree, node);
     }
     return tree;
+}
+
+void tree_sort_queries(SmoteJob *job, const KdTree *tree, const PointCloud *queries,
+                       uint64_t *homes)
+{
+    const KdOrder *order = &tree->order;
+    if (tree->pivots) {
+        order_queries_by_pivots(job, tree->pivots, queries, homes);
+        for (size_t i = 0; i < queries->count; i++)
+            homes[i] = leaf_holding(order, homes[i]);
+        return;
+    }
+    memset(homes, 0, queries->count * sizeof *homes);
+    if (!order->axes) /* shells are searched from the innermost */
+        return;
+    /* A run of queries descends a level at a time, so that their loads overlap. */
+    for (size_t first = 0; first < queries->count; first += BLOCK) {
+        smote_check_step(job, first);
+        size_t end = SMOTE_MIN(first + BLOCK, queries->count);
+        for (size_t level = 1; level < order->leaves; level *= 2)
+            for (size_t i = first; i < end; i++)
+                homes[i] = tree_better_child(tree, level + homes[i],
+                                             queries->coordinates + i * queries->width) -
+                           2 * level;
+    }
+    sort_cloud(job, queries, homes);
 }

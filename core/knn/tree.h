@@ -16,6 +16,7 @@ typedef struct KdTree {
     size_t block_size, codes_start, screen_start; /* in Pairs */
     size_t stages, leaf_blocks;                   /* the most that any leaf has */
     float *boxes;              /* of every node; a leaf's grid is centred on its box */
+    float *splits;             /* of each inner node, along its axis, if the order has axes */
     float *scales;             /* each leaf's cells per unit of distance */
     RoundingErrors *roundings; /* of each leaf, in the screen */
 } KdTree;
@@ -23,6 +24,20 @@ typedef struct KdTree {
 /* Takes over the cloud. */
 const KdTree *tree_build(SmoteJob *job, const Embedding *embedding, PointCloud cloud,
                          size_t expected_queries);
+
+/*
+ * Sorts queries by their home leaf, the likeliest to hold their neighbours, and writes each one's
+ * to `homes`.
+ */
+void tree_sort_queries(SmoteJob *job, const KdTree *tree, const PointCloud *queries,
+                       uint64_t *homes);
+
+/* The child of an inner node that a query should search first. The order must have axes. */
+static inline size_t tree_better_child(const KdTree *tree, size_t node, const float *query)
+{
+    bool right = query[tree->order.axes[node]] >= tree->splits[node];
+    return 2 * node + (right != tree->embedding->farthest);
+}
 
 static inline float *tree_box(const KdTree *tree, size_t node)
 {

@@ -140,11 +140,11 @@ Dealer dealer_new(const Sample *sample, const DealOptions *options, int64_t seed
         order_rows(&dealer, sample);
         return dealer;
     }
+    shuffle_rows(&dealer, sample);
     if (names_group)
         dealer.group_column = table_find_column(table, options->group_by, "group_by");
     else if (!options->group_by)
-        dealer.group_column = choose_group_column(sample);
-    shuffle_rows(&dealer, sample);
+        dealer.group_column = choose_group_column(sample, dealer.rows, dealer.count);
     dealer.bundles =
         dealer.group_column == NO_COLUMN ? copy_hashes(sample) : bundle_by_group(&dealer, sample);
     return dealer;

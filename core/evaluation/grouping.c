@@ -1,7 +1,14 @@
 #include "evaluation/grouping.h"
 
-#include "features/frame.h"
+#include "evaluation/entities.h"
+#include "evaluation/likeness.h"
 #include "sample/groups.h"
+
+/* The least label_leak() for which rows are dealt by an entity, or by one rather than another. */
+static const double LEAST_LEAK = 0.1;
+static const double STRONG_AGREEMENT = 0.6;
+/* A value that more of the rows hold is a default, such as 0 or "unknown". */
+static const double LARGEST_ENTITY = 0.2;
 
 /* Whether the rows of each group of `fine` are all in one group of `coarse`. */
 static bool is_nested(const Sample *sample, const uint64_t *fine, const uint64_t *coarse)
@@ -25,81 +32,56 @@ static bool is_nested(const Sample *sample, const uint64_t *fine, const uint64_t
     return nested;
 }
 
-/* Over some pairs of points: the differences in each number, each category and the label. */
-typedef struct Differences {
-    double *sums, *pairs;
-} Differences;
-
-static Differences differences_new(const Table *table)
+static bool is_coarser(const Sample *sample, const uint64_t *coarse, const uint64_t *fine)
 {
-    size_t count = table->numbers + table->categories + 1;
-    return (Differences){SMOTE_NEW(table->job, double, count),
-                         SMOTE_NEW(table->job, double, count)};
+    return is_nested(sample, fine, coarse) && !is_nested(sample, coarse, fine);
 }
 
-static void add_pair(Differences *differences, const Frame *frame, size_t a, size_t b)
-{
-    size_t numbers = frame->sample->table->numbers, categories = frame->sample->table->categories;
-    for (size_t j = 0; j <= numbers + categories; j++) {
-        double difference = frame->classes[a] != frame->classes[b];
-        if (j < numbers)
-            difference = fabs(frame->numbers[a * numbers + j] - frame->numbers[b * numbers + j]);
-        else if (j < numbers + categories)
-            difference = frame->codes[a * categories + j - numbers] !=
-                         frame->codes[b * categories + j - numbers];
-        differences->sums[j] += isnan(difference) ? 0 : difference;
-        differences->pairs[j] += !isnan(difference);
-    }
-}
-
-/* 1 if the pairs `within` never differ in `j`, and 0 if they differ as much as `any` do. */
-static double likeness_in(const Differences *within, const Differences *any, size_t j)
-{
-    double ratio = within->sums[j] / within->pairs[j] / (any->sums[j] / any->pairs[j]);
-    return isfinite(ratio) ? 1 - ratio : 0;
-}
-
-/* The label counts as much as all the features, and a row that is alone in its group counts 0. */
-static double likeness_of_groups(const Frame *frame, const uint64_t *hashes, const Differences *any)
+/* The mean over the features: 1 if a group's rows never differ, and 0 if as much as `any` do. */
+static double likeness_in_features(const Frame *frame, const uint64_t *hashes,
+                                   const Difference *any)
 {
     const Table *table = frame->sample->table;
     SmoteJob *job = table->job;
     SmoteMark mark = smote_mark(job);
     const uint32_t *groups = group_numbers(job, hashes, frame->sample->row_count);
-    uint32_t *latest = SMOTE_NEW(job, uint32_t, frame->sample->row_count);
-    uint32_t *sizes = SMOTE_NEW(job, uint32_t, frame->sample->row_count);
-    Differences within = differences_new(table);
-    double accompanied = 0;
+    uint32_t *latest = SMOTE_NEW(job, uint32_t, frame->sample->row_count); /* a point plus 1 */
+    Difference *within = differences_new(table);
     for (size_t i = 0; i < frame->count; i++) {
         smote_check_step(job, i);
         uint32_t point = frame->order[i], group = groups[frame_row(frame, point)];
-        if (sizes[group]++ > 0) {
-            add_pair(&within, frame, point, latest[group]);
-            accompanied += sizes[group] == 2 ? 2 : 1;
-        }
-        latest[group] = point;
+        if (latest[group])
+            differences_add(within, frame, point, latest[group] - 1);
+        latest[group] = point + 1;
     }
     size_t features = table->numbers + table->categories;
-    double likeness = likeness_in(&within, any, features);
-    for (size_t j = 0; j < features; j++)
-        likeness += likeness_in(&within, any, j) / (double)features;
+    double likeness = 0;
+    for (size_t j = 0; j < features; j++) {
+        double ratio = mean_difference(&within[j]) / mean_difference(&any[j]);
+        likeness += isfinite(ratio) ? (1 - ratio) / (double)features : 0;
+    }
     smote_release(job, mark);
-    return likeness * accompanied;
+    return likeness;
 }
 
-static size_t most_alike_column(const Sample *sample, uint64_t *const *hashes, size_t best)
+/* The label counts as much as all the features, and a row that is alone in its group counts 0. */
+static size_t most_alike_column(const Sample *sample, uint64_t *const *hashes)
 {
     const Table *table = sample->table;
     const Frame *frame = frame_load(sample, NULL);
-    Differences any = differences_new(table);
+    Difference *any = differences_new(table);
     for (size_t i = 0; i < frame->count / 2; i++) {
         smote_check_step(table->job, i);
-        add_pair(&any, frame, frame->order[i], frame->order[i + frame->count / 2]);
+        differences_add(any, frame, frame->order[i], frame->order[i + frame->count / 2]);
     }
+    size_t best = NO_COLUMN;
     double most = -INFINITY;
     for (size_t column = 0; column < table->column_count; column++) {
-        double likeness =
-            hashes[column] ? likeness_of_groups(frame, hashes[column], &any) : -INFINITY;
+        if (!hashes[column])
+            continue;
+        LabelLikeness label = label_likeness(sample, hashes[column]);
+        double likeness = label.accompanied *
+                          (label.agreement + likeness_in_features(frame, hashes[column], any));
         if (likeness > most) {
             most = likeness;
             best = column;
@@ -120,7 +102,48 @@ static bool has_several_groups(const Sample *sample, const uint64_t *hashes)
     return false;
 }
 
-size_t choose_group_column(const Sample *sample)
+/*
+ * Rows share a number, such as a fare, for many reasons, and so may a few rows share some text.
+ * Such a column counts only if its groups mostly agree on the label, as reloaded rows do.
+ */
+static bool leaks_label(LabelLikeness label, bool is_numeric)
+{
+    if (label.agreement <= 3 * label.standard_error || label.largest > LARGEST_ENTITY)
+        return false;
+    return is_numeric || label.accompanied < 0.5 ? label.agreement >= STRONG_AGREEMENT
+                                                 : label_leak(label) >= LEAST_LEAK;
+}
+
+/*
+ * Replaces `chosen`, which may be NO_COLUMN, by an entity that would leak clearly more of the
+ * label, or by a coarser one that would leak about as much. Adds the entities' groups to `hashes`.
+ */
+static size_t prefer_entity(const Sample *sample, ColumnList entities, uint64_t **hashes,
+                            size_t chosen)
+{
+    double most = entities.count > 0 && chosen != NO_COLUMN
+                      ? label_leak(label_likeness(sample, hashes[chosen]))
+                      : -INFINITY;
+    for (size_t i = 0; i < entities.count; i++) {
+        size_t column = entities.columns[i];
+        hashes[column] = group_hashes(sample, column);
+        LabelLikeness label = label_likeness(sample, hashes[column]);
+        bool is_numeric = role_is_numeric(sample->table->columns[column].role);
+        if (!leaks_label(label, is_numeric))
+            continue;
+        /* A number such as a birth date is coarser than the patient only by coincidence. */
+        bool is_better = label_leak(label) > most + LEAST_LEAK ||
+                         (label_leak(label) > most * (1 - LEAST_LEAK) && !is_numeric &&
+                          is_coarser(sample, hashes[column], hashes[chosen]));
+        if (is_better) {
+            most = label_leak(label);
+            chosen = column;
+        }
+    }
+    return chosen;
+}
+
+size_t choose_group_column(const Sample *sample, const uint32_t *shuffled, size_t count)
 {
     const Table *table = sample->table;
     SmoteMark mark = smote_mark(table->job);
@@ -136,31 +159,38 @@ size_t choose_group_column(const Sample *sample)
         }
     }
     if (candidates > 1)
-        chosen = most_alike_column(sample, hashes, chosen);
+        chosen = most_alike_column(sample, hashes);
+    chosen = prefer_entity(sample, find_entity_columns(sample, shuffled, count), hashes, chosen);
     /* Whatever contains a later choice contains the earlier one too, so one pass is enough. */
-    for (size_t column = 0; candidates > 1 && column < table->column_count; column++)
-        if (hashes[column] && is_nested(sample, hashes[chosen], hashes[column]) &&
-            !is_nested(sample, hashes[column], hashes[chosen]))
+    for (size_t column = 0; column < table->column_count; column++)
+        if (table->columns[column].role == ROLE_GROUP && hashes[column] && column != chosen &&
+            is_coarser(sample, hashes[column], hashes[chosen]))
             chosen = column;
     smote_release(table->job, mark);
     return chosen;
 }
 
+static bool lies_within(const Sample *sample, size_t column, const uint64_t *groups)
+{
+    SmoteMark mark = smote_mark(sample->table->job);
+    bool nested = is_nested(sample, group_hashes(sample, column), groups);
+    smote_release(sample->table->job, mark);
+    return nested;
+}
+
 const Table *table_for_models(const Sample *sample, size_t dealt_by)
 {
     const Table *table = sample->table;
-    if (dealt_by != NO_COLUMN && table->columns[dealt_by].role == ROLE_CATEGORY)
-        table = table_with_role(table, dealt_by, ROLE_CARRIED);
+    uint64_t *groups = dealt_by == NO_COLUMN ? NULL : group_hashes(sample, dealt_by);
     for (size_t column = 0; column < table->column_count; column++) {
-        if (table->columns[column].role != ROLE_GROUP || column == dealt_by)
+        Role role = table->columns[column].role;
+        if (role != ROLE_GROUP && role != ROLE_CATEGORY)
             continue;
-        SmoteMark mark = smote_mark(table->job);
-        bool is_within = dealt_by != NO_COLUMN && is_nested(sample, group_hashes(sample, column),
-                                                            group_hashes(sample, dealt_by));
-        smote_release(table->job, mark);
-        if (!is_within)
-            table = table_with_role(table, column, ROLE_CATEGORY);
+        bool is_new = groups && (column == dealt_by || lies_within(sample, column, groups));
+        if (is_new == (role == ROLE_CATEGORY))
+            table = table_with_role(table, column, is_new ? ROLE_CARRIED : ROLE_CATEGORY);
     }
+    smote_free(table->job, groups);
     return table;
 }
 

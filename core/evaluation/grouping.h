@@ -6,13 +6,14 @@
 
 /*
  * The group column whose rows are most alike in label and features, or a coarser one that contains
- * it. NO_COLUMN if the table has none.
+ * it. A column of another role is chosen if it stands for an entity that would give the label away.
+ * NO_COLUMN if there is neither. `shuffled` holds the sample's rows.
  */
-size_t choose_group_column(const Sample *sample);
+size_t choose_group_column(const Sample *sample, const uint32_t *shuffled, size_t count);
 
 /*
  * The table as a model sees it, with group columns as categories. Test rows would have only new
- * values of `dealt_by`, which may be NO_COLUMN, or of a group within it, so those are left out.
+ * values of `dealt_by`, which may be NO_COLUMN, or of a column within it, so those are left out.
  */
 const Table *table_for_models(const Sample *sample, size_t dealt_by);
 

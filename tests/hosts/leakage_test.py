@@ -74,6 +74,74 @@ def the_group_whose_rows_are_most_alike_is_chosen_or_one_that_contains_it(db):
     equal(forest_on(db, "homes")[1], "5 folds, grouped by household_id")
 
 
+def visits():
+    """Six for each of 250 patients, who keep their number, sex, height and outcome."""
+    draw = random.Random(9)
+    patients = [
+        (number, draw.choice("FM"), draw.randrange(150, 200), int(draw.random() < 0.3))
+        for number in draw.sample(range(26**3), 250)
+    ]
+    return [
+        (number, visit, sex, height, draw.gauss(70, 9), label)
+        for number, sex, height, label in patients
+        for visit in range(6)
+    ]
+
+
+def word(number):
+    return "".join(chr(ord("a") + number // 26**place % 26) for place in range(3))
+
+
+VISIT = "visit bigint, sex text, height bigint, pulse float8, label bigint"
+
+
+@on_both
+def an_entity_is_found_under_any_name(db):
+    db.load("worded", f"who text, {VISIT}", [(word(row[0]), *row[1:]) for row in visits()])
+    assert_chance(db, "worded", "5 folds, grouped by who")
+    split(db, "worded")
+    equal(db.value("SELECT count(*) FROM train JOIN test USING (who)"), 0)
+    db.load("numbered", f"who bigint, {VISIT}", visits())
+    assert_chance(db, "numbered", "5 folds, grouped by who")
+    db.load("keyed", f"who bigint, {VISIT}, PRIMARY KEY (who, visit)", visits())
+    assert_chance(db, "keyed", "5 folds, grouped by who")
+
+
+@on_both
+def an_entity_goes_before_a_group_only_if_it_leaks_more(db):
+    draw = random.Random(10)
+    rows = [(draw.randrange(40), word(row[0]), *row[1:]) for row in visits()]
+    db.load("t", f"clerk_id bigint, who text, {VISIT}", rows)
+    equal(forest_on(db, "t")[1], "5 folds, grouped by who")
+    db.execute("CREATE TABLE named AS SELECT *, who AS patient_id FROM t")
+    equal(forest_on(db, "named")[1], "5 folds, grouped by patient_id")
+
+
+@on_both
+def reloaded_rows_stay_together_though_their_file_is_recorded(db):
+    rows = noise(1000)
+    rows = [("first", *row) for row in rows] + [("second", *row) for row in rows[:300]]
+    db.load("t", f"file text, {FEATURES}, label bigint", rows)
+    assert_chance(db, "t", "5 folds, grouped by x")
+
+
+@on_both
+def a_column_that_decides_the_label_is_no_entity(db):
+    draw = random.Random(11)
+    towns = [draw.randrange(120) for _ in range(1500)]
+    rows = [
+        (word(t), word(t // 3), word(t // 9), *(draw.gauss(t % 2 * 5, 1) for _ in "xyz"), t % 2)
+        for t in towns
+    ]
+    db.load("towns", f"town text, county text, state text, {FEATURES}, label bigint", rows)
+    rows = [(age, age**2, 2000 - age, draw.random(), int(age > 90)) for age in towns]
+    db.load("ages", "age bigint, square bigint, born bigint, x float8, label bigint", rows)
+    for table in "towns", "ages":
+        area, dealt = forest_on(db, table)
+        equal(dealt, "5 folds")
+        assert area > 0.99, area
+
+
 @on_both
 def rows_that_were_loaded_three_times_stay_together(db):
     db.load("t", f"{FEATURES}, label bigint", noise(1000) * 3)

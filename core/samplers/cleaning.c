@@ -41,11 +41,22 @@ void cleaning_refuse_erasure(const Cleaning *cleaning, const char *method, const
 {
     const Table *table = cleaning->sample->table;
     const size_t *sizes = cleaning_class_sizes(cleaning);
-    for (size_t i = 0; i < table->class_count; i++)
-        if (sizes[i] == 0 && cleaning->sample->class_sizes[i] > 0)
+    for (size_t i = 0; i < table->class_count; i++) {
+        if (sizes[i] > 0 || cleaning->sample->class_sizes[i] == 0)
+            continue;
+        const char *name = table_quote_class(table, (ClassId)i);
+        /* Among many small partitions this is bound to happen, and no option would avoid it. */
+        if (!cleaning->sample->source_rows)
             smote_fail(cleaning->job, SMOTE_BAD_DATA,
-                       "%s would remove every row of class %s" SMOTE_REMEDY "%s", method,
-                       table_quote_class(table, (ClassId)i), remedy);
+                       "%s would remove every row of class %s" SMOTE_REMEDY "%s", method, name,
+                       remedy);
+        smote_notice(
+            cleaning->job,
+            "%s would remove every row of class %s from a partition, so there it keeps them",
+            method, name);
+    }
+    for (size_t position = 0; position < cleaning->everyone.count; position++)
+        cleaning->removed[position] &= sizes[cleaning->classes[position]] > 0;
 }
 
 void cleaning_finish(const Cleaning *cleaning)

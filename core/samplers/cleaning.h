@@ -42,7 +42,8 @@ Cleaning cleaning_begin(Sample *sample, int classes, int scale);
 size_t *cleaning_class_sizes(const Cleaning *cleaning);
 /* The removed rows as a search's `excluded`: NULL if there are none, which is quicker. */
 const bool *cleaning_exclusions(const Cleaning *cleaning);
-/* Fails if every row of some class is removed. */
+/* Fails if every row of some class is removed. In a partition, that class keeps its rows instead.
+ */
 void cleaning_refuse_erasure(const Cleaning *cleaning, const char *method, const char *remedy);
 /* Drops the rows, and frees all that was allocated since the start. */
 void cleaning_finish(const Cleaning *cleaning);

@@ -120,6 +120,6 @@ const SmoteFunction NEAR_MISS_FUNCTION = {
     .summary = "Shrinks the large classes to the rows nearest the smallest class",
     PARAMETERS(SOURCE_AND_LABEL, TAKES_NEIGHBORS(k, 3),
                PARAMETER(version, INTEGER, .default_text = "1", .least = 1, .most = 3), RATIO, EMIT,
-               COUNTS, SCALE, ROLES_AND_FILTER),
+               COUNTS, SCALE, ROLES_AND_FILTER, PARTITION_BY),
     SAMPLER(near_miss),
 };

@@ -79,6 +79,27 @@ SELECT count(*), sum(CASE WHEN total = parts + labour THEN 1 ELSE 0 END)
 FROM smote(NULL::bills, 'label', emit => 'synthetic', partition_by => 'shop');
 --> 300 | 300
 
+-- test: a class that cleaning would erase from a partition keeps its rows there
+CREATE TABLE spots (id int PRIMARY KEY, site int, x float8, label text);
+INSERT INTO spots VALUES (1, 1, 0, 'a'), (2, 1, 1, 'b'), (3, 1, 3, 'a'), (4, 1, 4, 'b'), (5, 1, 6, 'a'),
+    (6, 2, 0, 'a'), (7, 2, 1, 'a'), (8, 2, 5, 'b'), (9, 2, 6, 'b'), (10, 2, 8, 'a');
+SELECT * FROM edited_nn('spots', 'label', k => 1, filter => 'site = 1');
+--! 22000 would remove every row of class "a"
+SELECT base FROM edited_nn('spots', 'label', k => 1, emit => 'removed', partition_by => 'site');
+--> 10
+
+-- test: new rows are whole, whether a partition makes a few or thousands
+CREATE TABLE uneven AS SELECT 'k' || i AS id, CASE WHEN i <= 9000 THEN 0 ELSE i % 900 + 1 END AS shop,
+    i * 0.37 AS x, 'note ' || i AS note, CASE WHEN i % 7 < 2 THEN 'b' ELSE 'a' END AS label
+FROM generate_series(1, 15300) AS i;
+CREATE UNIQUE INDEX uneven_id ON uneven (id);
+SELECT u.shop > 0, count(*), sum(CASE WHEN s.data ->> 'note' = u.note
+    AND CAST(s.data ->> 'shop' AS int) = u.shop AND s.label = u.label THEN 1 ELSE 0 END)
+FROM random_oversample('uneven', 'label', emit => 'synthetic', roles => '{"id": "key"}', partition_by => 'shop') AS s
+JOIN uneven AS u ON u.id = s.base GROUP BY 1 ORDER BY 1;
+--> 0 | 3858 | 3858
+--> 1 | 2700 | 2700
+
 -- test: smote_compare takes a partitioned method
 SELECT count(*) FROM smote_compare('orders', 'label', folds => 2,
     methods => '["none", {"method": "smote", "partition_by": "tenant", "small_classes": "copy"}]');

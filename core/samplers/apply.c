@@ -1,6 +1,7 @@
 #include "samplers/apply.h"
 
 #include "sample/partitions.h"
+#include "support/hash_index.h"
 
 enum {
     LISTED_FAILURES = 8
@@ -60,8 +61,29 @@ static void resample_partition(void *context, Sample *part)
                                           part->row_count - part->table->row_count));
 }
 
+/* It is judged on the whole table, since a partition may show few values of any label. */
+static void refuse_two_valued_label(const Sample *sample)
+{
+    const Table *table = sample->table;
+    RowReader *reader = row_reader_new(sample);
+    HashIndex values = {0};
+    for (size_t row = 0; row < table->row_count && values.count <= 2; row++) {
+        if (table->row_classes[row] == NO_CLASS)
+            continue;
+        SmoteValue label = row_read(reader, row)->values[table->label];
+        hash_index_add(table->job, &values, table_hash(table, table->label, label));
+    }
+    if (values.count == 2)
+        smote_fail(table->job, SMOTE_BAD_DATA,
+                   "label column %s has only two values, so it is a class and not a "
+                   "quantity" SMOTE_REMEDY "Use smote, or name the column that holds the quantity.",
+                   table_quote_column(table, table->label));
+}
+
 void sampler_apply(const SmoteFunction *sampler, Sample *sample, const Options *options)
 {
+    if (sampler->label_is_continuous)
+        refuse_two_valued_label(sample);
     const char *partition_by = sampler_options(options)->partition_by;
     if (!partition_by) {
         sampler->resample(sample, options);

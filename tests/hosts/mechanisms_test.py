@@ -245,6 +245,15 @@ def a_continuous_label_is_sent_to_smoter(db):
 
 
 @on_both
+def a_label_of_two_values_is_sent_back_to_smote(db):
+    rows = [(i / 7, i % 3, int(i % 10 == 0)) for i in range(60)]
+    load(db, rows, "id int PRIMARY KEY, x float8, y int, label int")
+    for options in "", "partition_by => 'y'":
+        with raises("only two values.*Use smote", "22000"):
+            made(db, "smoter", options)
+
+
+@on_both
 def smoter_needs_no_option_on_forest_fires(db):
     load_shared(db, "forestfires")
     query = (

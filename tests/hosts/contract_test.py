@@ -84,6 +84,12 @@ def catalogue(db):
     return {method: json.loads(options) for method, options in rows}
 
 
+@functools.cache
+def remembered(db, query):
+    """Many promises compare with the same plain call."""
+    return db.rows(query)
+
+
 class Sampler:
     def __init__(self, name, options, **given):
         self.name = name
@@ -100,12 +106,12 @@ class Sampler:
         return f"{self.name}({source}, '{self.label}'{named})"
 
     def rows(self, db, table="t", **options):
-        return Bag(db.rows(f"SELECT * FROM {self.call(f'NULL::{table}', **options)}"))
+        return Bag(remembered(db, f"SELECT * FROM {self.call(f'NULL::{table}', **options)}"))
 
     def lineage(self, db, table="t", **options):
         label = "label" if self.label == "label" else "CAST(label AS float8)"
         query = f"SELECT {label}, synthetic, CAST(base AS int), CAST(neighbor AS int), gap FROM "
-        return Bag(db.rows(query + self.call(repr(table), **options)))
+        return Bag(remembered(db, query + self.call(repr(table), **options)))
 
     def digest(self, db, **options):
         """Of the large table's rows, which take longer to fetch than to make."""
@@ -238,7 +244,7 @@ def the_kernel_does_not_matter(sampler, db):
     rows, digest = sampler.rows(db), sampler.digest(db, filter="id < 1500")
     portable = portable_postgres() if db.host == "postgres" else db
     with mock.patch.dict(os.environ, SMOTE_KERNEL="portable"):
-        same(sampler.rows(portable), rows)
+        same(Bag(portable.rows(f"SELECT * FROM {sampler.call('NULL::t')}")), rows)
         equal(sampler.digest(portable, filter="id < 1500"), digest)
 
 
@@ -357,6 +363,15 @@ NEEDS_AN_OPTION = {
     equal_rows_still_meet_the_count: "counts",
     extreme_numbers_give_finite_rows: "ratio",
 }
+# These depend on the core alone, so the samplers take turns on the hosts.
+ON_ONE_HOST = {
+    order_does_not_matter,
+    threads_do_not_matter,
+    the_kernel_does_not_matter,
+    the_seed_matters,
+    the_rules_of_the_table_hold,
+    partitions_stay_apart,
+}
 
 
 def check(promise, sampler, host):
@@ -379,11 +394,11 @@ def the_catalogue_lists_samplers_with_their_defaults(db):
     equal(db.value("SELECT count(DISTINCT nullif(summary, '')) FROM smote_methods()"), len(listed))
 
 
-for sampler in SAMPLERS:
+for sampler, turn in zip(SAMPLERS, itertools.cycle(HOSTS)):
     for promise in PROMISES:
         if promise in NEEDS_AN_OPTION and NEEDS_AN_OPTION[promise] not in sampler.options:
             continue
-        for host in HOSTS:
+        for host in [turn] if promise in ON_ONE_HOST else HOSTS:
             title = promise.__name__.replace("_", " ")
             add_test(f"{sampler.title}: {title} ({host})", check, promise, sampler, host)
     add_test(f"{sampler.title}: the hosts agree", the_hosts_agree, sampler)

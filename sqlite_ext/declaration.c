@@ -37,22 +37,33 @@ void declaration_classify(Declaration *declaration, SmoteColumn *column)
     }
 }
 
-static bool spells_number(Call *call, const sqlite3_value *text)
+/*
+ * By SQLite's grammar. Its own sqlite3_value_numeric_type() changes the value that it is given, and
+ * in 3.53 crashes on a copy from sqlite3_value_dup().
+ */
+static bool spells_number(const char *text)
 {
-    sqlite3_value *copy = sqlite3_value_dup(text);
-    if (!copy)
-        call_fail(call, SQLITE_NOMEM);
-    int type = sqlite3_value_numeric_type(copy);
-    sqlite3_value_free(copy);
-    return type != SQLITE_TEXT;
+    static const char SPACES[] = " \t\n\v\f\r", DIGITS[] = "0123456789";
+    text += strspn(text, SPACES);
+    text += *text == '+' || *text == '-';
+    size_t whole = strspn(text, DIGITS);
+    text += whole + (text[whole] == '.');
+    size_t fraction = strspn(text, DIGITS);
+    text += fraction;
+    if (smote_lower(*text) == 'e') {
+        const char *exponent = text + 1 + (text[1] == '+' || text[1] == '-');
+        size_t digits = strspn(exponent, DIGITS);
+        text = digits ? exponent + digits : text;
+    }
+    return whole + fraction > 0 && !text[strspn(text, SPACES)];
 }
 
-bool affinity_converts(Call *call, Affinity affinity, SmoteValue value, const sqlite3_value *stored)
+bool affinity_converts(Affinity affinity, SmoteValue value)
 {
     if (affinity == AFFINITY_NONE || affinity == AFFINITY_TEXT)
         return affinity == AFFINITY_TEXT && smote_is_number(value);
     if (value.type == SMOTE_TEXT)
-        return spells_number(call, stored);
+        return spells_number(value.bytes);
     if (value.type != SMOTE_REAL)
         return value.type == SMOTE_INTEGER && affinity == AFFINITY_REAL;
     if (affinity == AFFINITY_REAL)

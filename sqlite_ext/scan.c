@@ -56,8 +56,7 @@ static void take_chunk(SmoteJob *job, void *argument)
         values[i] = value_from_sqlite(source->call, *(last - i));
     for (size_t i = 0; i < count && !source->is_table; i++) {
         Declaration *declaration = &source->declarations[first + i];
-        declaration->would_convert |=
-            affinity_converts(source->call, declaration->affinity, values[i], *(last - i));
+        declaration->would_convert |= affinity_converts(declaration->affinity, values[i]);
     }
 
     feed->filled += count;

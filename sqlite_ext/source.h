@@ -52,8 +52,7 @@ int64_t source_data_version(const Source *source);
 /* declaration.c */
 void declaration_classify(Declaration *declaration, SmoteColumn *column);
 /* Whether storing a value would change it. Only a view or virtual table can give such a one. */
-bool affinity_converts(Call *call, Affinity affinity, SmoteValue value,
-                       const sqlite3_value *stored);
+bool affinity_converts(Affinity affinity, SmoteValue value);
 /* Appends a column's definition: its name, type and collation, and no constraint. */
 void source_declare_column(const Source *source, size_t column, bool with_type, SmoteText *sql);
 

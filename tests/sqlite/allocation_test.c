@@ -157,7 +157,8 @@ static void every_form_survives_the_failures_of_either(void **state)
     static const char *const NAMES[] = {"smote", "smote_enn", "smote_evaluate", "smote_plot"};
     for (size_t i = 0; i < 2 * SMOTE_COUNT_OF(NAMES); i++) {
         const SmoteFunction *function = smote_find_function(NAMES[i / 2]);
-        for (Form form = 0; form < FORM_COUNT && has_form(function, form); form++)
+        Form first = i % 2 ? AS_VIRTUAL_TABLE : BY_NAME; /* the test above has the core's by name */
+        for (Form form = first; form < FORM_COUNT && has_form(function, form); form++)
             fail_each_in_call(i % 2 ? &core : &sqlite, function, form);
     }
 }
@@ -216,7 +217,7 @@ static void loading_survives(void **state)
     }
 }
 
-static void ten_thousand_calls_do_not_grow_a_connection(void **state)
+static void thousands_of_calls_do_not_grow_a_connection(void **state)
 {
     static const char *const CALLS[] = {
         "SELECT * FROM smote('t', 'label')",
@@ -228,14 +229,14 @@ static void ten_thousand_calls_do_not_grow_a_connection(void **state)
     sqlite3 *db = open_database(":memory:");
     create_source(db, SOURCE_ROWS);
     int64_t settled = 0;
-    for (size_t i = 0; i < 10000; i++) {
+    for (size_t i = 0; i < 2600; i++) {
         if (i == 100)
             settled = sqlite3_memory_used();
         const char *sql = CALLS[i % SMOTE_COUNT_OF(CALLS)];
         assert_int_equal(attempt(db, sql).code, strstr(sql, "absent") ? SQLITE_ERROR : SQLITE_OK);
     }
     /* A leak of the smallest block in one of the calls would be four times this. */
-    assert_in_range(sqlite3_memory_used(), 1, settled + 4000);
+    assert_in_range(sqlite3_memory_used(), 1, settled + 1000);
     assert_int_equal(core.live, 0);
     close_database(db);
 }
@@ -248,7 +249,7 @@ int main(void)
         cmocka_unit_test(smote_into_survives_lasting_failures_and_transactions),
         cmocka_unit_test(the_hosts_other_paths_survive),
         cmocka_unit_test(loading_survives),
-        cmocka_unit_test(ten_thousand_calls_do_not_grow_a_connection),
+        cmocka_unit_test(thousands_of_calls_do_not_grow_a_connection),
     };
     return cmocka_run_group_tests(tests, install_allocator, NULL);
 }

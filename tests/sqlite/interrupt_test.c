@@ -51,12 +51,21 @@ typedef struct Stop {
     int period;        /* in SQLite's instructions */
     int64_t countdown; /* in periods */
     bool only_among_workers;
+    bool only_once_writing; /* since many calls read alike, and differ only in how they write */
+    bool writing;
 } Stop;
+
+static int on_statement(unsigned event, void *argument, void *statement, void *sql)
+{
+    ((Stop *)argument)->writing |= strncmp(sqlite3_sql(statement), "SAVEPOINT", 9) == 0;
+    return 0;
+}
 
 static int on_progress(void *argument)
 {
     Stop *stop = argument;
-    if ((stop->only_among_workers && workers == 0) || --stop->countdown > 0)
+    if ((stop->only_among_workers && workers == 0) || (stop->only_once_writing && !stop->writing) ||
+        --stop->countdown > 0)
         return 0;
     if (stop->way == INTERRUPT && stop->countdown == 0)
         sqlite3_interrupt(stop->db);
@@ -66,7 +75,9 @@ static int on_progress(void *argument)
 static int attempt_until(Stop *stop, const char *sql)
 {
     sqlite3_progress_handler(stop->db, stop->period, on_progress, stop);
+    sqlite3_trace_v2(stop->db, SQLITE_TRACE_STMT, on_statement, stop);
     Outcome outcome = attempt(stop->db, sql);
+    sqlite3_trace_v2(stop->db, 0, NULL, NULL);
     sqlite3_progress_handler(stop->db, 0, NULL, NULL);
     if (outcome.code != SQLITE_OK && outcome.code != SQLITE_INTERRUPT)
         fail_msg("%s: %s", sql, outcome.message);
@@ -108,8 +119,9 @@ static void stop_smote_into(Way way)
     static const char *const CALLS[] = {"SELECT smote_into('made', 't', 'label')",
                                         "SELECT smote_into('temp.made', 't', 'label', 'adasyn')"};
     for (int variant = 0; variant < 8; variant++)
-        stop_at_every_point((Stop){.way = way, .period = variant & 1 ? 7 : 1}, CALLS[variant / 4],
-                            variant & 2);
+        stop_at_every_point(
+            (Stop){.way = way, .period = variant & 1 ? 7 : 1, .only_once_writing = variant > 1},
+            CALLS[variant / 4], variant & 2);
 }
 
 static void an_interrupt_leaves_nothing_of_smote_into(void **state)
@@ -146,7 +158,7 @@ static void an_existing_target_keeps_its_rows_wherever_it_is_stopped(void **stat
         for (int64_t point = 1; stop.countdown <= 0; point++) {
             run(db, RESET);
             run(db, variant & 2 ? "BEGIN" : "");
-            stop = (Stop){db, (Way)(variant / 4), 1, point, false};
+            stop = (Stop){db, (Way)(variant / 4), 1, point, .only_once_writing = variant > 0};
             int code = attempt_until(&stop, sql);
             run(db, variant & 2 && !sqlite3_get_autocommit(db) ? "COMMIT" : "");
             assert_idle(db);
@@ -168,7 +180,7 @@ static void every_function_can_be_interrupted(void **state)
         Stop stop = {0};
         for (int64_t point = 1; stop.countdown <= 0; point += 1 + point / 4) {
             run(db, "DROP TABLE IF EXISTS made");
-            stop = (Stop){db, INTERRUPT, 1, point, false};
+            stop = (Stop){db, INTERRUPT, .period = 1, .countdown = point};
             int code = attempt_until(&stop, sql);
             assert_true(code == SQLITE_INTERRUPT || stop.countdown > -20);
             assert_idle(db);
@@ -204,7 +216,8 @@ static void rows_made_ahead_can_be_given_up(void **state)
     run(db, "SELECT smote_config('threads', 4)");
     for (size_t i = 0; i < SMOTE_COUNT_OF(CALLS); i++) {
         int64_t points = 1;
-        while (attempt_until(&(Stop){db, INTERRUPT, 1, points, true}, CALLS[i]) != SQLITE_OK) {
+        while (attempt_until(&(Stop){db, INTERRUPT, 1, points, .only_among_workers = true},
+                             CALLS[i]) != SQLITE_OK) {
             assert_idle(db);
             assert_false(target_exists(db));
             points *= 8;

@@ -30,7 +30,8 @@ def as_in_json(row):
 
 def balance(db, source, **options):
     """Checks that the forms agree and keep the originals. Returns the new rows; leaves `made`."""
-    named = "".join(f", {name} => '{json.dumps(value)}'" for name, value in options.items())
+    texts = {name: json.dumps(value).strip('"') for name, value in options.items()}
+    named = "".join(f", {name} => '{text}'" for name, text in texts.items())
     db.execute("DROP TABLE IF EXISTS made")
     db.execute("SELECT smote_into('made', ?, 'label', 'smote', ?)", source, json.dumps(options))
     rows = db.rows("SELECT * FROM made")
@@ -169,6 +170,42 @@ def a_compound_view_keeps_values_that_its_declared_type_would_convert(db):
 
 
 @on_sqlite
+def a_views_column_loses_its_type_only_if_sqlite_would_convert_its_text(db):
+    texts = [
+        "7",
+        " -7. ",
+        "+.5e-3\t",
+        "1E999",
+        "",
+        ".",
+        "-",
+        "1e",
+        "e5",
+        "1e+",
+        "0x1",
+        "1 2",
+        "1-1",
+    ]
+    columns = ", ".join(f"c{i}" for i in range(len(texts)))
+    derive(db, f"({columns.replace(',', ' REAL,')} REAL, label)", "x, " * len(texts) + "label")
+    row = ", ".join(f"'{text}'" for text in texts) + ", 'a'"
+    db.execute(f"CREATE VIEW v AS SELECT * FROM u UNION ALL SELECT {row}")
+    roles = json.dumps({f"c{i}": "carried" for i in range(len(texts))})
+    into = "SELECT smote_into('made', 'v', 'label', 'random_oversample', json_object('roles', ?))"
+    db.execute(into, roles)
+    equal(exactly(db.rows("SELECT * FROM made LIMIT 15")), exactly(db.rows("SELECT * FROM v")))
+    db.execute(f"INSERT INTO u VALUES ({row})")
+    stored = db.rows(f"SELECT {columns} FROM u WHERE rowid = 15")[0]
+    types = "SELECT type FROM pragma_table_info(?) WHERE name <> 'label'"
+    for value, viewed, made in zip(
+        stored, db.column(types, "v"), db.column(types, "made"), strict=True
+    ):
+        # Later versions of SQLite see for themselves that the arms differ, and declare BLOB.
+        converts = viewed == "REAL" and not isinstance(value, str)
+        equal((value, made), (value, "" if converts else viewed))
+
+
+@on_sqlite
 def a_view_is_read_once_and_in_its_order(db):
     create_source(db)
     seen = []
@@ -236,7 +273,7 @@ def two_thousand_columns(db):
     names = [f"c{i}" for i in range(1999)]
     values = [f"x + {i}" if i % 7 else f"label || {i}" for i in range(1999)]
     derive(db, f"({', '.join(names)}, label)", f"{', '.join(values)}, label")
-    equal(len(balance(db, "u")), 6)
+    equal(len(balance(db, "u", rules="none")), 6)
     with raises("too many columns"):
         db.execute("""SELECT smote_into('b', 'u', 'label', 'smote', '{"provenance": true}')""")
 

@@ -55,7 +55,7 @@ static inline size_t different_values(const Evidence *column)
 
 static inline bool has_words(const Evidence *column)
 {
-    return column->survey->texts[SPELLS_WORDS] > 0;
+    return survey_words(column->survey) > 0;
 }
 
 static inline bool holds_numbers(const Evidence *column)

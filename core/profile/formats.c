@@ -44,7 +44,10 @@ static Doubt doubt_stray(const Evidence *column, const char *expected, unsigned 
         value_folded_hash(trimmed(smote_string(column->declared->name))))
         return (Doubt){cause, "That looks like the header, imported as a row. Delete it, or leave "
                               "it out with filter."};
-    Setting missing = {.missing = missing_list(job, stray)};
+    bool knows_all =
+        survey->stray_count > 1 && survey->stray_count <= FEW_STRAYS && !column->word_is_unit;
+    Setting missing = {.missing = knows_all ? missing_list(job, survey->strays, survey->stray_count)
+                                            : missing_list(job, &stray, 1)};
     return (Doubt){
         cause,
         smote_format(

@@ -301,9 +301,12 @@ const char *roles_override(const Table *table, size_t column, Role role)
     return roles_setting(table, column, &(Setting){.has_role = true, .role = role});
 }
 
-const char *missing_list(SmoteJob *job, SmoteValue text)
+const char *missing_list(SmoteJob *job, const SmoteValue *texts, size_t count)
 {
     SmoteText json = smote_text(job);
-    json_append_string(&json, text);
+    for (size_t i = 0; i < count; i++) {
+        smote_append(&json, i ? ", " : "");
+        json_append_string(&json, texts[i]);
+    }
     return smote_format(job, "[%s]", json.bytes);
 }

@@ -37,7 +37,7 @@ const char *hint_comment(SmoteJob *job, const Hint *hint, const Setting *setting
 const char *roles_setting(const Table *table, size_t column, const Setting *setting);
 const char *roles_override(const Table *table, size_t column, Role role);
 
-/* The JSON array of one missing value. */
-const char *missing_list(SmoteJob *job, SmoteValue text);
+/* The JSON array of these missing values. */
+const char *missing_list(SmoteJob *job, const SmoteValue *texts, size_t count);
 
 #endif

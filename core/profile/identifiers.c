@@ -26,7 +26,7 @@ Decision from_id_name(const Evidence *column)
     if (name->id == NAME_NO_ID)
         return pass(ASK_NOTHING);
     Question open = ask_if_measurements(column);
-    if (holds_measurements(column))
+    if (holds_measurements(column) || (name->id == NAME_ENTITY && !holds_numbers(column)))
         return pass(open);
     if (name->id == NAME_ENDS_IN_ID)
         return nearly_consecutive(column)
@@ -40,7 +40,7 @@ Decision from_id_name(const Evidence *column)
         return restarts ? decide(ROLE_CARRIED, "named like an index, but repeats", ASK_COUNTS)
                         : pass(ASK_COUNTS);
     }
-    if (name->id == NAME_NUMBERING && repeats && holds_numbers(column)) {
+    if (name->id != NAME_ID && name->id != NAME_INDEX && repeats && holds_numbers(column)) {
         open = ASK_COUNTS;
         if (name->quantity || column->facts.zeros * 2 > column->values)
             return pass(open);
@@ -119,6 +119,13 @@ Decision from_row_numbers(const Evidence *column)
     return decide(ROLE_KEY, ROW_NUMBERS, survey->repeat_known ? ASK_NOTHING : ASK_REPEAT);
 }
 
+bool text_names_entities(const Evidence *column)
+{
+    const NameClues *name = &column->hint->name;
+    return different_values(column) >= FEW_VALUES &&
+           (name->owner || (!name->code && nearly_all(column, column->survey->texts[SPELLS_ID])));
+}
+
 bool names_people(const Evidence *column)
 {
     const Hint *hint = column->hint;
@@ -126,8 +133,9 @@ bool names_people(const Evidence *column)
         return hint->reference->names_people;
     if (hint->given.has_role && !hint->remembered)
         return false;
-    bool named =
-        hint->name.personal_name || (hint->name.person && different_values(column) >= FEW_VALUES);
+    const NameClues *name = &hint->name;
+    bool named = name->personal_name || ((name->person || name->personal_detail) &&
+                                         different_values(column) >= FEW_VALUES);
     return column->values > 0 && ((named && has_words(column)) || holds_phones(column) ||
                                   column->survey->texts[SPELLS_EMAIL] * 2 > column->values);
 }

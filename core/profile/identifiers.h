@@ -13,6 +13,9 @@ Decision from_contacts(const Evidence *column);
 Decision from_codes(const Evidence *column);
 Decision from_row_numbers(const Evidence *column);
 
+/* Whether text that repeats stands for entities: it is like H114874, or is named like patient. */
+bool text_names_entities(const Evidence *column);
+
 /* Whether a category holds people's names or the means to reach them. */
 bool names_people(const Evidence *column);
 

@@ -8,6 +8,7 @@ enum {
     /* Fractional labels, such as ratings in half stars, are classes only while they are few. */
     MAX_FRACTIONAL_CLASSES = 20,
     MIN_CLASSES_TO_DOUBT = 5,
+    MAX_WORDS_AMONG_QUANTITIES = 2,
     LISTED_CLASSES = 12,
     MAX_LABELS = 2 * MAX_CLASSES, /* one class may have several spellings */
 };
@@ -182,7 +183,8 @@ static Doubt doubt_continuous(const Table *table)
         }
     }
     /* Codes such as 250.1 stand among others such as V45. */
-    if (!looks_continuous(table->class_count, rows, words > FEW_STRAYS ? 0 : fractions))
+    if (!looks_continuous(table->class_count, rows,
+                          words > MAX_WORDS_AMONG_QUANTITIES ? 0 : fractions))
         return (Doubt){0};
     return (Doubt){
         smote_format(
@@ -235,13 +237,14 @@ static Doubt doubt_false_classes(const Table *table)
         bool is_total = table->classes[i].rows == 1 && spells_total(label);
         if (!is_total && spelling_of(label, &parsed) != SPELLS_NULL)
             continue;
-        return (Doubt){smote_format(job, "label column %s has %s, which may be a class or %s",
-                                    label_name(table), table_quote_class(table, (ClassId)i),
-                                    is_total ? "a row of totals" : "a missing label"),
-                       smote_format(job, "If it is no class, set %s; if it is one, set %s.",
-                                    roles_setting(table, table->label,
-                                                  &(Setting){.missing = missing_list(job, label)}),
-                                    roles_override(table, table->label, ROLE_LABEL))};
+        return (Doubt){
+            smote_format(job, "label column %s has %s, which may be a class or %s",
+                         label_name(table), table_quote_class(table, (ClassId)i),
+                         is_total ? "a row of totals" : "a missing label"),
+            smote_format(job, "If it is no class, set %s; if it is one, set %s.",
+                         roles_setting(table, table->label,
+                                       &(Setting){.missing = missing_list(job, &label, 1)}),
+                         roles_override(table, table->label, ROLE_LABEL))};
     }
     return (Doubt){0};
 }

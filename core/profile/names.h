@@ -8,6 +8,7 @@ typedef enum IdName {
     NAME_NO_ID,
     NAME_ENDS_IN_ID, /* one word, which may be no id at all: thyroid */
     NAME_INDEX,      /* what pandas and R call the index that they write */
+    NAME_ENTITY,     /* store, patient: an id if it holds whole numbers */
     NAME_NUMBERING,  /* account_no, but also CabinNumber */
     NAME_ID,         /* customer_id, userid */
 } IdName;
@@ -16,7 +17,9 @@ typedef struct NameClues {
     IdName id;
     bool time, quantity; /* a time is a quantity too */
     bool code, phone;
-    bool personal_name, person; /* last_name; customer, which may also hold yes or no */
+    bool personal_name, personal_detail, birth; /* last_name; address; dob */
+    bool person;                                /* manager, which may also hold yes or no */
+    bool owner;                                 /* patient: whom the row is about */
 } NameClues;
 
 NameClues name_clues(const char *name);

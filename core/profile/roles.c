@@ -174,7 +174,7 @@ static Decision from_sample(const Evidence *column)
     const Survey *survey = column->survey;
     if (!holds_any_text(column))
         return pass(ASK_NOTHING);
-    size_t words = survey->texts[SPELLS_WORDS] + survey->texts[SPELLS_JSON];
+    size_t words = survey_words(survey) + survey->texts[SPELLS_JSON];
     bool plainly_words = words * 5 >= column->values * 4;
     if (!survey->sampled_one_in)
         return pass(plainly_words && different_values(column) * 5 >= column->values * 4
@@ -204,7 +204,10 @@ static Decision from_text(const Evidence *column)
         return decide(ROLE_CARRIED, "blobs", ASK_NOTHING);
     if (survey->texts[SPELLS_JSON] == column->values)
         return decide(ROLE_CARRIED, "JSON", ASK_NOTHING);
-    return decide_discrete(column, "text");
+    Decision decision = decide_discrete(column, "text");
+    return decision.role == ROLE_CATEGORY && text_names_entities(column)
+               ? decide(ROLE_GROUP, "ids or names that repeat", ASK_COUNTS)
+               : decision;
 }
 
 Decision roles_decide(const Evidence *column)

@@ -2,11 +2,13 @@
 
 #include "support/limits_of_use.h"
 #include "support/random.h"
+#include "value/common_spellings.h"
 #include "value/letter_case.h"
 
 enum {
     LONGEST_EXAMPLE = 200,
     LONGEST_TOTAL = 12,
+    LONGEST_KNOWN = 24, /* longer text is seldom one of a few categories */
     SAFE_INTEGER_DIGITS = 18
 };
 
@@ -22,6 +24,11 @@ size_t survey_markers(const Survey *survey)
 {
     return survey->texts[SPELLS_NULL] + survey->texts[SPELLS_PLACEHOLDER] +
            survey->texts[SPELLS_NONE];
+}
+
+size_t survey_words(const Survey *survey)
+{
+    return survey->texts[SPELLS_WORDS] + survey->texts[SPELLS_ID];
 }
 
 size_t survey_stored_numbers(const Survey *survey)
@@ -285,7 +292,8 @@ static void examine_time(SmoteJob *job, Survey *survey, const TimeText *time)
     for (DateOrder order = 0; order < ORDER_COUNT; order++)
         if (!time_allows(time, order))
             keep_example(job, survey, &facts->rules_out[order], time->text);
-    facts->has_other_than_dots |= time->text.bytes[time->fields[TIME_DATE_2].start - 1] != '.';
+    facts->has_other_than_dots |=
+        time->text.bytes[time->fields[TIME_DATE_1].start + time->fields[TIME_DATE_1].size] != '.';
     facts->first_fields |= 1U << (time->fields[TIME_DATE_1].value & 31);
     facts->last_fields |= 1U << (time->fields[TIME_DATE_3].value & 31);
 }
@@ -305,12 +313,13 @@ bool survey_ends_in_total(const Survey *survey)
            survey->texts_to_total == survey_texts(survey) - survey->texts[SPELLS_NOTHING];
 }
 
-static void record_stray(Survey *survey, uint64_t hash)
+static void record_stray(SmoteJob *job, Survey *survey, SmoteValue text, uint64_t hash)
 {
     for (size_t i = 0; i < survey->stray_count; i++)
-        if (survey->strays[i] == hash)
+        if (survey->stray_hashes[i] == hash)
             return;
-    survey->strays[survey->stray_count++] = hash;
+    keep_example(job, survey, &survey->strays[survey->stray_count], text);
+    survey->stray_hashes[survey->stray_count++] = hash;
 }
 
 /* Whether it is worth knowing if this value of the column repeats. */
@@ -333,14 +342,14 @@ static bool examine_spelled(SmoteJob *job, Survey *survey, SmoteValue text, Spel
     if (awaits_repeat)
         find_repeat(job, survey, identity, times);
     bool is_time = spelling == SPELLS_DATE || spelling == SPELLS_CLOCK;
-    uint64_t hash = is_id                       ? value_hash(identity)
-                    : is_bare_number || is_time ? exact_hash
-                                                : folded_hash(text);
+    uint64_t hash = is_id                                       ? value_hash(identity)
+                    : (is_bare_number || is_time) && exact_hash ? exact_hash
+                                                                : folded_hash(text);
     distinct_add(job, &survey->distinct, hash);
 
     if ((spelling > SPELLS_CLOCK || spelling == SPELLS_NUMBER_AND_WORD) &&
         survey->stray_count <= FEW_STRAYS)
-        record_stray(survey, hash);
+        record_stray(job, survey, text, hash);
     if (spelling == SPELLS_NUMBER || spelling == SPELLS_NUMBER_AND_WORD) {
         examine_numeral(job, survey, &parsed->numeral, text, times);
         return survey->numbers.has_fraction && !awaits_repeat;
@@ -355,24 +364,53 @@ static bool examine_spelled(SmoteJob *job, Survey *survey, SmoteValue text, Spel
     return !awaits_repeat;
 }
 
+/* A bit for each sign and number of decimals, or 0 if it is no common decimal. */
+static uint32_t decimal_shape(SmoteValue text)
+{
+    size_t decimals = common_decimals(text);
+    return decimals ? UINT32_C(1) << (2 * decimals + (text.bytes[0] == '-')) : 0;
+}
+
+/* Most values are spelled as an earlier one was, and need only be counted. */
+static bool count_if_familiar(SmoteJob *job, Survey *survey, SmoteValue text, uint64_t hash,
+                              size_t times)
+{
+    size_t slot = hash % KNOWN_TEXTS;
+    if (survey->known_hashes[slot] == hash) {
+        survey->texts[survey->known_spellings[slot]] += times;
+        return true;
+    }
+    int64_t instant;
+    if (survey->known_decimal_shapes && (survey->known_decimal_shapes & decimal_shape(text)))
+        survey->texts[SPELLS_NUMBER] += times;
+    else if (survey->texts[SPELLS_DATE] && !survey->may_be_key && common_time_parse(text, &instant))
+        survey->texts[SPELLS_DATE] += times;
+    else
+        return false;
+    distinct_add(job, &survey->distinct, hash);
+    return true;
+}
+
 static void examine_text(SmoteJob *job, Survey *survey, SmoteValue text, size_t times)
 {
     text = trimmed(text);
-    uint64_t hash = text.size <= LONGEST_FOLDED ? hash_bytes(SMOTE_TEXT, text.bytes, text.size) : 0;
-    size_t slot = hash % KNOWN_TEXTS;
-    if (hash && survey->known_hashes[slot] == hash) {
-        survey->texts[survey->known_spellings[slot]] += times;
+    uint64_t hash = text.size <= LONGEST_KNOWN ? hash_bytes(SMOTE_TEXT, text.bytes, text.size) : 0;
+    if (hash && count_if_familiar(job, survey, text, hash, times))
         return;
-    }
     Parsed parsed;
     Spelling spelling = spelling_of(text, &parsed);
     keep_example(job, survey, &survey->examples[spelling], text);
     survey->texts[spelling] += times;
-    if (spells_missing(spelling) ||
-        examine_spelled(job, survey, text, spelling, &parsed, hash, times)) {
-        survey->known_hashes[slot] = hash;
-        survey->known_spellings[slot] = (uint8_t)spelling;
-    }
+    if (!spells_missing(spelling) &&
+        !examine_spelled(job, survey, text, spelling, &parsed, hash, times))
+        return;
+    survey->known_hashes[hash % KNOWN_TEXTS] = hash;
+    survey->known_spellings[hash % KNOWN_TEXTS] = (uint8_t)spelling;
+    const NumeralFacts *numerals = &survey->numerals;
+    if (spelling == SPELLS_NUMBER && numerals->needs[DECIMAL_POINT].type != SMOTE_NULL &&
+        numerals->without_unit.type != SMOTE_NULL && !survey->may_be_key &&
+        !survey->distinct_wanted)
+        survey->known_decimal_shapes |= decimal_shape(text);
 }
 
 static void examine_array(SmoteJob *job, Survey *survey, SmoteValue array)

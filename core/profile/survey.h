@@ -10,7 +10,7 @@
 #include "value/spelling.h"
 
 enum {
-    FEW_STRAYS = 2,
+    FEW_STRAYS = 5,
     RECENT_NUMBERS = 128,
     KNOWN_TEXTS = 128
 };
@@ -69,12 +69,14 @@ typedef struct Survey {
     size_t nulls, infinities, blobs, texts[SPELLING_COUNT];
     SmoteValue examples[SPELLING_COUNT];
     /* The first few different texts that are neither numbers nor times. */
-    uint64_t strays[FEW_STRAYS + 1];
+    SmoteValue strays[FEW_STRAYS + 1];
+    uint64_t stray_hashes[FEW_STRAYS + 1];
     size_t stray_count;
     size_t totals, texts_to_total; /* words like Total, and the texts up to the last of them */
     /* Hashes of texts that need only be counted if they come again, and their spellings. */
     uint64_t known_hashes[KNOWN_TEXTS];
     uint8_t known_spellings[KNOWN_TEXTS];
+    uint32_t known_decimal_shapes; /* the same, for any decimal of such a sign and length */
     SmoteArena arena;
 
     bool has_stored_real, has_stored_fraction;
@@ -118,6 +120,7 @@ void survey_finish(SmoteJob *job, Survey *survey);
 size_t survey_values(const Survey *survey);
 size_t survey_texts(const Survey *survey);
 size_t survey_markers(const Survey *survey);
+size_t survey_words(const Survey *survey); /* ids among them */
 size_t survey_stored_numbers(const Survey *survey);
 /* Of all its numbers, given the decimal mark. */
 NumberFacts survey_number_facts(const Survey *survey, DecimalMark mark);

@@ -62,8 +62,9 @@ static void accept_to_keep(SmoteScan *scan)
     survey_row(intake);
     if (intake->drops_majority) {
         Label *label = &intake->labels.labels[index];
-        if (label->rows * table->column_count > VALUES_BEFORE_DROPPING &&
-            label->rows * 2 > intake->rows_read) {
+        /* While there is one label, the source may be sorted by it, so the guess waits longer. */
+        size_t enough = VALUES_BEFORE_DROPPING / (intake->labels.count > 1 ? 16 : 1);
+        if (label->rows * table->column_count > enough && label->rows * 2 > intake->rows_read) {
             label->partial = table->partial = true;
             return;
         }

@@ -2,19 +2,14 @@
 
 #include <stdlib.h>
 
+#include "value/common_spellings.h"
 #include "value/spelling.h"
-
-enum {
-    LARGEST_EXACT_SCALE = 22
-};
 
 double round_to_scale(double real, int scale)
 {
-    if (abs(scale) > LARGEST_EXACT_SCALE)
+    if (abs(scale) > LARGEST_EXACT_POWER)
         return real;
-    double power = 1;
-    for (int i = 0; i < abs(scale); i++)
-        power *= 10;
+    double power = POWERS_OF_TEN[abs(scale)];
     if (scale < 0)
         return rint(real / power) * power;
     return fabs(real * power) < EXACT_INTEGERS ? rint(real * power) / power : real;
@@ -23,13 +18,14 @@ double round_to_scale(double real, int scale)
 /* Drops decimals that a varchar has no room for. */
 static size_t print_to_fit(const Column *column, SmoteValue number, SmoteValue like, char *text)
 {
-    Numeral numeral;
     const NumberFormat *format = &column->format.number;
-    if (!numeral_parse(trimmed(like), &numeral) || !numeral_allows(&numeral, format->decimal))
-        return 0;
-    size_t size = numeral_print(number, &numeral, format, text),
-           room = column->declared->max_length;
-    for (int scale = (int)SMOTE_MIN(room, LARGEST_EXACT_SCALE);
+    size_t room = column->declared->max_length;
+    size_t size = room ? 0 : common_decimal_print(smote_as_real(number), like, format, text);
+    Numeral numeral;
+    if (size > 0 || !numeral_parse(like, &numeral) || !numeral_allows(&numeral, format->decimal))
+        return size;
+    size = numeral_print(number, &numeral, format, text);
+    for (int scale = (int)SMOTE_MIN(room, LARGEST_EXACT_POWER);
          number.type == SMOTE_REAL && room && size > room && scale >= 0; scale--)
         size =
             numeral_print(smote_real(round_to_scale(number.real, scale)), &numeral, format, text);
@@ -38,9 +34,14 @@ static size_t print_to_fit(const Column *column, SmoteValue number, SmoteValue l
 
 static size_t print_time(const Column *column, SmoteValue instant, SmoteValue like, char *text)
 {
+    instant = canonical(instant);
+    if (instant.type != SMOTE_INTEGER)
+        return 0;
+    const TimeFormat *format = &column->format.time;
+    size_t size = common_time_print(instant.integer, like, format, text);
     TimeText time;
-    bool fits = is_whole(instant) && time_parse(trimmed(like), &time);
-    return fits ? time_print(canonical(instant).integer, &time, &column->format.time, text) : 0;
+    return size || !time_parse(like, &time) ? size
+                                            : time_print(instant.integer, &time, format, text);
 }
 
 /* The nearest day, as a number like 20240229; or NULL if it would not be read back as one. */
@@ -65,8 +66,18 @@ SmoteValue spell_number(const Column *column, SmoteValue number, SmoteValue like
         return like;
     if (like.type != SMOTE_TEXT)
         return like.type == SMOTE_REAL ? smote_real(smote_as_real(number)) : number;
-    size_t size = format->reading == READ_AS_TIME ? print_time(column, number, like, text)
-                                                  : print_to_fit(column, number, like, text);
-    size_t room = column->declared->max_length;
-    return size && (size <= room || !room) ? smote_bytes(SMOTE_TEXT, text, size) : like;
+    SmoteValue bare = trimmed(like);
+    size_t size = format->reading == READ_AS_TIME ? print_time(column, number, bare, text)
+                                                  : print_to_fit(column, number, bare, text);
+    size_t room = column->declared->max_length ? column->declared->max_length : SPELLING_CAPACITY;
+    if (size == 0 || size > room)
+        return like;
+    /* A file with a space after each comma has one before each value. */
+    size_t indent = (size_t)(bare.bytes - like.bytes);
+    if (indent > 0 && size + indent <= SMOTE_MIN(room, SPELLING_CAPACITY - 1)) {
+        memmove(text + indent, text, size + 1);
+        memcpy(text, like.bytes, indent);
+        size += indent;
+    }
+    return smote_bytes(SMOTE_TEXT, text, size);
 }

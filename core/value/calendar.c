@@ -3,7 +3,6 @@
 /* The sums below start each year in March, so that a leap day is the last of its year. */
 enum {
     DAYS_IN_400_YEARS = 146097,
-    DAYS_IN_100_YEARS = 36524,
     DAYS_IN_4_YEARS = 1461,
     DAYS_BEFORE_MARCH_2000 = 60,
 };
@@ -16,6 +15,11 @@ bool date_is_valid(Date date)
         return false;
     return date.month != 2 || date.day < 29 ||
            (date.year % 4 == 0 && (date.year % 100 != 0 || date.year % 400 == 0));
+}
+
+bool date_is_recent(Date date)
+{
+    return date.year >= 1900 && date.year <= 2199 && date_is_valid(date);
 }
 
 /* From March, the months repeat their lengths in fives, which have 153 days. */
@@ -32,31 +36,24 @@ int64_t date_instant(Date date)
     return (days - 6 * DAYS_IN_400_YEARS + DAYS_BEFORE_MARCH_2000) * DAY_TICKS;
 }
 
-/* Takes whole periods from `days`, but at most `most`: the last period has the leap day. */
-static int take_periods(int *days, int length, int most)
-{
-    int periods = *days / length < most ? *days / length : most;
-    *days -= periods * length;
-    return periods;
-}
-
 Date date_at(int64_t instant)
 {
     int64_t from_march = instant / DAY_TICKS - (instant % DAY_TICKS < 0) - DAYS_BEFORE_MARCH_2000;
-    int days = (int)floor_remainder(from_march, DAYS_IN_400_YEARS);
+    unsigned days = (unsigned)floor_remainder(from_march, DAYS_IN_400_YEARS);
     int year = 2000 + (int)((from_march - days) / DAYS_IN_400_YEARS) * 400;
-    year += take_periods(&days, DAYS_IN_100_YEARS, 3) * 100;
-    year += take_periods(&days, DAYS_IN_4_YEARS, 24) * 4;
-    year += take_periods(&days, 365, 3);
-    int months = (5 * days + 2) / 153;
-    return (Date){year + (months >= 10), (months + 2) % 12 + 1, days - days_before(months) + 1};
+    /* In quarter days all centuries are equally long, and so are all years of a century. */
+    unsigned quarters = 4 * days + 3;
+    year += (int)(quarters / DAYS_IN_400_YEARS) * 100;
+    quarters = quarters % DAYS_IN_400_YEARS | 3;
+    year += (int)(quarters / DAYS_IN_4_YEARS);
+    int day = (int)(quarters % DAYS_IN_4_YEARS / 4), months = (5 * day + 2) / 153;
+    return (Date){year + (months >= 10), (months + 2) % 12 + 1, day - days_before(months) + 1};
 }
 
 bool date_from_number(int64_t number, Date *date)
 {
-    int64_t year = number / 10000;
-    if ((year < 1900 || year > 2199) && year != 9999)
+    if (number < 0 || number > 99991231)
         return false;
-    *date = (Date){(int)year, (int)(number / 100 % 100), (int)(number % 100)};
-    return date_is_valid(*date);
+    *date = (Date){(int)(number / 10000), (int)(number / 100 % 100), (int)(number % 100)};
+    return date->year == 9999 ? date_is_valid(*date) : date_is_recent(*date);
 }

@@ -15,11 +15,13 @@ typedef struct Date {
 
 /* In the years 0 to 9999. */
 bool date_is_valid(Date date);
+/* Valid, and in the years 1900 to 2199. Digits that may be no date at all are held to this. */
+bool date_is_recent(Date date);
 int64_t date_instant(Date date);
 /* The day in which an instant lies, which may not be a valid one. */
 Date date_at(int64_t instant);
 
-/* Reads 20240229. Other numbers could be dates only outside the years 1900 to 2199 and 9999. */
+/* Reads 20240229, if the date is recent or in the year 9999. */
 bool date_from_number(int64_t number, Date *date);
 
 static inline int64_t date_as_number(Date date)

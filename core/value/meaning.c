@@ -1,6 +1,7 @@
 #include "value/meaning.h"
 
 #include "support/random.h"
+#include "value/common_spellings.h"
 #include "value/letter_case.h"
 #include "value/spelling.h"
 
@@ -35,6 +36,9 @@ static SmoteValue read_text(const SmoteJob *job, const Format *format, SmoteValu
     text = trimmed(text);
     if (format->reading == READ_AS_TEXT)
         return text.size > 0 ? text : smote_null();
+    int64_t instant;
+    if (format->reading == READ_AS_TIME && common_time_parse(text, &instant))
+        return smote_integer(instant);
     Parsed parsed;
     if (format->reading == READ_AS_TIME && time_parse(text, &parsed.time) &&
         time_allows(&parsed.time, format->time.order))

@@ -6,22 +6,16 @@
 enum {
     LONGEST_UNIT = 12,
     LARGEST_EXPONENT = 99999,
-    INTEGER_DIGITS = 19, /* any so many fit in 64 bits without a sign */
     SIGNIFICANT_DIGITS = 40,
-    LARGEST_EXACT_POWER = 22,
-    /* Outside these places of its first digit, a number is written with an exponent. */
-    LOWEST_PLACE = -9,
-    HIGHEST_PLACE = 21,
 };
 
-static const double POWERS_OF_TEN[LARGEST_EXACT_POWER + 1] = {
+const double POWERS_OF_TEN[LARGEST_EXACT_POWER + 1] = {
     1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-/* Both parsing and printing go by these tables. */
-static const char DECIMAL_MARKS[DECIMAL_MARK_COUNT] = {'.', ','};
-static const char *const GROUP_MARKS[GROUPING_COUNT] = {"",       ",",      ",", ".", " ",
-                                                        "\u00a0", "\u202f", "'", "’"};
+const char DECIMAL_MARKS[DECIMAL_MARK_COUNT] = {'.', ','};
+const char *const GROUP_MARKS[GROUPING_COUNT] = {"",       ",",      ",", ".", " ",
+                                                 "\u00a0", "\u202f", "'", "’"};
 
 static const char CURRENCY_SIGNS[] =
     "$|€|£|¥|₹|₩|₽|₺|₪|₫|₱|₦|₴|฿|￥|us$|r$|c$|a$|s$|ca$|au$|nz$|"
@@ -300,157 +294,4 @@ SmoteValue numeral_value(const SmoteJob *job, const Numeral *numeral, DecimalMar
     else
         magnitude = (double)digits * POWERS_OF_TEN[exponent];
     return smote_real(negative ? -magnitude : magnitude);
-}
-
-/* Printing */
-
-/* A magnitude as 0.DIGITS times ten to the power `place`, with no zero at either end. */
-typedef struct Decimal {
-    char digits[SMOTE_NUMBER_CAPACITY];
-    int count, place;
-} Decimal;
-
-static void set_digits(Decimal *decimal, uint64_t digits, int decimals)
-{
-    char backwards[INTEGER_DIGITS + 1];
-    int count = 0;
-    for (; digits > 0; digits /= 10)
-        backwards[count++] = (char)('0' + digits % 10);
-    decimal->place = count ? count - decimals : 0;
-    int zeros = 0;
-    while (zeros < count && backwards[zeros] == '0')
-        zeros++;
-    decimal->count = count - zeros;
-    for (int i = 0; i < decimal->count; i++)
-        decimal->digits[i] = backwards[count - 1 - i];
-}
-
-/* A new number seldom has more decimals than its parent, so those are tried first. */
-static Decimal decimal_of(SmoteValue number, int likely_decimals)
-{
-    Decimal decimal = {.count = 0};
-    if (number.type == SMOTE_INTEGER) {
-        set_digits(&decimal,
-                   number.integer < 0 ? -(uint64_t)number.integer : (uint64_t)number.integer, 0);
-        return decimal;
-    }
-    int decimals = SMOTE_MIN(likely_decimals + 2, LARGEST_EXACT_POWER);
-    double magnitude = fabs(number.real), scaled = magnitude * POWERS_OF_TEN[decimals];
-    uint64_t digits = scaled < 1e15 ? (uint64_t)(int64_t)(scaled + 0.5) : 0;
-    if ((double)(int64_t)digits / POWERS_OF_TEN[decimals] == magnitude) {
-        set_digits(&decimal, digits, decimals);
-        return decimal;
-    }
-
-    char plain[SMOTE_NUMBER_CAPACITY];
-    smote_print_real(magnitude, plain);
-    bool in_fraction = false;
-    const char *at = plain;
-    for (; *at && *at != 'e'; at++) {
-        in_fraction |= *at == '.';
-        if (!is_digit(*at))
-            continue;
-        bool significant = decimal.count > 0 || *at != '0';
-        if (significant)
-            decimal.digits[decimal.count++] = *at;
-        decimal.place += significant - in_fraction;
-    }
-    if (*at)
-        decimal.place += (int)strtol(at + 1, NULL, 10);
-    while (decimal.count > 0 && decimal.digits[decimal.count - 1] == '0')
-        decimal.count--;
-    return decimal;
-}
-
-/* `size` counts what did not fit too. */
-typedef struct Output {
-    char *text;
-    size_t size;
-} Output;
-
-static void put(Output *output, char byte)
-{
-    if (output->size < SPELLING_CAPACITY)
-        output->text[output->size] = byte;
-    output->size++;
-}
-
-static void put_text(Output *output, SmoteValue text)
-{
-    for (size_t i = 0; i < text.size; i++)
-        put(output, text.bytes[i]);
-}
-
-static void put_digit(Output *output, const Decimal *decimal, int index)
-{
-    put(output, (char)(index >= 0 && index < decimal->count ? decimal->digits[index] : '0'));
-}
-
-static bool mark_follows(DigitGrouping grouping, int digits_left)
-{
-    if (grouping == GROUPING_INDIAN)
-        return digits_left >= 3 && digits_left % 2 == 1;
-    return grouping != GROUPING_NONE && digits_left > 0 && digits_left % 3 == 0;
-}
-
-static void put_magnitude(Output *output, const Decimal *decimal, const Numeral *like,
-                          const NumberFormat *format)
-{
-    const DigitLayout *layout = &like->as[format->decimal];
-    int like_whole = (int)(layout->whole_end - like->digits);
-    int like_decimals = numeral_decimals(like, format->decimal);
-    bool scientific =
-        like->exponent_letter || decimal->place < LOWEST_PLACE || decimal->place > HIGHEST_PLACE;
-    int whole = scientific ? 1 : decimal->place;
-
-    DigitGrouping grouping = layout->grouping && format->grouping != GROUPING_INDIAN
-                                 ? layout->grouping
-                                 : format->grouping;
-    int width = like_whole > 1 && *like->digits == '0' ? like_whole : 1;
-    for (int left = SMOTE_MAX(whole, width); left-- > 0;) {
-        put_digit(output, decimal, whole - 1 - left);
-        if (mark_follows(grouping, left))
-            put_text(output, smote_string(GROUP_MARKS[grouping]));
-    }
-
-    bool padded = like_decimals > 0 && like->digits_end[-1] == '0';
-    int decimals =
-        SMOTE_MAX(decimal->count - whole, padded ? like_decimals : format->least_decimals);
-    if (decimals > 0)
-        put(output, DECIMAL_MARKS[format->decimal]);
-    for (int i = 0; i < decimals; i++)
-        put_digit(output, decimal, whole + i);
-
-    if (scientific) {
-        int exponent = decimal->count > 0 ? decimal->place - 1 : 0;
-        char digits[SMOTE_NUMBER_CAPACITY];
-        put(output, (char)(like->exponent_letter ? like->exponent_letter : 'e'));
-        put(output, exponent < 0 ? '-' : '+');
-        if (abs(exponent) < 10)
-            put(output, '0');
-        put_text(output,
-                 smote_bytes(SMOTE_TEXT, digits, smote_print_integer(abs(exponent), digits)));
-    }
-}
-
-size_t numeral_print(SmoteValue number, const Numeral *like, const NumberFormat *format,
-                     char text[SPELLING_CAPACITY])
-{
-    Sign sign = like->sign == SIGN_PLUS ? SIGN_PLUS : SIGN_NONE;
-    if (smote_as_real(number) < 0)
-        sign = like->sign >= SIGN_MINUS ? like->sign : SMOTE_MAX(format->negative, SIGN_MINUS);
-
-    Output output = {text, 0};
-    if (sign == SIGN_PLUS || sign == SIGN_MINUS || sign == SIGN_BRACKETS)
-        put(&output, (char)(sign == SIGN_PLUS ? '+' : sign == SIGN_MINUS ? '-' : '('));
-    put_text(&output, like->before);
-    if (sign == SIGN_INNER_MINUS)
-        put(&output, '-');
-    Decimal decimal = decimal_of(number, numeral_decimals(like, format->decimal));
-    put_magnitude(&output, &decimal, like, format);
-    put_text(&output, like->after);
-    if (sign == SIGN_TRAILING_MINUS || sign == SIGN_BRACKETS)
-        put(&output, sign == SIGN_BRACKETS ? ')' : '-');
-    put(&output, '\0');
-    return output.size <= SPELLING_CAPACITY ? output.size - 1 : 0;
 }

@@ -2,8 +2,32 @@
 #ifndef SMOTE_NUMERAL_H
 #define SMOTE_NUMERAL_H
 
+#include <math.h>
+
 #include "value/format.h"
 #include "value/scanner.h"
+
+enum {
+    INTEGER_DIGITS = 19, /* any so many fit in 64 bits without a sign */
+    LARGEST_EXACT_POWER = 22,
+    /* Outside these places of its first digit, a number is written with an exponent. */
+    LOWEST_PLAIN_PLACE = -9,
+    HIGHEST_PLAIN_PLACE = 21,
+};
+
+extern const double POWERS_OF_TEN[LARGEST_EXACT_POWER + 1];
+
+/* Both parsing and printing go by these tables. */
+extern const char DECIMAL_MARKS[DECIMAL_MARK_COUNT];
+extern const char *const GROUP_MARKS[GROUPING_COUNT];
+
+/* Whether up to 15 digits, with so many of them decimals, spell the number's magnitude exactly. */
+static inline bool has_exact_decimals(double number, int decimals, uint64_t *digits)
+{
+    double scaled = fabs(number) * POWERS_OF_TEN[decimals];
+    *digits = scaled < 1e15 ? (uint64_t)(int64_t)(scaled + 0.5) : 0;
+    return (double)(int64_t)*digits / POWERS_OF_TEN[decimals] == fabs(number);
+}
 
 typedef enum UnitKind {
     UNIT_NONE,

@@ -1,11 +1,17 @@
 #include "value/spelling.h"
 
+#include "support/vector.h"
+
 enum {
     LONGEST_MARKER = 19,
     LONGEST_EMAIL = 254,
     UUID_LENGTH = 36,
     FEWEST_PHONE_DIGITS = 7,
     MOST_PHONE_DIGITS = 15,
+    LONGEST_ID_PREFIX = 5,
+    FEWEST_ID_DIGITS = 5, /* with fewer, as in P0042, it is as likely a category */
+    SHORTEST_HASH = 16,
+    LONGEST_HASH = 128,
 };
 
 static bool is_padding(char byte)
@@ -28,6 +34,13 @@ SmoteValue trim_padding(SmoteValue text)
     return smote_bytes(text.type, start, (size_t)(end - start));
 }
 
+/* Excel translates these. */
+static bool is_spreadsheet_error(SmoteValue text)
+{
+    return is_listed(text, "#n/a|#na|#nv|#n/d|#n/b|#null!|#div/0!|#value!|#ref!|#num!|#name?|"
+                           "#wert!|#bezug!|#zahl!|#valeur!|#nombre!|#valor!|#¡valor!|#¡div/0!|");
+}
+
 /* The words that have a meaning of their own. They are found by their first byte, since every value
  * of a text column comes this way. */
 static Spelling special_word(SmoteValue text)
@@ -38,15 +51,13 @@ static Spelling special_word(SmoteValue text)
             return SPELLS_NULL;
         if (is_listed(text, "none|nil|"))
             return SPELLS_NONE;
-        return is_listed(text, "n.a.|n.d.|") ? SPELLS_PLACEHOLDER : SPELLS_WORDS;
+        return is_listed(text, "n.a.|n.d.|n/d|") ? SPELLS_PLACEHOLDER : SPELLS_WORDS;
     case '#':
+        return is_spreadsheet_error(text) ? SPELLS_NULL : SPELLS_WORDS;
     case '<':
     case '(':
     case '\\':
-        return is_listed(text, "#n/a|#na|#null!|#div/0!|#value!|#ref!|#num!|#name?|<na>|<null>|"
-                               "(null)|(blank)|\\n|")
-                   ? SPELLS_NULL
-                   : SPELLS_WORDS;
+        return is_listed(text, "<na>|<null>|(null)|(blank)|\\n|") ? SPELLS_NULL : SPELLS_WORDS;
     case 't':
     case 'f':
         return is_listed(text, "true|false|") ? SPELLS_BOOLEAN : SPELLS_WORDS;
@@ -56,12 +67,13 @@ static Spelling special_word(SmoteValue text)
         if (is_listed(text, "inf|infinity|+inf|+infinity|-inf|-infinity|"))
             return SPELLS_INFINITY;
         return is_listed(text, "-|--|---|-nan|") ? SPELLS_PLACEHOLDER : SPELLS_WORDS;
+    case 'k':
     case 'm':
     case '?':
     case '.':
     case '0':
     case '\xe2':
-        return is_listed(text, "missing|?|.|..|–|—|0000-00-00|0000-00-00 00:00:00|")
+        return is_listed(text, "k.a.|missing|?|.|..|–|—|0000-00-00|0000-00-00 00:00:00|")
                    ? SPELLS_PLACEHOLDER
                    : SPELLS_WORDS;
     default:
@@ -119,20 +131,49 @@ bool uuid_parse(SmoteValue text, uint8_t bytes[UUID_SIZE])
     return true;
 }
 
+/* A letter other than e tells it from a number. */
+static bool is_hash(SmoteValue text)
+{
+    if (text.size < SHORTEST_HASH || text.size > LONGEST_HASH)
+        return false;
+    Byte16 letters = {0};
+    for (size_t done = 0; done < text.size; done += sizeof(Byte16)) {
+        Byte16 bytes = *(const Byte16 *)(text.bytes + SMOTE_MIN(done, text.size - sizeof(Byte16)));
+        Byte16 lower = bytes | 0x20, is_hex_letter = (Byte16)((Byte16)(lower - 'a') < 6);
+        Long2 others = (Long2) ~(is_hex_letter | (Byte16)((Byte16)(bytes - '0') < 10));
+        if (others[0] | others[1])
+            return false;
+        letters |= is_hex_letter & (Byte16)(lower != 'e');
+    }
+    return ((Long2)letters)[0] | ((Long2)letters)[1];
+}
+
+/* H114874 or CUST-00042. */
+static bool is_prefixed_id(SmoteValue text)
+{
+    Scanner scanner = scanner_of(text);
+    size_t prefix = take_letters(&scanner).size;
+    if (!take(&scanner, '-'))
+        take(&scanner, '_');
+    return prefix <= LONGEST_ID_PREFIX && take_digits(&scanner) >= FEWEST_ID_DIGITS &&
+           scanner.at == scanner.end;
+}
+
 Spelling spelling_of(SmoteValue text, Parsed *parsed)
 {
     if (text.size == 0)
         return SPELLS_NOTHING;
+    if (is_hash(text))
+        return SPELLS_ID;
     char first = text.bytes[0], last = text.bytes[text.size - 1];
     /* A word that starts a number or a date is a currency, a month or a weekday. */
     bool may_be_quantity = !is_letter(first) || is_digit(last) || last == ')' || last == '-' ||
                            memchr(text.bytes, ':', SMOTE_MIN(text.size, SPELLING_CAPACITY));
     if (may_be_quantity) {
-        bool like_iso_date = text.size >= 10 && text.bytes[4] == '-' && text.bytes[7] == '-';
-        if (!like_iso_date && numeral_parse(text, &parsed->numeral))
+        if (numeral_parse(text, &parsed->numeral))
             return parsed->numeral.unit_kind == UNIT_WORD ? SPELLS_NUMBER_AND_WORD : SPELLS_NUMBER;
         if (time_parse(text, &parsed->time))
-            return time_has(&parsed->time, TIME_DATE_1) ? SPELLS_DATE : SPELLS_CLOCK;
+            return parsed->time.orders ? SPELLS_DATE : SPELLS_CLOCK;
     }
     Spelling special = text.size <= LONGEST_MARKER ? special_word(text) : SPELLS_WORDS;
     if (special != SPELLS_WORDS)
@@ -142,7 +183,9 @@ Spelling spelling_of(SmoteValue text, Parsed *parsed)
     uint8_t uuid[UUID_SIZE];
     if (uuid_parse(text, uuid))
         return SPELLS_UUID;
-    if (is_digit(last))
-        return !is_letter(first) && is_phone(text) ? SPELLS_PHONE : SPELLS_WORDS;
-    return is_email(text) ? SPELLS_EMAIL : SPELLS_WORDS;
+    if (!is_digit(last))
+        return is_email(text) ? SPELLS_EMAIL : SPELLS_WORDS;
+    if (is_letter(first))
+        return is_prefixed_id(text) ? SPELLS_ID : SPELLS_WORDS;
+    return is_phone(text) ? SPELLS_PHONE : SPELLS_WORDS;
 }

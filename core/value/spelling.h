@@ -20,6 +20,7 @@ typedef enum Spelling {
     SPELLS_EMAIL,
     SPELLS_PHONE, /* with spaces, dashes or brackets; +12025550100 is a number */
     SPELLS_UUID,
+    SPELLS_ID, /* H114874, or a hash in hexadecimal */
     SPELLS_JSON,
     SPELLS_WORDS,
     SPELLING_COUNT

@@ -7,6 +7,7 @@ enum {
     ABBREVIATION = 3,
     FIRST_SHORT_YEAR = 1940, /* two digits stand for this year and the 99 after it */
     WEEKDAY_OF_2000 = 5,
+    DAYS_TO_NEAREST_MONTH = 15,
 };
 
 static const char *const MONTHS[] = {"January",  "February", "March",  "April",     "May",
@@ -14,6 +15,8 @@ static const char *const MONTHS[] = {"January",  "February", "March",  "April", 
                                      "November", "December", NULL};
 static const char *const WEEKDAYS[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
                                        "Friday", "Saturday", "Sunday",    NULL};
+
+static const char ZONE_NAMES[] = "est|edt|cst|cdt|mst|mdt|pst|pdt|bst|cet|cest|eet|eest|ist|jst|";
 
 /* The fields of the year, month and day. */
 static const TimeField DATE_FIELDS[ORDER_COUNT][3] = {
@@ -114,7 +117,9 @@ static inline char take_separator(Scanner *scanner)
     if (mark != '-' && mark != '/' && mark != '.' && mark != ',' && mark != ' ')
         return '\0';
     scanner->at++;
-    return (char)(mark != ' ' && take(scanner, ' ') ? ' ' : mark);
+    if (mark != ' ')
+        take(scanner, ' ');
+    return mark;
 }
 
 /* The orders that the spelling allows, whatever the values. */
@@ -146,30 +151,24 @@ static unsigned possible_orders(TimeText *time, char first_mark, char second_mar
     return first_mark == '/' ? year_last : 0; /* 1.2.10 is a version */
 }
 
-/* Most dates are like 2024-02-29, whose fields need no search. */
-static bool take_iso_date(Scanner *scanner, TimeText *time)
+/* After two fields and no third: 2024-02, 02/2024 or Feb 2024, which stand for the month's start.
+ */
+static bool is_month(TimeText *time, char mark)
 {
-    static const char PATTERN[] = "0000-00-00";
-    const char *at = scanner->at;
-    if (scanner->end - at < (ptrdiff_t)strlen(PATTERN))
-        return false;
-    bool fits = true;
-    int digits[sizeof PATTERN - 1];
-#pragma GCC unroll 10
-    for (size_t i = 0; i < strlen(PATTERN); i++) {
-        digits[i] = at[i] - '0';
-        fits &= PATTERN[i] == '-' ? at[i] == '-' : is_digit(at[i]);
+    bool year_first = time->fields[TIME_DATE_1].size == 4 && !is_name(time, TIME_DATE_1);
+    if (!year_first) {
+        time->fields[TIME_DATE_3] = time->fields[TIME_DATE_2];
+        time->fields[TIME_DATE_2] = time->fields[TIME_DATE_1];
+        time->fields[TIME_DATE_1].size = 0;
     }
-    Date date = {((digits[0] * 10 + digits[1]) * 10 + digits[2]) * 10 + digits[3],
-                 digits[5] * 10 + digits[6], digits[8] * 10 + digits[9]};
-    if (!fits || !date_is_valid(date))
-        return false;
-    set_field(time, TIME_DATE_1, at, at + 4, date.year);
-    set_field(time, TIME_DATE_2, at + 5, at + 7, date.month);
-    set_field(time, TIME_DATE_3, at + 8, at + 10, date.day);
-    time->orders = 1U << ORDER_YMD;
-    scanner->at += strlen(PATTERN);
-    return true;
+    DateOrder order = year_first ? ORDER_YMD : ORDER_DMY;
+    time->fields[DATE_FIELDS[order][2]].value = 1;
+    time->orders = 1U << order;
+    Date date = date_in(time, order);
+    bool month_fits = is_name(time, TIME_DATE_2) ||
+                      (time->fields[TIME_DATE_2].size == 2 && (mark == '-' || mark == '/'));
+    return month_fits && time->fields[DATE_FIELDS[order][0]].size == 4 &&
+           !time_has(time, TIME_WEEKDAY) && date_is_recent(date);
 }
 
 static bool take_date(Scanner *scanner, TimeText *time)
@@ -181,6 +180,8 @@ static bool take_date(Scanner *scanner, TimeText *time)
     char first_mark = take_separator(scanner);
     if (!take_date_field(scanner, time, TIME_DATE_2))
         return false;
+    if (scanner->at == scanner->end)
+        return is_month(time, first_mark);
     char second_mark = take_separator(scanner);
     if (!take_date_field(scanner, time, TIME_DATE_3))
         return false;
@@ -208,9 +209,9 @@ static bool take_clock(Scanner *scanner, TimeText *time)
     if (!take_number(scanner, time, TIME_HOUR, 2) || time->fields[TIME_HOUR].value > 23 ||
         !take(scanner, ':') || !take_two_digits(scanner, time, TIME_MINUTE, 59))
         return false;
-    if (take(scanner, ':') &&
-        (!take_two_digits(scanner, time, TIME_SECOND, 60) ||
-         (take(scanner, '.') && !take_number(scanner, time, TIME_FRACTION, MOST_FRACTION_DIGITS))))
+    if (take(scanner, ':') && (!take_two_digits(scanner, time, TIME_SECOND, 60) ||
+                               ((take(scanner, '.') || take(scanner, ',')) &&
+                                !take_number(scanner, time, TIME_FRACTION, MOST_FRACTION_DIGITS))))
         return false;
     return scanner->at == scanner->end || take_meridiem(scanner, time);
 }
@@ -222,6 +223,11 @@ static bool take_zone(Scanner *scanner, TimeText *time)
         return true;
     if ((take_string(scanner, "UTC") || take_string(scanner, "GMT")) && scanner->at == scanner->end)
         return true;
+    /* One name may mean several zones, so such a time is taken as the clock showed it. */
+    if (is_listed(text_between(scanner->at, scanner->end), ZONE_NAMES)) {
+        scanner->at = scanner->end;
+        return true;
+    }
     bool west = take(scanner, '-');
     TimeText zone = {.text = time->text};
     if (!(west || take(scanner, '+')) || !take_two_digits(scanner, &zone, TIME_HOUR, 23))
@@ -244,11 +250,12 @@ bool time_parse(SmoteValue text, TimeText *time)
     time->text = text;
     if (text.bytes[1] == ':' || text.bytes[2] == ':')
         return take_clock(&scanner, time) && scanner.at == scanner.end;
-    if (!take_iso_date(&scanner, time) && !take_date(&scanner, time))
+    if (!take_date(&scanner, time))
         return false;
     if (scanner.at == scanner.end)
         return true;
-    bool parted = take(&scanner, ' ') || take(&scanner, 'T') || take_string(&scanner, ", ");
+    bool parted = take(&scanner, ' ') || take(&scanner, 'T') || take_string(&scanner, ", ") ||
+                  take(&scanner, ':');
     return parted && take_clock(&scanner, time) &&
            (scanner.at == scanner.end || take_zone(&scanner, time)) && scanner.at == scanner.end;
 }
@@ -315,8 +322,11 @@ static bool find_values(int64_t local, const TimeText *like, DateOrder order, in
     if (!like->orders)
         return local == of_day;
 
-    Date date = date_at(local);
     const TimeField *fields = DATE_FIELDS[order_of(like, order)];
+    bool has_day = time_has(like, fields[2]);
+    Date date = date_at(has_day ? local : local + DAYS_TO_NEAREST_MONTH * DAY_TICKS);
+    if (!has_day && !date_is_recent(date))
+        return false;
     bool short_year = like->fields[fields[0]].size == 2;
     values[TIME_WEEKDAY] =
         (int)floor_remainder((local - of_day) / DAY_TICKS + WEEKDAY_OF_2000, 7) + 1;
@@ -356,7 +366,8 @@ static bool needs_zero(const TimeText *like, TimeField field, DateOrder order)
     if (field > TIME_DATE_3)
         return false;
     bool all_short = like->needs_order && like->fields[TIME_DATE_3].size == 2;
-    return field == DATE_FIELDS[order_of(like, order)][0] ||
+    const TimeField *fields = DATE_FIELDS[order_of(like, order)];
+    return field == fields[0] || !time_has(like, fields[2]) ||
            (all_short && (order == ORDER_YMD || field_text(like, TIME_DATE_2)[-1] != '/'));
 }
 

@@ -1,7 +1,7 @@
 /*
  * Dates and times as people write them: 2024-02-29T13:45:00Z, 29.02.2024, 2/29/24 1:45 PM,
- * Thu, 29 Feb 2024. A new one is written by replacing the fields of an old one, so it keeps the
- * rest.
+ * Thu, 29 Feb 2024, or only Feb 2024. A new one is written by replacing the fields of an old one,
+ * so it keeps the rest.
  */
 #ifndef SMOTE_TIME_TEXT_H
 #define SMOTE_TIME_TEXT_H

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "support/random.h"
+#include "value/common_spellings.h"
 #include "value/meaning.h"
 #include "value/spelling.h"
 
@@ -15,7 +16,7 @@ static const int64_t SECOND = SECOND_TICKS, DAY = DAY_TICKS;
 /* Each example ends with a bar. */
 static const char *const EXAMPLES[SPELLING_COUNT] = {
     [SPELLS_NOTHING] = "| \t\r\n|\u00a0 \u00a0|",
-    [SPELLS_NULL] = "NA|n/a|Null| NaN |#N/A|<NA>|\\N|#DIV/0!|NaT|",
+    [SPELLS_NULL] = "NA|n/a|Null| NaN |#N/A|<NA>|\\N|#DIV/0!|#WERT!|NaT|",
     [SPELLS_PLACEHOLDER] = "?|-|—|.|missing|0000-00-00|",
     [SPELLS_NONE] = "None|nil|",
     [SPELLS_NUMBER] = "0|-7|+7| 12\u00a0|123456789012345678901234567890|02134|1.|.5|1e5|1.5E-03|"
@@ -26,16 +27,22 @@ static const char *const EXAMPLES[SPELLING_COUNT] = {
     [SPELLS_DATE] = "2024-02-29|0000-01-01|2024-02-29 13:45|2016-12-31T23:59:60Z|"
                     "2024-02-29T13:45:01.123456789+0530|2024-02-29 13:45:01-08|01/02/2024|"
                     "1/2/24 1:45 PM|1.2.2024|2024/02/01|2024-2-1|17-Jan-24|17JAN2024|Sept. 5, 2024|"
-                    "Thu, 29 Feb 2024 13:45:00 GMT|Monday, January 1st, 2024|",
+                    "Thu, 29 Feb 2024 13:45:00 GMT|Monday, January 1st, 2024|"
+                    "2024-02|02/2024|Feb-2024|February 2024|1. 2. 2024|29/Feb/2024:13:45:01 +0000|"
+                    "2024-02-29 13:45:01,123|2024-02-29 13:45:01 EST|",
     [SPELLS_CLOCK] = "00:00|23:59:59.5|1:30|12:05 am|",
     [SPELLS_BOOLEAN] = "true|FALSE|",
     [SPELLS_EMAIL] = "a.b+c@example.org|1@example.org|",
     [SPELLS_PHONE] = "+44 20 7946 0958|(202) 555-0100|202-555-0100|020 7946 0958|",
     [SPELLS_UUID] = "123e4567-E89B-42d3-a456-426614174000|",
+    [SPELLS_ID] = "H114874|CUST-00042|507f1f77bcf86cd799439011|",
     [SPELLS_JSON] = "{}|[1, 2]|",
-    [SPELLS_WORDS] = "$|e5|1e|1e+|0x1F|1,2,3|1.2.3|1.2.10|10.0.0.1|555-12-3456|24:00|13:00 PM|"
-                     "2024-02|2024-02-29T|2024-02-29T13:45+|12:00:00.|à|nan%|2023-02-29|13/13/2024|"
-                     "shop 12|try 5|4G|11th|12A|(5|1,23,45|250/500|@home|a@b|Jan 2024|",
+    [SPELLS_WORDS] =
+        "$|e5|1e|1e+|0x1F|1,2,3|1.2.3|1.2.10|10.0.0.1|555-12-3456|24:00|13:00 PM|"
+        "2024-13|1234-05|1/"
+        "2000|Mar-19|2024-02-29T|2024-02-29T13:45+|12:00:00.|à|nan%|2023-02-29|13/13/2024|"
+        "shop 12|try 5|4G|11th|12A|(5|1,23,45|250/500|@home|a@b|"
+        "P0042|product12345|",
 };
 
 static void each_example_has_its_spelling(void **state)
@@ -159,6 +166,8 @@ static void printing_rounds_to_the_spelling(void **state)
     assert_prints(-DAY / 2 - 1, "2024-01-01", "1999-12-31");
     assert_prints(-DAY / 2, "2024-01-01", "2000-01-01");
     assert_prints(-4000, "2024-01-01T00:00:00.00-01:00", "1999-12-31T23:00:00.00-01:00");
+    assert_prints(15 * DAY, "Mar-2019", "Jan-2000");
+    assert_prints(16 * DAY, "2019-11", "2000-02");
     assert_prints(90 * SECOND, "12:00", "00:02");
 }
 
@@ -185,6 +194,37 @@ static void any_instant_reads_back(void **state)
     }
 }
 
+static void common_times_agree_with_the_rest(void **state)
+{
+    (void)state;
+    for (uint64_t i = 0; i < 20000; i++) {
+        const char *like = i % 2 ? "2024-02-29" : "2024-02-29T13:45:00";
+        int64_t instant = (int64_t)random_draw(2, i) % (700000 * DAY), read;
+        char text[SPELLING_CAPACITY];
+        assert_true(common_time_print(instant, smote_string(like), &(TimeFormat){0}, text));
+        assert_prints(instant, like, text);
+        assert_true(common_time_parse(smote_string(text), &read));
+        assert_int_equal(read, instant_of(text));
+    }
+}
+
+static void common_decimals_agree_with_the_rest(void **state)
+{
+    (void)state;
+    static const char *const LIKES[] = {"0.500", "-12.345", "7.010"};
+    for (uint64_t i = 0; i < 20000; i++) {
+        SmoteValue like = smote_string(LIKES[i % SMOTE_COUNT_OF(LIKES)]);
+        NumberFormat format = {.least_decimals = (int)(i % 4)};
+        double number = (double)((int64_t)random_draw(3, i) >> (20 + i % 43)) / 1000;
+        char common[SPELLING_CAPACITY], ordinary[SPELLING_CAPACITY];
+        Numeral numeral;
+        numeral_parse(like, &numeral);
+        numeral_print(smote_real(number), &numeral, &format, ordinary);
+        assert_int_equal(common_decimal_print(number, like, &format, common), strlen(ordinary));
+        assert_string_equal(common, ordinary);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +237,8 @@ int main(void)
         cmocka_unit_test(printing_rounds_to_the_spelling),
         cmocka_unit_test(what_cannot_be_spelled_is_not_printed),
         cmocka_unit_test(any_instant_reads_back),
+        cmocka_unit_test(common_times_agree_with_the_rest),
+        cmocka_unit_test(common_decimals_agree_with_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "support.h"
 #include "support/random.h"
+#include "value/common_spellings.h"
 #include "value/meaning.h"
 #include "value/spelling.h"
 
@@ -38,6 +39,15 @@ static void check_printing(SmoteJob *job, SmoteValue number, const Numeral *like
     REQUIRE(numeral.unit_kind == like->unit_kind);
 }
 
+static void check_common(double number, SmoteValue like, const Numeral *numeral)
+{
+    char common[SPELLING_CAPACITY], ordinary[SPELLING_CAPACITY];
+    NumberFormat format = {.least_decimals = like.size % 3};
+    if (common_decimal_print(number, like, &format, common))
+        REQUIRE(numeral_print(smote_real(number), numeral, &format, ordinary) &&
+                strcmp(common, ordinary) == 0);
+}
+
 static void check(SmoteJob *job, void *input)
 {
     SmoteValue inner = trimmed(smote_string(input));
@@ -50,6 +60,7 @@ static void check(SmoteJob *job, void *input)
     if (is_decimal(text)) {
         REQUIRE(spelling == SPELLS_NUMBER && numeral_is_plain(&parsed.numeral));
         check_plain(job, text);
+        check_common(-strtod(text, NULL) * 10, inner, &parsed.numeral);
     }
     for (DecimalMark mark = 0; mark < DECIMAL_MARK_COUNT && spelling == SPELLS_NUMBER; mark++) {
         if (!numeral_allows(&parsed.numeral, mark))

@@ -239,6 +239,20 @@ FROM smote(NULL::dated, 'label', counts => '{"b": 50}', roles => '{"d": {"format
 --> 2024/02/29 | 29/02/2024 | 2/29/2024 | 29.02.24 | 29 Feb 2024 | February 29th, 2024 | 20240229 | 20240229
 --> 2024/03/01 | 01/03/2024 | 3/1/2024 | 01.03.24 | 01 Mar 2024 | March 1st, 2024 | 20240301 | 20240301
 
+-- test: a month and year is a time in whole months, and a leading space is kept
+CREATE TABLE monthly (a text, b text, c text, label text);
+INSERT INTO monthly VALUES ('2023-11', 'Nov-2023', ' 11/2023', 'b'), ('2024-01', 'Jan-2024', ' 01/2024', 'b');
+SELECT DISTINCT a, b, '[' || c || ']' FROM smote(NULL::monthly, 'label', counts => '{"b": 50}', rules => 'none')
+WHERE a = '2023-12' AND b = 'Dec-2023' AND c LIKE '%12/2023';
+--> 2023-12 | Dec-2023 | [ 12/2023]
+
+-- test: one remedy names every placeholder
+CREATE TABLE measured AS
+SELECT CASE i WHEN 1 THEN 'refused' WHEN 2 THEN 'not done' WHEN 3 THEN 'lost' ELSE CAST(7 * i AS text) END AS x
+FROM generate_series(1, 40) AS i;
+SELECT role FROM smote_columns('measured') WHERE reason LIKE '%"missing": ["refused", "not done", "lost"]%';
+--> ambiguous
+
 -- test: the order of day and month is never guessed
 DELETE FROM pair;
 INSERT INTO pair VALUES ('01/02/2024', 'b'), ('03/02/2024', 'b');

@@ -107,6 +107,32 @@ SELECT role, column_name FROM smote_columns('unsure', 'label');
 --> integer | total_id
 --> label | label
 
+-- test: entities and codes are known by their names, or by values that look like ids
+CREATE TABLE owned AS
+SELECT 900 + i % 30 AS patient_nbr, 900 + i % 30 AS account_num, i % 30 AS education_num,
+       7 * i AS invoiceno, 7 * i AS "Order #", 900 + i % 30 AS id_cliente, i % 30 AS id_07,
+       900 + i % 30 AS store, 'shop ' || (i % 30) AS shop, 'Ann ' || (i % 30) AS patient,
+       'H' || (114000 + i % 30) AS chart, 'H' || (114000 + i % 30) AS product, 'P' || (i % 30) AS short,
+       200 + 100 * (i % 4) AS http_status, i % 4 AS num_item, label
+FROM n;
+SELECT role, column_name FROM smote_columns('owned', 'label');
+--> group | patient_nbr
+--> group | account_num
+--> integer | education_num
+--> key | invoiceno
+--> key | Order #
+--> group | id_cliente
+--> integer | id_07
+--> group | store
+--> category | shop
+--> group | patient
+--> group | chart
+--> category | product
+--> category | short
+--> category | http_status
+--> integer | num_item
+--> label | label
+
 -- test: row numbers count up from 0 or 1, in any order
 CREATE TABLE counted AS
 SELECT i AS a, i * 7 % 120 AS b, CAST(121 - i AS text) AS c, i + 1 AS from_two, i AS day,

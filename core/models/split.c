@@ -17,12 +17,13 @@ enum {
     PREFETCH_LEAD = 16
 };
 
-SPECIALISED void add_row(const TreeTargets *targets, size_t row, size_t width, double *sums)
+SPECIALISED void add_row(const TreeTargets *targets, const uint32_t *class_slots, size_t row,
+                         size_t width, double *sums)
 {
     if (targets->classes) {
         double weight = targets->values ? targets->values[row] : 1;
         sums[0] += weight;
-        sums[1 + targets->classes[row]] += weight;
+        sums[class_slots[targets->classes[row]]] += weight;
     } else if (width == ONE_TARGET) {
         *(Double2 *)sums += ((const Double2 *)targets->values)[row];
     } else {
@@ -37,9 +38,24 @@ static void divide_by_weight(double *sums, size_t width)
         sums[k] = sums[0] > 0 ? sums[k] / sums[0] : 0;
 }
 
+/* Most nodes hold few of many classes, so only those get a sum. */
+static void give_classes_slots(SplitSearch *search)
+{
+    const TreeTargets *targets = search->targets;
+    uint32_t *slots = memset(search->class_slots, 0, targets->count * sizeof *slots), width = 1;
+    slots[0] = true; /* the node reports its mean */
+    for (size_t i = 0; i < search->count; i++)
+        slots[targets->classes[search->rows[i]]] = true;
+    for (size_t k = 0; k < targets->count; k++)
+        slots[k] = slots[k] ? width++ : 0;
+    search->width = width;
+}
+
 void split_sum_rows(SplitSearch *search)
 {
     const TreeTargets targets = *search->targets;
+    if (targets.classes)
+        give_classes_slots(search);
     memset(search->totals, 0, search->width * sizeof *search->totals);
     if (search->width == ONE_TARGET && !targets.classes) {
         Double2 sums = {0};
@@ -48,7 +64,7 @@ void split_sum_rows(SplitSearch *search)
         *(Double2 *)search->totals = sums;
     } else {
         for (size_t i = 0; i < search->count; i++)
-            add_row(&targets, search->rows[i], search->width, search->totals);
+            add_row(&targets, search->class_slots, search->rows[i], search->width, search->totals);
     }
     divide_by_weight(search->totals, search->width);
 }
@@ -84,7 +100,7 @@ SPECIALISED void fill_column(const SplitSearch *search, uint32_t column, size_t 
     bool small = count < BIN_COUNT;
     for (size_t i = 0; i < count; i++) {
         size_t bin = bins.first[rows[i] * bins.stride];
-        add_row(&targets, rows[i], width, histogram + bin * width);
+        add_row(&targets, search->class_slots, rows[i], width, histogram + bin * width);
         if (small)
             used[bin / WORD_BITS] |= UINT64_C(1) << bin % WORD_BITS;
     }

@@ -24,7 +24,8 @@ typedef struct SplitSearch {
     const BinnedRows *inputs;
     const TreeTargets *targets;
     size_t width;
-    const uint32_t *rows; /* of the node */
+    uint32_t *class_slots; /* if the targets are classes: where each has its sum */
+    const uint32_t *rows;  /* of the node */
     size_t count;
     double *totals, *left; /* the node's weight and means, and space for one side's sums */
     double least_weight;   /* of a side */
@@ -34,7 +35,7 @@ typedef struct SplitSearch {
                     split */
 } SplitSearch;
 
-/* Fills in `totals` from the rows. */
+/* Fills in `totals` from the rows. For classes, narrows `width` to those in the node. */
 void split_sum_rows(SplitSearch *search);
 
 /* Tries one column. `histogram` is scratch space, all zero before and after. */

@@ -29,7 +29,7 @@ struct TreeBuilder {
     size_t open_count;
     double *histograms, *totals, *left;
     uint16_t *bin_counts; /* by column, if histograms are kept */
-    uint32_t *spare_rows, *column_order;
+    uint32_t *spare_rows, *column_order, *class_slots;
 };
 
 TreeBuilder *tree_builder_new(SmoteJob *job, size_t rows, size_t columns, size_t targets,
@@ -48,7 +48,8 @@ TreeBuilder *tree_builder_new(SmoteJob *job, size_t rows, size_t columns, size_t
                              .left = SMOTE_NEW(job, double, width),
                              .bin_counts = SMOTE_NEW(job, uint16_t, columns),
                              .spare_rows = smote_alloc_unzeroed(job, rows, sizeof(uint32_t)),
-                             .column_order = SMOTE_NEW(job, uint32_t, 2 * columns)};
+                             .column_order = SMOTE_NEW(job, uint32_t, 2 * columns),
+                             .class_slots = SMOTE_NEW(job, uint32_t, targets)};
     for (uint32_t i = 0; i < columns; i++)
         builder->column_order[i] = i;
     return builder;
@@ -76,6 +77,7 @@ static SplitSearch search_in(const TreeBuilder *builder, const TreeNode *node)
     return (SplitSearch){.inputs = training->inputs,
                          .targets = &training->targets,
                          .width = 1 + training->targets.count,
+                         .class_slots = builder->class_slots,
                          .rows = training->rows + node->first,
                          .count = node->count,
                          .totals = builder->totals,

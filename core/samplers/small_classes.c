@@ -3,7 +3,8 @@
 #include "samplers/offspring.h"
 
 enum {
-    MOST_LISTED_BYTES = 1500 /* which leaves a message room for its remedy */
+    MOST_LISTED_BYTES = 1500, /* which leaves a message room for its remedy */
+    FEW_LONE_NUMBERS = 5
 };
 
 static size_t count_small_classes(const Sample *sample, const size_t *targets)
@@ -30,12 +31,17 @@ void small_classes_refuse(const Sample *sample, const size_t *targets)
     }
     if (listed < count)
         smote_append_format(&list, " and %zu more", count - listed);
+    /* Whole amounts that often repeat pass for classes. */
+    bool like_a_quantity =
+        count > FEW_LONE_NUMBERS &&
+        smote_is_number(meaning_as(table->job, READ_AS_NUMBER, table->classes[0].label));
     smote_fail(table->job, SMOTE_BAD_DATA,
                "%s %s %s, and the method needs two" SMOTE_REMEDY
                "Set small_classes to 'copy' to repeat such a row, or to 'skip' to leave its class "
-               "as it is.",
+               "as it is.%s",
                count == 1 ? "class" : "classes", list.bytes,
-               count == 1 ? "has only one row" : "have only one row each");
+               count == 1 ? "has only one row" : "have only one row each",
+               like_a_quantity ? " If the label is a quantity to predict, use smoter." : "");
 }
 
 void small_classes_copy(Sample *sample, const size_t *targets)

@@ -114,6 +114,12 @@ SELECT * FROM smote('lone', 'label');
 SELECT * FROM adasyn('lone', 'label', counts => '{"b": 20, "c": 1, "d": 2}');
 --! class "d" has only one row
 
+-- test: if they are many numbers, it points to smoter
+CREATE TABLE amounts AS SELECT i * 0.5 AS x, CASE WHEN i < 9 THEN i * 500 ELSE 0 END AS amount
+FROM generate_series(1, 90) AS i;
+SELECT * FROM smote('amounts', 'amount');
+--! 22000 have only one row each[\s\S]*use smoter
+
 -- test: small_classes copies such a class, or leaves it
 SELECT label, count(*), count(DISTINCT data ->> 'x'), count(gap)
 FROM smote('lone', 'label', small_classes => 'copy') WHERE label > 'b' GROUP BY 1 ORDER BY 1;

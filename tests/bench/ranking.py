@@ -17,6 +17,7 @@ from harness.data import ALL_LABELS, SEPARATORS
 
 from .kit import Report, verdict
 
+BY_DEFAULT = False
 RARE_AS_THEY_COME = [
     "abalone",
     "bank_additional",
@@ -40,7 +41,7 @@ THINNED = [
 ]
 THINNED_SHARE = 0.1
 METHODS = "smote", "gaussian_smote"
-REPEATS = 3
+FOLDS, REPEATS = 5, 3
 
 
 def read_frame(name):
@@ -73,27 +74,30 @@ def load(db, name):
     return table
 
 
-def measure(train, test, label):
+def measure(db, method, seed, train, test, label):
     """AUC, average precision and balanced accuracy, in points."""
-    model = LGBMClassifier(verbose=-1, n_jobs=1).fit(train.drop(columns=label), train[label])
+    weights = "balanced" if method == "class_weight" else None
+    if method not in ("none", "class_weight"):
+        train = resampled(db, train, label, method, **seeded(db, method, seed))
+    model = LGBMClassifier(class_weight=weights, verbose=-1, n_jobs=1)
+    model.fit(train.drop(columns=label), train[label])
     scores = model.predict_proba(test.drop(columns=label))[:, 1]
     truth = test[label]
     ranking = [roc_auc_score(truth, scores), average_precision_score(truth, scores)]
     return 100 * np.array([*ranking, balanced_accuracy_score(truth, scores > 0.5)])
 
 
-def cross_validate(db, name, methods, repeats):
+def cross_validate(db, name, methods, folds, repeats):
     """A row of measures for no resampling, then one of each method's gains over that."""
     table, label = load(db, name), ALL_LABELS[name]
-    folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=repeats, random_state=0)
+    splitter = RepeatedStratifiedKFold(n_splits=folds, n_repeats=repeats, random_state=0)
     results = []
-    for seed, parts in enumerate(folds.split(table, table[label])):
+    for seed, parts in enumerate(splitter.split(table, table[label])):
         train, test = (table.iloc[part] for part in parts)
-        plain = measure(train, test, label)
-        trains = (
-            resampled(db, train, label, method, **seeded(db, method, seed)) for method in methods
+        plain, *others = (
+            measure(db, method, seed, train, test, label) for method in ("none", *methods)
         )
-        results.append([plain, *(measure(rows, test, label) - plain for rows in trains)])
+        results.append([plain, *(other - plain for other in others)])
     return np.mean(results, axis=0)
 
 
@@ -108,9 +112,9 @@ def mean_and_error(gains):
 
 def run():
     report = Report(
-        f"LightGBM at its defaults, in 5 folds repeated {REPEATS} times. Each method's figure is "
-        f"its gain over no resampling, in points. A table marked * had its smaller class thinned "
-        f"to {THINNED_SHARE:.0%}. Means come with their standard error across tables.",
+        f"LightGBM at its defaults, in {FOLDS} folds repeated {REPEATS} times. Each method's "
+        "figure is its gain over no resampling, in points. A table marked * had its smaller class "
+        f"thinned to {THINNED_SHARE:.0%}. Means come with their standard error across tables.",
         "Table",
         *(
             f"{name}: {method}"
@@ -121,7 +125,7 @@ def run():
     results = {}
     with SQLite() as db:
         for name in RARE_AS_THEY_COME + THINNED:
-            results[name] = cross_validate(db, name, METHODS, REPEATS)[:, :2]
+            results[name] = cross_validate(db, name, METHODS, FOLDS, REPEATS)[:, :2]
             report.row(
                 name + "*" * (name in THINNED), *(f"{cell:.2f}" for cell in results[name].T.flat)
             )

@@ -10,6 +10,7 @@ from harness import SQLite
 from .kit import Report
 from .ranking import read_frame, resampled
 
+BY_DEFAULT = False
 # The last two are tables of classes, of which we predict a skewed column instead.
 TARGETS = {"forestfires": "area", "german_credit": "credit_amount", "pima": "insulin"}
 MODELS = {

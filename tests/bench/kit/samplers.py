@@ -94,11 +94,6 @@ def _seeded(peer, **options):
     return functools.partial(peer, random_state=0, **options)
 
 
-def _smoter(above):
-    """imbalanced-learn has none. Its SMOTE does the same work, given the tail as a class."""
-    return _smote()
-
-
 def _smote(k=5):
     return over.SMOTE(k_neighbors=k, random_state=0)
 
@@ -131,7 +126,6 @@ SAMPLERS = {
 SAMPLERS_BY_ROWS = {
     400_000: [
         Sampler("gaussian_smote", GaussianSmote, _grown),
-        Sampler("smoter", _smoter, _grown, {"above": 0.5}),
         Sampler("random_oversample", over.RandomOverSampler, _grown, {"shrinkage": 1.0}),
         Sampler("kmeans_smote", _kmeans_smote, _grown, {"balance_threshold": 0.1}),
     ],

@@ -100,9 +100,9 @@ demo: export DEMO_PARAMETERS = INSERT INTO temp.sqlite_parameters VALUES \
 demo: DEMO_TABLE = $(if $(value CSV),.import --csv $(BUILD)/demo.csv training,.read sql/examples/demo_table.sql)
 demo:
 	$(if $(value CSV),$(if $(value LABEL),,$(error Name the class column too: LABEL=column)))
-	@$(NEED) sqlite3 $(if $(value CSV),python3-clevercsv)
+	@$(NEED) sqlite3 $(if $(value CSV),python3)
 	+@$(PARALLEL_MAKE) -s sqlite
-	$(if $(value CSV),@PYTHONUTF8=1 clevercsv standardize /dev/stdin < "$$DEMO_CSV" > $(BUILD)/demo.csv)
+	$(if $(value CSV),@python3 packaging/plain_csv.py < "$$DEMO_CSV" > $(BUILD)/demo.csv)
 	@sqlite3 -bail -init /dev/null :memory: '.load $(BUILD)/smote' '$(DEMO_TABLE)' \
 		'.parameter init' "$$DEMO_PARAMETERS" '.read sql/examples/demo.sql' < /dev/null
 

@@ -95,5 +95,5 @@ $(CACHE)/sqlite-arm64:
 	tests/harness/unpack_foreign.sh arm64 $@ sqlite3 libsqlite3-0 libreadline8 libtinfo6 zlib1g
 
 test-packages: dist wine | $(CACHE)/python-tools $(CACHE)/node $(CACHE)/sqlite-arm64
-	@$(NEED) python3-pip python3-clevercsv qemu-user
-	+@$(MAKE) test TESTS='$(wildcard tests/packages/*_test.py) tests/project/demo_test.py'
+	@$(NEED) python3-pip qemu-user
+	+@$(MAKE) test TESTS='$(wildcard tests/packages/*_test.py)'

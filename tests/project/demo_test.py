@@ -2,13 +2,12 @@
 
 import csv
 import re
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import BUILD, ROOT, Skip, equal, main, test
+from harness import BUILD, ROOT, equal, main, test
 from harness.settings import require_host
 
 
@@ -36,17 +35,16 @@ def it_balances_compares_and_draws():
     equal(ElementTree.parse(picture).getroot().tag, "{http://www.w3.org/2000/svg}svg")
 
 
-def balances_a_file(label, encoding="utf-8", **dialect):
-    if not shutil.which("clevercsv"):
-        raise Skip("`make test-packages` installs clevercsv, and runs this")
+def balances_a_file(label, encoding="utf-8", title=(), **dialect):
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, f"{label}.csv")
         with open(path, "w", newline="", encoding=encoding) as file:
             rows = [(i / 7, i * i % 11, "no" if i % 4 else "yes, sí") for i in range(60)]
-            csv.writer(file, **dialect).writerows([("x", "y", label), *rows])
+            csv.writer(file, **dialect).writerows([*title, ("x", "y", label), *rows])
         done = demo(f"CSV={path}", f"LABEL={label}")
     equal((done.returncode, done.stderr), (0, ""))
     equal(counts(done.stdout, "after:"), [45, 45])
+    assert "yes, sí" in done.stdout, done.stdout
 
 
 @test
@@ -57,6 +55,8 @@ def odd_names_of_files_and_columns_stay_text():
 @test
 def it_takes_semicolons_and_tabs_as_spreadsheets_save_them():
     balances_a_file("label", "utf-8-sig", delimiter=";")
+    balances_a_file("net, in €", "cp1252", delimiter=";", lineterminator="\r")
+    balances_a_file("label", title=[["Orders", "", ""], []], delimiter=";")
     balances_a_file("label", "utf-16", delimiter="\t")
 
 

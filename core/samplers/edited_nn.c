@@ -17,7 +17,7 @@ typedef struct Ballot {
     const Cleaning *cleaning;
     const uint32_t *positions;
     int vote;
-    const Neighbor *nearest_others; /* by query */
+    Neighbor *nearest_others; /* by query */
 } Ballot;
 
 static void judge(void *context, size_t query, const Neighbor *neighbors, size_t count)
@@ -26,6 +26,11 @@ static void judge(void *context, size_t query, const Neighbor *neighbors, size_t
     uint32_t position = ballot->positions[query];
     ballot->cleaning->removed[position] =
         loses_vote_of(ballot->cleaning, ballot->vote, position, neighbors, count);
+}
+
+static void keep_nearest_other(void *context, size_t query, const Neighbor *neighbors, size_t count)
+{
+    ((const Ballot *)context)->nearest_others[query] = *neighbors;
 }
 
 static size_t list_nearest_other(void *context, size_t query, Neighbor *shortlist)
@@ -42,29 +47,33 @@ static void remove_if_found(void *context, size_t query, const Neighbor *neighbo
 
 /*
  * Under the vote 'all', a row goes if the nearest row of another class is among its k nearest. That
- * row is quick to find while the other classes are small, and the second search stops as soon as it
- * has met k nearer ones.
+ * row is quick to find while the other classes are small. The second search, of the row's own
+ * class, stops as soon as it has met k nearer ones.
  */
-static void clean_in_two_steps(const Cleaning *cleaning, const KnnIndex *index, ClassId class_id,
-                               size_t k)
+static void clean_in_two_steps(const Cleaning *cleaning, ClassId class_id, size_t k)
 {
-    SmoteMark mark = smote_mark(cleaning->job);
+    SmoteJob *job = cleaning->job;
+    SmoteMark mark = smote_mark(job);
     Queries queries = queries_new(cleaning);
-    bool *own = SMOTE_NEW(cleaning->job, bool, cleaning->everyone.count);
+    bool *excluded = SMOTE_NEW(job, bool, cleaning->everyone.count);
     for (size_t position = 0; position < cleaning->everyone.count; position++) {
-        own[position] = cleaning->classes[position] == class_id;
-        if (own[position])
+        excluded[position] = cleaning->classes[position] == class_id;
+        if (excluded[position])
             queries_add(&queries, cleaning, position);
     }
     Ballot ballot = {cleaning, queries.positions, VOTE_ALL,
-                     cleaning_nearest(cleaning, index, &queries, own)};
-    knn_index_search(cleaning->job, index,
-                     &(Search){.queries = queries.points,
-                               .k = k,
-                               .shortlist = list_nearest_other,
-                               .visit = remove_if_found,
-                               .context = &ballot});
-    smote_release(cleaning->job, mark);
+                     SMOTE_NEW(job, Neighbor, queries.points.count)};
+    Search search = {&cleaning->metric,    cleaning->everyone,          queries.points,    .k = 1,
+                     .excluded = excluded, .visit = keep_nearest_other, .context = &ballot};
+    knn_search(job, &search);
+
+    for (size_t position = 0; position < cleaning->everyone.count; position++)
+        excluded[position] = !excluded[position];
+    search.k = k;
+    search.shortlist = list_nearest_other;
+    search.visit = remove_if_found;
+    knn_search(job, &search);
+    smote_release(job, mark);
 }
 
 static bool two_steps_pay(const Cleaning *cleaning, ClassId class_id)
@@ -78,22 +87,23 @@ static bool two_steps_pay(const Cleaning *cleaning, ClassId class_id)
 void clean_by_vote(Sample *sample, size_t k, int vote, int classes, int scale)
 {
     Cleaning cleaning = cleaning_begin(sample, classes, scale);
-    const KnnIndex *index = cleaning_index(&cleaning, 1);
     ClassId largest = largest_class(sample->table, sample->class_sizes);
     bool apart = vote == VOTE_ALL && cleaning.cleaned[largest] && two_steps_pay(&cleaning, largest);
     if (apart)
-        clean_in_two_steps(&cleaning, index, largest, k);
+        clean_in_two_steps(&cleaning, largest, k);
     Queries queries = queries_new(&cleaning);
     for (size_t position = 0; position < cleaning.everyone.count; position++) {
         ClassId class_id = cleaning.classes[position];
         if (cleaning.cleaned[class_id] && !(apart && class_id == largest))
             queries_add(&queries, &cleaning, position);
     }
-    knn_index_search(cleaning.job, index,
-                     &(Search){.queries = queries.points,
-                               .k = k,
-                               .visit = judge,
-                               .context = &(Ballot){&cleaning, queries.positions, .vote = vote}});
+    knn_search(cleaning.job,
+               &(Search){.metric = &cleaning.metric,
+                         .references = cleaning.everyone,
+                         .queries = queries.points,
+                         .k = k,
+                         .visit = judge,
+                         .context = &(Ballot){&cleaning, queries.positions, .vote = vote}});
     cleaning_refuse_erasure(
         &cleaning, "edited_nn",
         "Other classes surround each of its rows. Use edited_nn with vote 'mode' or a "

@@ -45,45 +45,50 @@ static size_t better_child(const Walker *walker, size_t node, size_t query)
     return 2 * node + (walker->homes[query] >= first_leaf_under(&tree->order, 2 * node + 1));
 }
 
-/* Searches under `node`. `spare` has room for a list at each deeper level. */
-static void search_subtree(const Walker *walker, size_t node, const uint16_t *queries, size_t count,
-                           uint16_t *spare)
+/* Searches under a node that is `height` above the leaves. `spare` has room for a list a level. */
+static void search_subtree(const Walker *walker, size_t node, int height, const uint16_t *queries,
+                           size_t count, uint16_t *spare)
 {
     LeafScanner *scanner = walker->scanner;
     const KdTree *tree = scanner->tree;
     if (!count || pace_stopping(&scanner->pace, count * scanner->batch.width))
         return;
-    count = tree->embedding->kernel->test_box(&scanner->batch, tree_box(tree, node), queries, count,
-                                              spare);
+    /* In many dimensions most queries pass a box, so every other level goes untested. */
+    if (height % 2 == 0) {
+        count = tree->embedding->kernel->test_box(&scanner->batch, tree_box(tree, node), queries,
+                                                  count, spare);
+        queries = spare;
+        spare += count;
+    }
     if (!count)
         return;
-    if (node >= tree->order.leaves) {
-        scan_leaf(scanner, node - tree->order.leaves, spare, count);
+    if (height == 0) {
+        scan_leaf(scanner, node - tree->order.leaves, queries, count);
         return;
     }
-    size_t first = better_child(walker, node, spare[count / 2]);
-    search_subtree(walker, first, spare, count, spare + count);
-    search_subtree(walker, first ^ 1, spare, count, spare + count);
+    size_t first = better_child(walker, node, queries[count / 2]);
+    search_subtree(walker, first, height - 1, queries, count, spare);
+    search_subtree(walker, first ^ 1, height - 1, queries, count, spare);
 }
 
 /* Takes each query to its home leaf first, and widens its search on the way back up. */
-static void search_from_home_leaf(const Walker *walker, size_t node, const uint16_t *queries,
-                                  size_t count, uint16_t *spare)
+static void search_from_home_leaf(const Walker *walker, size_t node, int height,
+                                  const uint16_t *queries, size_t count, uint16_t *spare)
 {
     const KdOrder *order = &walker->scanner->tree->order;
     if (!count)
         return;
-    if (node >= order->leaves) {
+    if (height == 0) {
         scan_leaf(walker->scanner, node - order->leaves, queries, count);
         return;
     }
     size_t first_right = first_leaf_under(order, 2 * node + 1), lefts = 0;
     while (lefts < count && walker->homes[queries[lefts]] < first_right)
         lefts++;
-    search_from_home_leaf(walker, 2 * node, queries, lefts, spare);
-    search_from_home_leaf(walker, 2 * node + 1, queries + lefts, count - lefts, spare);
-    search_subtree(walker, 2 * node + 1, queries, lefts, spare);
-    search_subtree(walker, 2 * node, queries + lefts, count - lefts, spare);
+    search_from_home_leaf(walker, 2 * node, height - 1, queries, lefts, spare);
+    search_from_home_leaf(walker, 2 * node + 1, height - 1, queries + lefts, count - lefts, spare);
+    search_subtree(walker, 2 * node + 1, height - 1, queries, lefts, spare);
+    search_subtree(walker, 2 * node, height - 1, queries + lefts, count - lefts, spare);
 }
 
 static void answer_batch(void *context, size_t batch, int worker)
@@ -97,7 +102,8 @@ static void answer_batch(void *context, size_t batch, int worker)
     scanner_start(walker->scanner, &wave->queries, first, count);
     for (size_t i = 0; i < count; i++)
         walker->lists[i] = (uint16_t)i;
-    search_from_home_leaf(walker, 1, walker->lists, count, walker->lists + count);
+    search_from_home_leaf(walker, 1, walker->scanner->tree->order.depth, walker->lists, count,
+                          walker->lists + count);
     scanner_finish(walker->scanner, count);
 }
 

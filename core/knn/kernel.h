@@ -26,7 +26,7 @@ static inline size_t panel_place(size_t row, size_t column, size_t depth)
 /* A stage is a run of coordinates, after which a block that is already too far is dropped. */
 static inline size_t stage_end(size_t start, size_t width)
 {
-    size_t end = start + (start < 128 ? 32 : 128);
+    size_t end = start + (start < 128 ? 64 : 128);
     return end + 16 > width ? width : end;
 }
 

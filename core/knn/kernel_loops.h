@@ -27,13 +27,12 @@
 enum {
     BUCKETS = 16,
     BYTE_VECTORS = BLOCK / VECTOR_BYTES,
-    PANEL_VECTORS = PANEL * 4 / VECTOR_BYTES,
-    MULTIPLIED_AT_ONCE = 8 / PANEL_VECTORS, /* rows; eight sums hide the latency */
+    FLOAT_LANES = VECTOR_BYTES / 4,
 };
 
 typedef VECTOR_OF(uint8_t, VECTOR_BYTES) ByteVector;
 typedef VECTOR_OF(uint32_t, VECTOR_BYTES / 4) WordVector;
-typedef VECTOR_OF(float, VECTOR_BYTES / 4) FloatVector;
+typedef VECTOR_OF(float, FLOAT_LANES) FloatVector;
 
 /* Just under INT16_MAX squared. */
 static const float MOST_QUERY_NORM = 1e9F;
@@ -302,25 +301,32 @@ TARGET static int32_t limit_admitting(BlockScores *scores, size_t blocks, size_t
 /* The kernel's own: a * b + c, which may be rounded once or twice. */
 INLINE FloatVector multiply_add(FloatVector a, float b, FloatVector c);
 
+/* Four rows by two vectors of columns. Eight sums hide the latency, and take only six loads. */
+INLINE void multiply_tile(const float *rows, size_t stride, const float *columns, size_t depth,
+                          float *products)
+{
+    FloatVector sums[4][2] = {{{0}}};
+    for (size_t i = 0; i < depth; i++, columns += PANEL) {
+        FloatVector left = ((const FloatVector *)columns)[0];
+        FloatVector right = ((const FloatVector *)columns)[1];
+        UNROLLED
+        for (size_t row = 0; row < 4; row++) {
+            sums[row][0] = multiply_add(left, rows[row * stride + i], sums[row][0]);
+            sums[row][1] = multiply_add(right, rows[row * stride + i], sums[row][1]);
+        }
+    }
+    UNROLLED
+    for (size_t i = 0; i < 8; i++)
+        ((FloatVector *)(products + i / 2 * PANEL))[i % 2] = sums[i / 2][i % 2];
+}
+
 TARGET static void multiply(const float *rows, size_t count, size_t stride, const float *panel,
                             size_t depth, float (*products)[PANEL])
 {
-    for (size_t first = 0; first < count; first += MULTIPLIED_AT_ONCE) {
-        const FloatVector *columns = (const FloatVector *)panel;
-        FloatVector sums[MULTIPLIED_AT_ONCE][PANEL_VECTORS] = {{{0}}};
-        for (size_t i = 0; i < depth; i++, columns += PANEL_VECTORS) {
-            UNROLLED
-            for (size_t row = 0; row < MULTIPLIED_AT_ONCE; row++) {
-                UNROLLED
-                for (size_t j = 0; j < PANEL_VECTORS; j++)
-                    sums[row][j] =
-                        multiply_add(columns[j], rows[(first + row) * stride + i], sums[row][j]);
-            }
-        }
-        UNROLLED
-        for (size_t i = 0; i < (size_t)MULTIPLIED_AT_ONCE * PANEL_VECTORS; i++)
-            ((FloatVector *)products[first])[i] = sums[i / PANEL_VECTORS][i % PANEL_VECTORS];
-    }
+    for (size_t column = 0; column < PANEL; column += (size_t)2 * FLOAT_LANES)
+        for (size_t row = 0; row < count; row += 4)
+            multiply_tile(rows + row * stride, stride, panel + column, depth,
+                          products[row] + column);
 }
 
 #endif

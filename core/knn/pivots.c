@@ -6,7 +6,7 @@
 
 enum {
     PIVOT_WIDTH = 64, /* the leading coordinates, by which the nearest is chosen */
-    POINTS_PER_PIVOT = 32,
+    POINTS_PER_PIVOT = 16,
     LEAST_PIVOTS = 64,
     MOST_PIVOTS = 1024,
 };

@@ -29,9 +29,9 @@ static const double TYPICAL_NORM_IN_16 = 165;
 static const double TYPICAL_EXTENT = 0.64;
 
 /* Of the squared norm. A span with less adds more error than distance. */
-static const double LEAST_SHARE_IN_16 = 0.04, LEAST_SHARE_IN_32 = 0.02;
+static const double LEAST_SHARE = 0.02;
 
-static size_t width_worth_screening(const PointCloud *references, double least_share)
+static size_t width_worth_screening(const PointCloud *references)
 {
     static const float ORIGIN[MOST_WIDTH];
     size_t width = SMOTE_MIN(references->width, MOST_WIDTH);
@@ -42,7 +42,7 @@ static size_t width_worth_screening(const PointCloud *references, double least_s
             shares[i] = squared_distance(point + start, ORIGIN, width - start) /
                         (squared_distance(point, ORIGIN, width) + FLT_MIN);
         }
-        if (median(shares, SCALE_SAMPLE) * SPAN > least_share * (double)(width - start))
+        if (median(shares, SCALE_SAMPLE) * SPAN > LEAST_SHARE * (double)(width - start))
             break;
     }
     return width;
@@ -54,8 +54,7 @@ Screen screen_fit(const Embedding *embedding, const PointCloud *references)
         references->count < LEAST_REFERENCES)
         return (Screen){0};
     size_t lane_bytes = embedding->kernel->lane_bytes;
-    size_t width =
-        width_worth_screening(references, lane_bytes == 2 ? LEAST_SHARE_IN_16 : LEAST_SHARE_IN_32);
+    size_t width = width_worth_screening(references);
     float most_cell = lane_bytes == 2 ? MOST_CELL_IN_16 : MOST_CELL_IN_32;
     double cells[SCALE_SAMPLE];
     for (size_t i = 0; i < SCALE_SAMPLE; i++) {

@@ -64,7 +64,7 @@ Space space_learn(Frame *frame, const Points *points, int scale)
         missing |= space.spreads[j].present < points->count;
     }
     double mismatch = table->categories > 0 ? space.gain * space.gain : 1;
-    space.metric = (Metric){table->numbers, table->categories, weights, mismatch};
+    space.metric = (Metric){table->numbers, table->categories, weights, .mismatch = mismatch};
     if (missing)
         space_fill_missing(&space, frame, points);
     return space;

@@ -28,9 +28,11 @@ static bool are_copies(const Embedding *embedding, size_t a_position, size_t b_p
         if (points->numbers[a * numbers + i] != points->numbers[b * numbers + i] &&
             metric->weights[i] != 0)
             return false;
-    return !categories || metric->mismatch == 0 ||
-           memcmp(points->codes + a * categories, points->codes + b * categories,
-                  categories * sizeof *points->codes) == 0;
+    for (size_t i = 0; i < categories; i++)
+        if (points->codes[a * categories + i] != points->codes[b * categories + i] &&
+            !is_assumed_unequal(metric, i))
+            return false;
+    return true;
 }
 
 /* Different values of a category may have the same coordinates, so the codes count too. */
@@ -39,9 +41,10 @@ static uint64_t hash_point(const Embedding *embedding, const float *point, size_
     const Points *points = embedding->references;
     size_t categories = embedding->metric->categories;
     uint64_t hash = hash_bytes(0, point, embedding->width * sizeof *point);
-    return categories ? hash_bytes(hash, points->codes + points->rows[position] * categories,
-                                   categories * sizeof *points->codes)
-                      : hash;
+    for (size_t i = 0; i < categories; i++)
+        if (!is_assumed_unequal(embedding->metric, i))
+            hash = random_draw(hash, points->codes[points->rows[position] * categories + i]);
+    return hash;
 }
 
 const uint32_t *chain_copies(SmoteJob *job, const Embedding *embedding, PointCloud *cloud)

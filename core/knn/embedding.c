@@ -80,10 +80,14 @@ static void fit_numbers(SmoteJob *job, Embedding *embedding, Subset subset)
 static size_t fit_categories(SmoteJob *job, Embedding *embedding, Subset subset)
 {
     const Points *references = embedding->references;
-    size_t categories = embedding->metric->categories, axes = 0;
+    size_t categories = embedding->metric->categories, axes = 0, unequal = 0;
     size_t sample_size = SMOTE_MIN(subset.count, CATEGORY_SAMPLE);
     for (size_t column = 0; column < categories; column++) {
         smote_check_step(job, column + 1);
+        if (is_assumed_unequal(embedding->metric, column)) {
+            unequal++;
+            continue;
+        }
         unsigned seen = 0, collisions = 0, bits = 0;
         for (size_t i = 0; i < sample_size; i++) {
             size_t row = sample_row(references, subset, i, sample_size);
@@ -103,6 +107,7 @@ static size_t fit_categories(SmoteJob *job, Embedding *embedding, Subset subset)
         bool parity_suffices = !(seen & seen >> 2);
         axes += embedding->category_axes[column] = parity_suffices ? 1 : 3;
     }
+    embedding->least_distance = fmin((double)unequal * embedding->metric->mismatch, DBL_MAX);
     return axes;
 }
 

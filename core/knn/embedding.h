@@ -39,8 +39,9 @@ typedef struct Embedding {
     double *centre;             /* of each number */
     double scale;               /* brings a typical point to about 1 */
     float edge;                 /* the distance of one mismatch */
-    uint8_t *category_axes;     /* the scored coordinates that each category takes: 0, 1 or 3 */
-    uint32_t *compared;         /* which categories are */
+    double least_distance;  /* squared, which the categories assumed unequal add to every pair */
+    uint8_t *category_axes; /* the scored coordinates that each category takes: 0, 1 or 3 */
+    uint32_t *compared;     /* which categories are */
     size_t compared_count;
     size_t code_bytes;        /* the low bytes of their codes that are compared: 1 or 2 */
     const Rotation *rotation; /* of the scored coordinates, or NULL */
@@ -100,7 +101,8 @@ static inline float embedding_radius(const Embedding *embedding, double threshol
     double stretch = embedding->error + embedding->rounding;
     double slack = 2 * embedding->error * norm + 0x1p-50;
     if (!embedding->farthest) {
-        double radius = sqrt(threshold + 0x1p-1000) * embedding->scale * (1 + stretch) + slack;
+        double rest = SMOTE_MAX(threshold * (1 + 0x1p-50) - embedding->least_distance, 0);
+        double radius = sqrt(rest + 0x1p-1000) * embedding->scale * (1 + stretch) + slack;
         return radius < 0x1p60 ? (float)radius : INFINITY;
     }
     double numbers = SMOTE_MIN(threshold, DBL_MAX) * (1 - stretch) - 0x1p-1000 -

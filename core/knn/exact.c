@@ -28,15 +28,15 @@ static inline double number_distance(const double *a, const double *b, const Met
     return sum;
 }
 
-static inline int32_t count_mismatches(const uint32_t *a, const uint32_t *b, size_t count)
+static inline int32_t count_mismatches(const uint32_t *a, const uint32_t *b, const Metric *metric)
 {
     Int4 lanes = {0};
-    size_t i = 0;
-    for (; i + 4 <= count; i += 4)
+    size_t i = 0, count = metric->categories;
+    for (; i + 4 <= count && !metric->assumed_unequal; i += 4)
         lanes -= *(const Int4 *)(a + i) != *(const Int4 *)(b + i);
     int32_t mismatches = lanes[0] + lanes[1] + lanes[2] + lanes[3];
     for (; i < count; i++)
-        mismatches += a[i] != b[i];
+        mismatches += (a[i] != b[i]) | is_assumed_unequal(metric, i);
     return mismatches;
 }
 
@@ -49,7 +49,7 @@ row_distance(const Metric *metric, const Points *a, size_t a_row, const Points *
         sum = number_distance(a->numbers + a_row * numbers, b->numbers + b_row * numbers, metric);
     if (categories)
         sum += metric->mismatch * count_mismatches(a->codes + a_row * categories,
-                                                   b->codes + b_row * categories, categories);
+                                                   b->codes + b_row * categories, metric);
     return sum;
 }
 

@@ -1,6 +1,7 @@
 /* Chooses how to search. docs/search.md describes the algorithms and proves that they agree. */
 #include "knn/knn.h"
 
+#include "knn/by_value.h"
 #include "knn/copies.h"
 #include "knn/index.h"
 #include "knn/rotation.h"
@@ -121,10 +122,14 @@ static void run_search(SmoteJob *job, const KnnIndex *index, Search search)
 void knn_search(SmoteJob *job, const Search *search)
 {
     SmoteMark mark = smote_mark(job);
-    const KnnIndex *index = knn_index_build(job, search, choose_algorithm(search));
-    Search unmasked = *search;
-    unmasked.excluded = NULL; /* the index lacks those already */
-    run_search(job, index, unmasked);
+    const bool *by_value = choose_by_value(job, search, estimate_included(search));
+    if (by_value) {
+        search_by_value(job, search, by_value);
+    } else {
+        Search unmasked = *search;
+        unmasked.excluded = NULL; /* the index will lack those already */
+        run_search(job, knn_index_build(job, search, choose_algorithm(search)), unmasked);
+    }
     smote_release(job, mark);
 }
 
@@ -142,13 +147,14 @@ void knn_index_search(SmoteJob *job, const KnnIndex *index, const Search *search
     whole.metric = &index->metric;
     whole.references = index->references;
     whole.farthest = index->farthest;
+    SmoteMark mark = smote_mark(job);
     /* If most references are excluded, enough queries repay an index of just the others. */
     size_t included = estimate_included(&whole);
-    if (included < whole.references.count / 2 && included / FEW_QUERIES < whole.queries.count) {
+    bool reindex =
+        included < whole.references.count / 2 && included / FEW_QUERIES < whole.queries.count;
+    if (reindex || choose_by_value(job, &whole, included))
         knn_search(job, &whole);
-        return;
-    }
-    SmoteMark mark = smote_mark(job);
-    run_search(job, index, whole);
+    else
+        run_search(job, index, whole);
     smote_release(job, mark);
 }

@@ -13,7 +13,13 @@ typedef struct Metric {
     size_t numbers, categories; /* either or both may be 0 */
     const double *weights;      /* one per number; 0 leaves it out */
     double mismatch;
+    const bool *assumed_unequal; /* optional: the categories that count as differing in any pair */
 } Metric;
+
+static inline bool is_assumed_unequal(const Metric *metric, size_t category)
+{
+    return metric->assumed_unequal && metric->assumed_unequal[category];
+}
 
 /* Some rows of two row-major matrices. A point's position is its place in `rows`. */
 typedef struct Points {

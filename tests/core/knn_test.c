@@ -9,6 +9,7 @@
 
 #include <cmocka.h>
 
+#include "knn/by_value.h"
 #include "knn/index.h"
 #include "knn/screen.h"
 #include "support/memory.h"
@@ -17,6 +18,7 @@
 static const char *const KERNEL_NAMES[] = {"avx512", "avx2", "neon", "portable"};
 
 enum {
+    BY_VALUE = -2,
     CHOSEN = -1
 };
 
@@ -53,7 +55,7 @@ typedef struct Case {
 
 typedef struct Trial {
     Search search;
-    int method; /* a KnnAlgorithm, or CHOSEN */
+    int method; /* a KnnAlgorithm, BY_VALUE or CHOSEN */
     Neighbor *found;
     size_t *counts;
     Neighbor *shortlists;
@@ -143,7 +145,7 @@ static void prepare(SmoteJob *job, const Case *test, Trial *trial)
     for (size_t i = 0; i < test->numbers; i++)
         weights[i] = or_one(test->weight) * (i == 5 ? 0 : i == 2 ? 0.5 : 1);
     Metric *metric = SMOTE_NEW(job, Metric, 1);
-    *metric = (Metric){test->numbers, test->categories, weights, 1.0 / 9};
+    *metric = (Metric){test->numbers, test->categories, weights, .mismatch = 1.0 / 9};
 
     double scale = or_one(test->magnitude);
     Points references =
@@ -196,9 +198,16 @@ static void run(SmoteJob *job, void *argument)
         return;
     }
     SmoteMark mark = smote_mark(job);
-    Search unmasked = trial->search;
-    unmasked.excluded = NULL;
-    knn_index_search(job, knn_index_build(job, &unmasked, trial->method), &trial->search);
+    if (trial->method == BY_VALUE) {
+        bool *chosen = SMOTE_NEW(job, bool, trial->search.metric->categories);
+        for (size_t i = 0; i < trial->search.metric->categories && i < 5; i++)
+            chosen[i] = i != 3;
+        search_by_value(job, &trial->search, chosen);
+    } else {
+        Search unmasked = trial->search;
+        unmasked.excluded = NULL;
+        knn_index_search(job, knn_index_build(job, &unmasked, trial->method), &trial->search);
+    }
     smote_release(job, mark);
 }
 
@@ -259,7 +268,9 @@ static void check(Case test)
     if (test.shortlisted)
         use_shortlists(job, &test, &trial, expected, counts);
 
-    for (trial.method = CHOSEN; trial.method <= KNN_BRUTE_FORCE; trial.method++)
+    bool by_value = test.categories && !test.farthest && test.k <= BY_VALUE_MOST_K;
+    for (trial.method = by_value ? BY_VALUE : CHOSEN; trial.method <= KNN_BRUTE_FORCE;
+         trial.method++)
         assert_true(agrees(job, &trial, expected, counts));
     /* Fitting a rotation is cubic in the width. */
     int last =
@@ -289,7 +300,7 @@ static void distance_matches_a_worked_example(void **state)
 {
     const double numbers[] = {1, 2, 3, 4, 5, 0, 4, 6, 1e300, 1}, weights[] = {1, 2, 3, 0, 0.5};
     const uint32_t codes[] = {1, 2, 3, 4, 5, 1, 0, 3, 0, 0}, rows[] = {1, 0};
-    Metric metric = {5, 5, weights, 0.25};
+    Metric metric = {5, 5, weights, .mismatch = 0.25};
     Points points = {numbers, codes, rows, 2};
     assert_true(knn_distance(&metric, &points, 0, &points, 1) == 1 + 16 + 81 + 0 + 4 + 0.75);
     assert_true(knn_distance(&metric, &points, 1, &points, 1) == 0);
@@ -571,6 +582,28 @@ static void wide_points_are_projected_and_ordered_by_pivots(void **state)
     check_both_ends((Case){TOPICS, 300, 20, 262, .k = 3});
 }
 
+static void only_categories_of_many_values_are_searched_by_value(void **state)
+{
+    SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
+    Trial few = {0}, many = {0};
+    prepare(job, &(Case){CLUSTERS, 20000, 20000, 2, 3, .k = 3, .levels = 10}, &few);
+    assert_null(choose_by_value(job, &few.search, 20000));
+    prepare(job, &(Case){CLUSTERS, 20000, 20000, 2, 3, .k = 3, .levels = 3000}, &many);
+    const bool *chosen = choose_by_value(job, &many.search, 20000);
+    assert_non_null(chosen);
+    assert_memory_equal(chosen, ((bool[]){false, true, true}), 3 * sizeof *chosen);
+
+    knn_index_search(job, knn_index_new(job, many.search.metric, &many.search.references, 20000),
+                     &many.search);
+    for (size_t query = 0; query < 20000; query += 200) {
+        Neighbor expected[4];
+        assert_int_equal(brute_force(&many.search, query, expected), many.counts[query]);
+        for (size_t i = 0; i < 3; i++)
+            assert_int_equal(many.found[query * 3 + i].position, expected[i].position);
+    }
+    smote_job_free(job);
+}
+
 static void only_correlated_columns_are_rotated(void **state)
 {
     SmoteJob *job = smote_job_new(&(SmoteRuntime){.threads = 1}, NULL);
@@ -654,6 +687,7 @@ int main(void)
         cmocka_unit_test(tight_clusters_get_trees_of_their_own),
         cmocka_unit_test(a_cluster_with_too_few_references_takes_no_query),
         cmocka_unit_test(wide_points_are_projected_and_ordered_by_pivots),
+        cmocka_unit_test(only_categories_of_many_values_are_searched_by_value),
         cmocka_unit_test(only_correlated_columns_are_rotated),
         cmocka_unit_test(a_cancel_stops_every_phase),
     };

@@ -1,5 +1,4 @@
-/* What smote_into records in a target's comments: its columns' roles, and that it is over-sampled.
- */
+/* What smote_into records in a target's comments: the roles, and that it is over-sampled. */
 #ifndef SMOTE_PG_COMMENTS_H
 #define SMOTE_PG_COMMENTS_H
 

@@ -170,8 +170,7 @@ static void use_plan(const Read *read, PlanUse *use, void *result)
     SPI_finish();
 }
 
-/* Rolling a subtransaction back also ends the progress report of an enclosing command, like COPY.
- */
+/* Rolling back also ends the progress report of an enclosing command, such as COPY. */
 static void roll_back_subtransaction(void)
 {
     PgBackendStatus status = *MyBEEntry;

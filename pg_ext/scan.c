@@ -6,7 +6,7 @@
 
 /* Entering a call costs microseconds, so we take rows from it in batches. */
 enum {
-    BATCH_ROWS = 1024,
+    BATCH_VALUES = 4096, /* more than a row can have */
     BATCH_BYTES = 64 * 1024
 };
 
@@ -14,7 +14,6 @@ typedef struct SamplerScan {
     CustomScanState base;
     SetExprState *function;
     TupleMaker *maker;
-    TupleTableSlot *slot;
 
     /* Once the first row is needed, either the call stays open or its rows are stored. */
     Call *call;
@@ -23,8 +22,9 @@ typedef struct SamplerScan {
     TupleTableSlot *stored_row;
 
     MemoryContext batch_context;
-    HeapTuple tuples[BATCH_ROWS];
-    size_t count, taken;
+    Datum datums[BATCH_VALUES];
+    bool nulls[BATCH_VALUES];
+    int count, taken; /* rows */
 } SamplerScan;
 
 static const CustomExecMethods EXECUTOR_METHODS;
@@ -41,14 +41,9 @@ static void begin_scan(CustomScanState *node, EState *state, int flags)
     scan->function = ExecInitFunctionResultSet(linitial(plan_of(scan)->custom_exprs),
                                                node->ss.ps.ps_ExprContext, &node->ss.ps);
     scan->function->fcinfo->context = (Node *)scan;
-    scan->slot = node->ss.ss_ScanTupleSlot;
-    scan->maker = tuple_maker(scan->slot->tts_tupleDescriptor);
-    scan->batch_context = tuple_context(state->es_query_cxt, BATCH_BYTES);
-    /* If nothing looks inside the tuples, as in CREATE TABLE AS, pass them on whole. Any expression
-     * is compiled for the usual virtual slot. */
-    PlanState *plan = &node->ss.ps;
-    if (plan->plan == state->es_plannedstmt->planTree && !plan->qual && !plan->ps_ProjInfo)
-        scan->slot = ExecInitExtraTupleSlot(state, scan->maker->descriptor, &TTSOpsHeapTuple);
+    scan->maker = tuple_maker(node->ss.ss_ScanTupleSlot->tts_tupleDescriptor);
+    scan->batch_context =
+        AllocSetContextCreate(state->es_query_cxt, "smote rows", ALLOCSET_DEFAULT_SIZES);
 }
 
 bool scan_is_calling(FunctionCallInfo fcinfo)
@@ -107,21 +102,23 @@ static void fill_batch(Call *call, void *argument)
     SamplerScan *scan = argument;
     MemoryContextReset(scan->batch_context);
     scan->count = scan->taken = 0;
-    for (size_t bytes = 0; scan->count < BATCH_ROWS && bytes < BATCH_BYTES;) {
+    int width = scan->maker->descriptor->natts;
+    while (scan->count < BATCH_VALUES / Max(width, 1) &&
+           MemoryContextMemAllocated(scan->batch_context, false) <= BATCH_BYTES) {
         const SmoteValue *row = scan->result->next(scan->result);
         if (!row)
             break;
+        int first = scan->count++ * width;
         MemoryContext own = MemoryContextSwitchTo(scan->batch_context);
-        HeapTuple tuple = scan->tuples[scan->count++] = tuple_make(scan->maker, row);
+        tuple_fill(scan->maker, row, &scan->datums[first], &scan->nulls[first]);
         MemoryContextSwitchTo(own);
-        bytes += tuple->t_len;
     }
 }
 
 static TupleTableSlot *next_row(ScanState *node)
 {
     SamplerScan *scan = (SamplerScan *)node;
-    TupleTableSlot *slot = ExecClearTuple(scan->slot);
+    TupleTableSlot *slot = ExecClearTuple(node->ss_ScanTupleSlot);
     if (!scan->call && !scan->store)
         call_function(scan);
     if (scan->store)
@@ -132,11 +129,10 @@ static TupleTableSlot *next_row(ScanState *node)
         call_enter(scan->call, fill_batch, scan);
     if (scan->count == 0)
         return slot;
-    HeapTuple tuple = scan->tuples[scan->taken++];
-    if (TTS_IS_HEAPTUPLE(slot))
-        return ExecStoreHeapTuple(tuple, slot, true); /* or else it would be copied */
-    ExecForceStoreHeapTuple(tuple, slot, false);
-    return slot;
+    int width = scan->maker->descriptor->natts, first = scan->taken++ * width;
+    memcpy(slot->tts_values, &scan->datums[first], width * sizeof(Datum));
+    memcpy(slot->tts_isnull, &scan->nulls[first], width * sizeof(bool));
+    return ExecStoreVirtualTuple(slot);
 }
 
 /*

@@ -1,7 +1,7 @@
 /*
- * PostgreSQL stores all of a function's rows before it reads the first, which doubles the cost of
- * writing them. So where it can, a sampler in FROM is planned as a custom scan, which asks for rows
- * as they are needed. planner.c makes the plan, and scan.c runs it.
+ * PostgreSQL stores all of a function's rows before it reads the first, in a temporary file if they
+ * are many. So where it can, a sampler in FROM is planned as a custom scan, which asks for rows as
+ * they are needed. planner.c makes the plan, and scan.c runs it.
  */
 #ifndef SMOTE_PG_SCAN_H
 #define SMOTE_PG_SCAN_H

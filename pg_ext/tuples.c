@@ -17,12 +17,6 @@ TupleMaker *tuple_maker(TupleDesc descriptor)
     return maker;
 }
 
-/* Its first block outlasts a reset, and has room for palloc()'s rounding. */
-MemoryContext tuple_context(MemoryContext parent, size_t bytes)
-{
-    return AllocSetContextCreate(parent, "smote rows", 0, 3 * bytes, ALLOCSET_DEFAULT_MAXSIZE);
-}
-
 /* A value that came compressed goes back as it came, which saves compressing it again. */
 static inline Datum datum_of(const Origin *origin, SmoteValue value)
 {
@@ -32,18 +26,21 @@ static inline Datum datum_of(const Origin *origin, SmoteValue value)
     return origin->codec ? codec_datum(origin->codec, value) : field_datum(origin->type, value);
 }
 
-HeapTuple tuple_make(TupleMaker *maker, const SmoteValue *row)
+void tuple_fill(const TupleMaker *maker, const SmoteValue *row, Datum *datums, bool *nulls)
 {
     const Origin *origins = maker->origins;
-    Datum *datums = maker->datums;
-    bool *nulls = maker->nulls;
     for (int i = 0, width = maker->descriptor->natts; i < width; i++) {
         int place = origins[i].place;
         nulls[i] = place < 0 || row[place].type == SMOTE_NULL;
         if (!nulls[i])
             datums[i] = datum_of(&origins[i], row[place]);
     }
-    return heap_form_tuple(maker->descriptor, datums, nulls);
+}
+
+HeapTuple tuple_make(TupleMaker *maker, const SmoteValue *row)
+{
+    tuple_fill(maker, row, maker->datums, maker->nulls);
+    return heap_form_tuple(maker->descriptor, maker->datums, maker->nulls);
 }
 
 void tuples_store(TupleMaker *maker, SmoteResult *result, Tuplestorestate *store)

@@ -23,10 +23,9 @@ typedef struct TupleMaker {
 } TupleMaker;
 
 TupleMaker *tuple_maker(TupleDesc descriptor);
-/* For tuples that are made and dropped in batches of about `bytes`. */
-MemoryContext tuple_context(MemoryContext parent, size_t bytes);
 
-/* In the current memory context. */
+/* These allocate in the current memory context. */
+void tuple_fill(const TupleMaker *maker, const SmoteValue *row, Datum *datums, bool *nulls);
 HeapTuple tuple_make(TupleMaker *maker, const SmoteValue *row);
 /* Adds the rest of the result's rows. */
 void tuples_store(TupleMaker *maker, SmoteResult *result, Tuplestorestate *store);

@@ -84,8 +84,10 @@ Writer *writer_open(Oid table, bool is_new, TupleDesc columns, const bool *omitt
     Writer *writer = palloc(sizeof *writer);
     *writer = (Writer){.table = table_open(table, RowExclusiveLock),
                        .columns = columns,
-                       .home = CurrentMemoryContext,
-                       .batch_context = tuple_context(CurrentMemoryContext, BATCH_BYTES)};
+                       .home = CurrentMemoryContext};
+    /* The first block outlasts a reset, and has room for palloc()'s rounding. */
+    writer->batch_context = AllocSetContextCreate(CurrentMemoryContext, "smote rows", 0,
+                                                  (Size)3 * BATCH_BYTES, ALLOCSET_DEFAULT_MAXSIZE);
     if (is_new && is_as_created(writer->table, columns)) {
         writer->bulk = GetBulkInsertState();
     } else {

@@ -36,6 +36,7 @@ typedef struct Codec {
     bool by_value;
     char alignment;
     bool checks_domain; /* it is a domain, and its checks run no other role's code */
+    bool forbids_null;  /* it is a domain that is NOT NULL, whatever its checks */
     Oid io_parameter;
     FmgrInfo input, output, to_json;
     struct Codec *element; /* of an array */

@@ -2,6 +2,8 @@
 
 #include "access/table.h"
 #include "access/xact.h"
+#include "catalog/partition.h"
+#include "catalog/pg_inherits.h"
 #include "commands/comment.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
@@ -18,9 +20,20 @@ static char *comment_of(Oid table, AttrNumber column)
     return comment ? comment : "";
 }
 
-bool is_marked_oversampled(Oid table)
+static bool is_marked_oversampled(Oid table)
 {
     return strstr(comment_of(table, 0), SMOTE_OVERSAMPLED_MARK) != NULL;
+}
+
+bool holds_oversampled_rows(Oid table)
+{
+    List *family = find_all_inheritors(table, AccessShareLock, NULL);
+    if (get_rel_relispartition(table))
+        family = list_concat(family, get_partition_ancestors(table));
+    for (int i = 0; i < list_length(family); i++)
+        if (is_marked_oversampled(list_nth_oid(family, i)))
+            return true;
+    return false;
 }
 
 /* The mark is a line of its own, after anything that the owner wrote. */

@@ -6,7 +6,8 @@
 
 #include "access/tupdesc.h"
 
-bool is_marked_oversampled(Oid table);
+/* Whether it is marked so, or one of its children is, or a table that it is a partition of. */
+bool holds_oversampled_rows(Oid table);
 /* Leaves users' own comments as they are. `columns` are those of the rows that were written. */
 void comments_write(Oid table, const SmoteTarget *wanted, TupleDesc columns);
 

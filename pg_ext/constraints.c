@@ -200,10 +200,13 @@ static void check_domains(SmoteSource *source, const SmoteValue *row)
     error_context_stack = &explanation;
     for (size_t i = 0; i < source->column_count; i++) {
         Codec *codec = &((Source *)source)->codecs[i];
-        if (!codec->checks_domain)
-            continue;
         explanation.arg = (char *)source->columns[i].name;
         bool is_null = row[i].type == SMOTE_NULL;
+        if (is_null && codec->forbids_null)
+            ereport(ERROR, errcode(ERRCODE_NOT_NULL_VIOLATION),
+                    errmsg("domain %s does not allow null values", format_type_be(codec->type)));
+        if (!codec->checks_domain)
+            continue;
         MemoryContext caller = codec_enter(codec, &codec->scratch);
         domain_check(is_null ? (Datum)0 : codec_datum(codec, row[i]), is_null, codec->type,
                      &codec->domain_cache, codec->home);
@@ -234,7 +237,7 @@ void source_read_constraints(Source *source, Relation relation)
         add_expression(source, list_nth(bounds, i));
     for (size_t i = 0; i < source->base.column_count; i++) {
         add_domain_checks(source, i);
-        if (source->codecs[i].checks_domain)
+        if (source->codecs[i].checks_domain || source->codecs[i].forbids_null)
             source->base.check_row = check_domains;
     }
     List *foreign_keys = copyObjectImpl(RelationGetFKeyList(relation));

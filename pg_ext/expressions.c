@@ -92,14 +92,27 @@ bool expression_is_built_in(Node *expression)
     return !is_unsafe(expression, &(Oid){InvalidOid});
 }
 
+/* Gives NULL for any other type. */
+static Form_pg_type find_domain(Oid type)
+{
+    if (get_typtype(type) != TYPTYPE_DOMAIN)
+        return NULL;
+    return (Form_pg_type)GETSTRUCT(SearchSysCacheCopy1(TYPEOID, ObjectIdGetDatum(type)));
+}
+
+bool domain_forbids_null(Oid type)
+{
+    Form_pg_type domain = find_domain(type);
+    return domain && (domain->typnotnull || domain_forbids_null(domain->typbasetype));
+}
+
 /* The type cache has these too, but it plans them, which calls functions of constants. */
 List *domain_checks(Oid type)
 {
-    if (get_typtype(type) != TYPTYPE_DOMAIN)
+    Form_pg_type domain = find_domain(type);
+    if (!domain)
         return NIL;
-    List *checks = domain_checks(
-        ((Form_pg_type)GETSTRUCT(SearchSysCacheCopy1(TYPEOID, ObjectIdGetDatum(type))))
-            ->typbasetype);
+    List *checks = domain_checks(domain->typbasetype);
     ScanKeyData key;
     ScanKeyInit(&key, Anum_pg_constraint_contypid, BTEqualStrategyNumber, F_OIDEQ,
                 ObjectIdGetDatum(type));

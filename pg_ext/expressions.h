@@ -17,6 +17,7 @@ bool expression_is_built_in(Node *expression);
 List *domain_checks(Oid type);
 /* Whether those call nothing but such functions and the current user's. */
 bool domain_is_safe(Oid type);
+bool domain_forbids_null(Oid type);
 
 /* partitions.c: conditions under which a partitioned table, or a partition, takes a row. */
 List *partition_checks(Relation table);

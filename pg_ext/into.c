@@ -122,7 +122,8 @@ static int64 fill_existing_table(const Target *target, const SmoteTarget *wanted
     int64 *highest = palloc0(width * sizeof *highest);
     for (size_t i = 0; i < width; i++) {
         keys[i] = wanted->keys[i];
-        source->codecs[i].checks_domain &= !keys[i]; /* its NULL is never stored */
+        if (keys[i]) /* its NULL is never stored */
+            source->codecs[i].checks_domain = source->codecs[i].forbids_null = false;
     }
     Writer *originals = writer_open(target->table, false, target->columns, NULL);
     Writer *new_rows = writer_open(target->table, false, target->columns, keys);

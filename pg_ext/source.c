@@ -123,7 +123,6 @@ static void find_descendants(Source *source)
         char kind = get_rel_relkind(list_nth_oid(family, i));
         if (source->kind == RELKIND_PARTITIONED_TABLE && kind != RELKIND_PARTITIONED_TABLE)
             source->leaves = lappend_oid(source->leaves, list_nth_oid(family, i));
-        source->base.oversampled |= is_marked_oversampled(list_nth_oid(family, i));
         source->base.remote |= kind == RELKIND_FOREIGN_TABLE;
     }
 }
@@ -227,6 +226,7 @@ SmoteSource *source_open(SmoteJob *job, const char *name, const char *filter)
     source_read_constraints(source, relation);
     relation_close(relation, NoLock);
     find_descendants(source);
+    source->base.oversampled = holds_oversampled_rows(source->relation);
     /* Our lock does not keep partitions from coming and going. */
     source->base.rereadable =
         (source->kind == RELKIND_RELATION || source->kind == RELKIND_MATVIEW) &&

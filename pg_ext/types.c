@@ -196,6 +196,7 @@ void codec_init(Codec *codec, Oid type, int32 typmod, Oid collation, SmoteColumn
         .type = type, .typmod = typmod, .collation = collation, .home = CurrentMemoryContext};
     codec->base_type = getBaseTypeAndTypmod(type, &codec->typmod);
     codec->checks_domain = type != codec->base_type && domain_is_safe(type);
+    codec->forbids_null = domain_forbids_null(type);
     get_typlenbyvalalign(codec->base_type, &codec->length, &codec->by_value, &codec->alignment);
     codec->representation = classify(codec, column);
     column->packed = codec->representation > AS_OPAQUE;

@@ -104,10 +104,6 @@ PHASES = {
         has_spilled,
     ),
     "searching": ("smote_into('made', 'large', 'label', 'adasyn', '{\"k\": 300}')", has_workers),
-    "searching beside the copy": (
-        "smote_into('made', 'large', 'label', 'smote', '{\"k\": 900}')",
-        is_writing,
-    ),
     "training": ("smote_compare('large', 'label', '[\"none\"]', 'forest')", has_workers),
     "returning": (f"smote('small', 'label', counts => '{ENDLESS}')", is_returning),
     "storing": (

@@ -1,4 +1,4 @@
--- smote_into on a target that exists. tests/sql/into.sql has what both hosts share.
+-- smote_into on a target that exists. tests/sql/if_exists.sql has what both hosts share.
 BEGIN;
 SELECT no_plan();
 SET LOCAL client_min_messages = warning;
@@ -99,11 +99,24 @@ SELECT is(smote_into('shared', 'source', 'label', options => :replace::jsonb || 
 RESET ROLE;
 SELECT is(count(*), 134::bigint, 'and the rows that it hides stay') FROM shared WHERE shop <> 10;
 
+CREATE TABLE unnumbered (LIKE source, PRIMARY KEY (id));
+CREATE FUNCTION hint(sql text) RETURNS text LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE sql;
+EXCEPTION WHEN not_null_violation THEN
+    GET STACKED DIAGNOSTICS sql = PG_EXCEPTION_HINT;
+    RETURN sql;
+END $$;
+SELECT matches(hint(format($$SELECT smote_into('unnumbered', 'source', 'label', options => %L)$$, :append)),
+    'Give column "id" a default', 'a key that nothing fills is named, with the remedy');
+
 -- What cannot be replaced.
 CREATE TABLE parted (LIKE source) PARTITION BY LIST (shop);
 CREATE TABLE part_10 PARTITION OF parted FOR VALUES IN (10);
 CREATE TABLE part_rest PARTITION OF parted DEFAULT;
 SELECT is(smote_into('parted', 'source', 'label', options => :replace), 360::bigint, 'a partitioned target');
+SELECT matches(refusal($$SELECT stratified_split('part_10', 'label')$$), 'over-sampled',
+    'whose mark covers its partitions');
 CREATE VIEW through_view AS TABLE source;
 CREATE VIEW through_sampler AS SELECT * FROM random_undersample(NULL::source, 'label');
 CREATE FUNCTION source_rows() RETURNS SETOF source LANGUAGE plpgsql

@@ -234,6 +234,10 @@ CREATE TABLE keyed AS SELECT i::required AS id, x, label FROM t, int4(serial_no)
 CREATE TABLE stepped AS SELECT (serial_no * 10)::tens AS x, label FROM t;
 CREATE TABLE stepped_array AS SELECT ARRAY[x] AS x, label FROM stepped;
 SELECT throws_ok($$SELECT smote(NULL::keyed, 'label')$$, '23502', NULL, 'a key that cannot be NULL');
+CREATE DOMAIN address AS citext NOT NULL CHECK (VALUE ~ '@');
+CREATE TABLE addressed AS SELECT (serial_no || '@example.org')::address AS email, x, label FROM t;
+SELECT throws_ok($$SELECT smote_into('no', 'addressed', 'label')$$, '23502', NULL,
+                 'even if its check is not ours to run');
 SELECT lives_ok($$SELECT smote('stepped', 'label')$$, 'a domain with gaps is a rule');
 SELECT throws_ok($$SELECT smote('stepped', 'label', rules => 'none')$$, '23514', NULL,
                  'which plain interpolation breaks');

@@ -16,7 +16,7 @@ dist:
 	@$(NEED) git python3 $(PACKAGES_server) $(if $(shell command -v npm),,npm)
 	@rm -rf $(DIST) $(TREES) && mkdir -p $(DIST) $(TREES)
 	+@$(PARALLEL_MAKE) -s sqlite pg
-	+@$(MAKE) -s -j1 dist-source dist-debs dist-wheels dist-npm
+	+@$(PARALLEL_MAKE) -s dist-source dist-debs dist-wheels dist-npm
 	@ls $(DIST)/*
 
 dist-source:
@@ -70,7 +70,7 @@ library-$(THIS_SYSTEM):
 $(addprefix library-,$(filter-out $(THIS_SYSTEM),$(SYSTEMS))): library-%: cross-headers
 	@$(NEED) $(PACKAGES_$*)
 	+@$(PARALLEL_MAKE) -s install-sqlite $(TOOLS_$*) BUILD=$(BUILD)/cross/$* LIBDIR=$(LIBRARIES)/$* \
-		CFLAGS=-O2 CPPFLAGS='-isystem $(BUILD)/cross/include' LDFLAGS=-s
+		CFLAGS='-O2 -g0' CPPFLAGS='-isystem $(BUILD)/cross/include' LDFLAGS=-s
 
 dist-wheels: $(SYSTEMS:%=library-%)
 	$(PYTHON) -B packaging/wheel_backend.py $(DIST) $(SYSTEMS:%=$(LIBRARIES)/%/smote.*)

@@ -6,13 +6,13 @@
 #include "evaluation/entities.h"
 
 #include "evaluation/likeness.h"
+#include "sample/groups.h"
 #include "support/sort.h"
 
 enum {
     LEAST_EXAMINED_ROWS = 2000,
     /* The pairs among the examined rows grow with the square of their number. */
     EXAMINED_ROWS_PER_ROOT = 30,
-    LEAST_ENTITIES = 20, /* as for the role `group` */
     MOST_PAIRS = 300,
     MOST_COLUMNS = 6,
     STANDARD_ERRORS = 4
@@ -72,8 +72,7 @@ static uint64_t **hash_columns(const Frame *frame)
     for (size_t point = 0; list.count > 0 && point < frame->count; point++) {
         const SmoteValue *values = row_read(reader, frame_row(frame, point))->values;
         for (const size_t *column = list.columns; column < list.columns + list.count; column++)
-            if (table_meaning(table, *column, values[*column]).type != SMOTE_NULL)
-                hashes[*column][point] = table_hash(table, *column, values[*column]);
+            hashes[*column][point] = group_hash(table, *column, values[*column]);
     }
     return hashes;
 }
@@ -109,7 +108,7 @@ static bool are_equal(const Examined *examined, size_t a, size_t b)
     return true;
 }
 
-/* Takes points from the two ends of the order, since neighbours there may be copies. */
+/* Pairs points from the two ends of the order, since those side by side may be copies. */
 static const Difference *differences_in_classes(const Frame *frame)
 {
     const Table *table = frame->sample->table;
@@ -183,6 +182,17 @@ static double likeness_of_features(const Examined *examined, const Column *colum
     return numbers + fmin(categories, 1);
 }
 
+/* A number is an entity only if its rows mostly agree on the label. That is quick to rule out. */
+static bool labels_differ_as_by_chance(const Frame *frame, const Triple *triples, size_t count)
+{
+    double within = 0, between_neighbours = 0;
+    for (const Triple *triple = triples; triple < triples + count; triple++) {
+        within += frame->classes[triple->point] != frame->classes[triple->same];
+        between_neighbours += frame->classes[triple->point] != frame->classes[triple->neighbour];
+    }
+    return within > 2 + between_neighbours / 2;
+}
+
 static bool is_entity(const Examined *examined, size_t number)
 {
     const Table *table = examined->frame->sample->table;
@@ -194,6 +204,8 @@ static bool is_entity(const Examined *examined, size_t number)
     Triple *triples = SMOTE_NEW(job, Triple, sorted.count / 2);
     size_t count = list_triples(examined, &sorted, triples);
     bool found = count >= LEAST_ENTITIES &&
+                 !(role_is_numeric(column->role) &&
+                   labels_differ_as_by_chance(examined->frame, triples, count)) &&
                  (column->role == ROLE_KEY ||
                   likeness_of_features(examined, column, triples, count) >= LEAST_LIKENESS);
     smote_release(job, mark);

@@ -1,6 +1,6 @@
 #include "evaluation/folds.h"
 
-#include "evaluation/grouping.h"
+#include "evaluation/model_table.h"
 #include "profile/targets.h"
 
 enum {

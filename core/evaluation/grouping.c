@@ -15,18 +15,11 @@ static bool is_nested(const Sample *sample, const uint64_t *fine, const uint64_t
 {
     SmoteJob *job = sample->table->job;
     SmoteMark mark = smote_mark(job);
-    HashIndex groups = {0};
-    uint64_t *containers = SMOTE_NEW(job, uint64_t, sample->row_count);
+    Nesting nesting = {0};
     bool nested = true;
     for (size_t row = 0; nested && row < sample->row_count; row++) {
         smote_check_step(job, row);
-        if (!fine[row] || !sample_has(sample, row))
-            continue;
-        size_t known = groups.count, group = hash_index_add(job, &groups, fine[row]);
-        if (group == known)
-            containers[group] = coarse[row];
-        else
-            nested = coarse[row] && containers[group] == coarse[row];
+        nested = !sample_has(sample, row) || nesting_holds(job, &nesting, fine[row], coarse[row]);
     }
     smote_release(job, mark);
     return nested;
@@ -168,74 +161,4 @@ size_t choose_group_column(const Sample *sample, const uint32_t *shuffled, size_
             chosen = column;
     smote_release(table->job, mark);
     return chosen;
-}
-
-static bool lies_within(const Sample *sample, size_t column, const uint64_t *groups)
-{
-    SmoteMark mark = smote_mark(sample->table->job);
-    bool nested = is_nested(sample, group_hashes(sample, column), groups);
-    smote_release(sample->table->job, mark);
-    return nested;
-}
-
-const Table *table_for_models(const Sample *sample, size_t dealt_by)
-{
-    const Table *table = sample->table;
-    uint64_t *groups = dealt_by == NO_COLUMN ? NULL : group_hashes(sample, dealt_by);
-    for (size_t column = 0; column < table->column_count; column++) {
-        Role role = table->columns[column].role;
-        if (role != ROLE_GROUP && role != ROLE_CATEGORY)
-            continue;
-        bool is_new = groups && (column == dealt_by || lies_within(sample, column, groups));
-        if (is_new == (role == ROLE_CATEGORY))
-            table = table_with_role(table, column, is_new ? ROLE_CARRIED : ROLE_CATEGORY);
-    }
-    smote_free(table->job, groups);
-    return table;
-}
-
-static bool share_a_group(const Table *train, size_t train_column, const Table *test,
-                          size_t test_column)
-{
-    SmoteJob *job = train->job;
-    SmoteMark mark = smote_mark(job);
-    HashIndex tested = {0};
-    const uint64_t *hashes = group_hashes(sample_new(test), test_column);
-    for (size_t row = 0; row < test->row_count; row++) {
-        smote_check_step(job, row);
-        hash_index_add(job, &tested, hashes[row]);
-    }
-    hashes = group_hashes(sample_new(train), train_column);
-    bool shared = false;
-    for (size_t row = 0; !shared && row < train->row_count; row++) {
-        smote_check_step(job, row);
-        shared = hashes[row] && hash_index_find(&tested, hashes[row]) != HASH_ABSENT;
-    }
-    smote_release(job, mark);
-    return shared;
-}
-
-/* The test table's columns may be in another order, so the new category goes after all others. */
-static const Table *with_last_category(const Table *table, size_t column)
-{
-    Table *copy = table_with_role(table, column, ROLE_CATEGORY);
-    for (size_t i = 0; i < table->column_count; i++)
-        copy->columns[i].feature = i == column ? table->categories : table->columns[i].feature;
-    copy->numbers = table->numbers;
-    copy->categories = table->categories + 1;
-    return copy;
-}
-
-void tables_for_models(const Table **train, const Table **test)
-{
-    for (size_t column = 0; column < (*train)->column_count; column++) {
-        const Column *described = &(*train)->columns[column];
-        size_t match = described->role == ROLE_GROUP
-                           ? table_match_column(*test, described->declared->name)
-                           : NO_COLUMN;
-        if (match != NO_COLUMN && share_a_group(*train, column, *test, match)) {
-            *train = with_last_category(*train, column);
-            *test = with_last_category(*test, match);
-        }
-    }
 }

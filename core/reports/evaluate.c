@@ -1,6 +1,6 @@
 /* smote_evaluate, smote_roc and smote_scores: a model learns from one table and scores another. */
 #include "evaluation/deal.h"
-#include "evaluation/grouping.h"
+#include "evaluation/model_table.h"
 #include "evaluation/trial.h"
 #include "read/read.h"
 #include "reports/report.h"

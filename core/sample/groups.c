@@ -1,7 +1,5 @@
 #include "sample/groups.h"
 
-#include "support/hash_index.h"
-
 /* One way to write a value, in a column that may find several ways equal, as under a collation. */
 typedef struct Variant {
     SmoteValue value;
@@ -47,6 +45,12 @@ static void add_variant(Variants *variants, SmoteValue value, uint64_t hash)
     variants->chains[chain] = number + 1;
 }
 
+uint64_t group_hash(const Table *table, size_t column, SmoteValue value)
+{
+    bool is_missing = table_meaning(table, column, value).type == SMOTE_NULL;
+    return is_missing ? 0 : table_hash(table, column, value);
+}
+
 uint64_t *group_hashes(const Sample *sample, size_t column)
 {
     const Table *table = sample->table;
@@ -58,10 +62,8 @@ uint64_t *group_hashes(const Sample *sample, size_t column)
     RowReader *reader = row_reader_new(sample);
     for (size_t row = 0; row < sample->row_count; row++) {
         SmoteValue value = row_read(reader, row)->values[column];
-        SmoteValue meaning = table_meaning(table, column, value);
-        if (meaning.type != SMOTE_NULL)
-            hashes[row] = table_hash(table, column, value);
-        if (loosely && smote_has_bytes(meaning))
+        hashes[row] = group_hash(table, column, value);
+        if (loosely && smote_has_bytes(table_meaning(table, column, value)))
             add_variant(&variants, value, hashes[row]);
     }
     for (size_t row = 0; variants.items && row < sample->row_count; row++) {
@@ -86,4 +88,16 @@ uint32_t *group_numbers(SmoteJob *job, const uint64_t *hashes, size_t count)
     }
     hash_index_clear(job, &groups);
     return numbers;
+}
+
+bool nesting_holds(SmoteJob *job, Nesting *nesting, uint64_t fine, uint64_t coarse)
+{
+    if (!fine)
+        return true;
+    size_t known = nesting->fine.count, group = hash_index_add(job, &nesting->fine, fine);
+    if (group < known)
+        return coarse && nesting->coarse[group] == coarse;
+    SMOTE_RESERVE(job, nesting->coarse, group + 1);
+    nesting->coarse[group] = coarse;
+    return true;
 }

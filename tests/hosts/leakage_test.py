@@ -101,6 +101,10 @@ def an_entity_is_found_under_any_name(db):
     assert_chance(db, "worded", "5 folds, grouped by who")
     split(db, "worded")
     equal(db.value("SELECT count(*) FROM train JOIN test USING (who)"), 0)
+    scores = "SELECT score FROM smote_scores('train', ?, 'label', 'forest', roles => ?)"
+    db.execute("CREATE TABLE turned AS SELECT label, pulse, sex, height, visit, who FROM test")
+    without_who = sorted(db.column(scores, "test", '{"who": "carried"}'))
+    equal(sorted(db.column(scores, "turned", None)), without_who)
     db.load("numbered", f"who bigint, {VISIT}", visits())
     assert_chance(db, "numbered", "5 folds, grouped by who")
     db.load("keyed", f"who bigint, {VISIT}, PRIMARY KEY (who, visit)", visits())

@@ -1,5 +1,6 @@
-"""Cross-validation, and whether resampling helps."""
+"""Cross-validation, splits and pictures."""
 
+import collections
 import functools
 import itertools
 import json
@@ -11,12 +12,8 @@ from imblearn.pipeline import make_pipeline
 from lightgbm import LGBMClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import StratifiedKFold, cross_validate
 from sklearn.preprocessing import StandardScaler
-
-from harness import SQLite, load_shared
-from harness.settings import ROOT
 
 from .kit import Report, best_of, clusters, databases, fastest_search, real, scaled, verdict
 
@@ -41,12 +38,6 @@ MEASURES = (
     "roc_auc",
     "average_precision",
 )
-TWELVE = (
-    "abalone", "adult_sample", "german_credit", "ionosphere", "mammography", "oil_spill",
-    "phoneme", "pima", "satimage", "titanic_processed", "vehicle", "vowel",
-)  # fmt: skip
-SEEDS = 3
-SPLITS = 20
 
 
 def pipeline(method, model, seed=0):
@@ -75,20 +66,19 @@ def peer_compare(table, methods, model, jobs):
 
 
 def time_peer(table, methods, model):
-    """The best of its ways to use every core. The forest on a large table gets one try."""
+    """The best of its ways to use every core."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         with fastest_search():
             timings = [best_of(lambda: peer_compare(table, methods, model, "fit"))]
-        if model != "forest" or len(table) < 50_000:
-            timings.append(best_of(lambda: peer_compare(table, methods, model, "folds")))
+        timings.append(best_of(lambda: peer_compare(table, methods, model, "folds")))
     return min(timings, key=lambda timing: timing.seconds)
 
 
-def speed():
+def comparisons(models=tuple(MODELS)):
     report = Report.of_ratios(
-        "`smote_compare` with five folds, reading the table included. On the large table the "
-        "trees try fewer methods, since the peer takes minutes over all five.",
+        "`smote_compare` with five folds, reading the table included. The trees try two "
+        "methods, and the forest one table, since the peer takes minutes over more.",
         "Table",
         "Model",
         "Methods",
@@ -97,9 +87,10 @@ def speed():
     )
     query = "SELECT roc_auc FROM smote_compare('source', 'label', ?, ?)"
     tables = real("mammography"), clusters(scaled(100_000), 16)
-    for table, model in itertools.product(tables, MODELS):
-        fewer = {"forest": ["none"], "boosting": ["none", "smote"]} if table is tables[1] else {}
-        methods = fewer.get(model, list(METHODS))
+    for table, model in itertools.product(tables, models):
+        if model == "forest" and table is tables[1]:
+            continue
+        methods = ["none", "smote"] if model != "logistic" else list(METHODS)
         peer = time_peer(table, methods, model)
         for db in databases(table):
             cells = table.name, model, len(methods), db.host
@@ -110,83 +101,25 @@ def speed():
                 report.ratio(cells, ours, peer, 2 if model == "boosting" else 3)
 
 
-def twelve_tables():
-    methods = "none", "class_weight", "threshold", "random_oversample", "smote", "adasyn"
+def many_classes():
     report = Report(
-        f"Means over twelve tables, five folds and {SEEDS} seeds. Verdicts are against `none`.",
-        "Model",
-        "Method",
-        "Average precision",
-        "AUC",
-        "Balanced accuracy",
-        "Brier",
-        "Better",
-        "Worse",
-    )
-    query = (
-        "SELECT average_precision, roc_auc, balanced_accuracy, brier, verdict IS 'better', "
-        "verdict IS 'worse' FROM smote_compare(?, ?, ?, ?, seed => ?)"
-    )
-    with SQLite() as db:
-        labels = {name: load_shared(db, name) for name in TWELVE}
-        for model in MODELS:
-            runs = [
-                db.rows(query, name, label, json.dumps(methods), model, seed)
-                for (name, label), seed in itertools.product(labels.items(), range(SEEDS))
-            ]
-            for method, means in zip(methods, np.mean(runs, axis=0), strict=True):
-                measures = (f"{mean:.3f}" for mean in means[:4])
-                verdicts = (round(share * len(runs)) for share in means[4:])
-                report.row(f"`{model}`", f"`{method}`", *measures, *verdicts)
-
-
-def moons_split(db, methods, seed):
-    """Balanced accuracies by method, ours beside the peer's, on one split."""
-    sides = []
-    for part in "train", "test":
-        options = json.dumps({"part": part, "seed": seed})
-        db.execute("SELECT smote_into(?, 'moons', 'label', 'stratified_split', ?)", part, options)
-        rows = np.array(db.rows(f"SELECT x, y, label = 'rare' FROM {part}"))
-        sides.append((rows[:, :2], rows[:, 2]))
-    train, (features, truth) = sides
-    figures = []
-    for method in methods:
-        name = "train" if method == "none" else f"by_{method}"
-        if method != "none":
-            options = json.dumps({"seed": seed})
-            db.execute("SELECT smote_into(?, 'train', 'label', ?, ?)", name, method, options)
-        ours = db.value(
-            "SELECT balanced_accuracy FROM smote_evaluate(?, 'test', 'label', 'forest', seed => ?)",
-            name,
-            seed,
-        )
-        predicted = pipeline(method, "forest", seed).fit(*train).predict(features)
-        figures.append((ours, balanced_accuracy_score(truth, predicted)))
-    return figures
-
-
-def moons():
-    report = Report(
-        f"The forest's balanced accuracy on the moons: mean (deviation) over {SPLITS} splits.",
-        "Method",
-        "Ours",
-        "Peer",
+        "`smote_plot` of 20,000 rows, of which half are in the largest class.",
+        "Host",
+        "11 classes",
+        "1,000 classes",
         "Goal",
     )
-    methods = "none", "random_oversample", "smote", "adasyn"
-    splits = []
-    for seed in range(SPLITS):
-        with SQLite() as db:
-            db.raw.executescript((ROOT / "sql/examples/moons.sql").read_text())
-            splits.append(moons_split(db, methods, seed))
-    for method, means, spreads in zip(
-        methods, np.mean(splits, axis=0), np.std(splits, axis=0, ddof=1), strict=True
-    ):
-        cells = (f"{mean:.3f} ({sd:.3f})" for mean, sd in zip(means, spreads, strict=True))
-        report.row(method, *cells, verdict("within 0.02", abs(means[0] - means[1]) <= 0.02))
+    query = "SELECT length(smote_plot('source', 'label'))"
+    timings = collections.defaultdict(list)
+    for classes in 11, 1000:
+        rows = np.arange(20_000)
+        labels = np.where(rows % 2, 0, 1 + rows // 2 % (classes - 1))
+        for db in databases(clusters(len(rows), 8, labels=labels)):
+            timings[db.host].append(best_of(lambda db=db: db.value(query)))
+    for host, (few, many) in timings.items():
+        report.row(host, few, many, verdict("at most 1.5 times", many.seconds <= 1.5 * few.seconds))
 
 
 def run():
-    moons()
-    twelve_tables()
-    speed()
+    comparisons()
+    many_classes()

@@ -110,6 +110,7 @@ static void close_column(RowReader *reader, const Parents *parents, size_t paren
 {
     const Table *table = parents->table;
     const Column *column = &table->columns[index];
+    const ColumnRules *rules = rules_of(parents->rules, index);
     const SmoteValue *own = parent_numbers(parents, parent, index);
     SmoteValue *numbers = reader->numbers + column->feature;
     bool inherited = true;
@@ -117,9 +118,12 @@ static void close_column(RowReader *reader, const Parents *parents, size_t paren
         inherited &= numbers[i].type == SMOTE_NULL;
         numbers[i] = numbers[i].type == SMOTE_NULL ? own[i] : numbers[i];
     }
+    /* A parent's ordinary number merely stands in for a blend, so a repair may change it. */
+    if (inherited && rules->linked && column->width == 1)
+        inherited = rules->computed ? !is_finite_number(*own) : !number_is_ordinary(rules, *own);
     reader->inherited[index] = inherited;
     reader->row.values[index] = parent_values(parents, parent)[index];
-    if (!inherited && !rules_of(parents->rules, index)->linked)
+    if (!inherited && !rules->linked)
         write_column(reader, table, index, reader->row.values[index], *own);
 }
 

@@ -5,7 +5,7 @@
 #include "rules/range.h"
 #include "rules/special_values.h"
 
-static bool is_ordinary(const ColumnRules *rules, SmoteValue number)
+bool number_is_ordinary(const ColumnRules *rules, SmoteValue number)
 {
     return is_finite_number(number) &&
            !(rules->special && special_values_include(rules->special, smote_as_real(number)));
@@ -14,7 +14,7 @@ static bool is_ordinary(const ColumnRules *rules, SmoteValue number)
 /* Landing on a special value would add to its share. */
 static bool avoids_special_values(const ColumnRules *rules, SmoteValue number)
 {
-    return !rules->special || (is_ordinary(rules, number) &&
+    return !rules->special || (number_is_ordinary(rules, number) &&
                                special_values_allow(rules->special, smote_as_real(number)));
 }
 
@@ -68,7 +68,7 @@ static SmoteValue extrapolate(const Column *column, const ColumnRules *rules, Sm
         number = smote_real(range_reflect(rules->range, smote_as_real(number)));
     number = round_for_type(column, round_like(rules, number, from, other));
     return fits_type(column, number) && column_allows(rules, smote_as_real(number)) &&
-                   is_ordinary(rules, number)
+                   number_is_ordinary(rules, number)
                ? number
                : smote_null();
 }
@@ -76,7 +76,7 @@ static SmoteValue extrapolate(const Column *column, const ColumnRules *rules, Sm
 SmoteValue number_between(const Column *column, const ColumnRules *rules, SmoteValue from,
                           SmoteValue to, double gap)
 {
-    if (!is_ordinary(rules, from) || !is_ordinary(rules, to))
+    if (!number_is_ordinary(rules, from) || !number_is_ordinary(rules, to))
         return smote_null();
     double first = smote_as_real(from), last = smote_as_real(to);
     if (gap < 0)
@@ -94,7 +94,8 @@ SmoteValue number_between(const Column *column, const ColumnRules *rules, SmoteV
 SmoteValue number_moved(const Column *column, const ColumnRules *rules, SmoteValue from,
                         double offset)
 {
-    return is_ordinary(rules, from) ? extrapolate(column, rules, from, from, offset) : smote_null();
+    return number_is_ordinary(rules, from) ? extrapolate(column, rules, from, from, offset)
+                                           : smote_null();
 }
 
 SmoteValue number_nearest(const ColumnRules *rules, SmoteValue number)

@@ -32,6 +32,9 @@ SmoteValue number_between(const Column *column, const ColumnRules *rules, SmoteV
 SmoteValue number_moved(const Column *column, const ColumnRules *rules, SmoteValue from,
                         double offset);
 
+/* Whether a number is a quantity: neither missing nor special. */
+bool number_is_ordinary(const ColumnRules *rules, SmoteValue number);
+
 /* The nearest number that the rules allow. */
 SmoteValue number_nearest(const ColumnRules *rules, SmoteValue number);
 

@@ -30,7 +30,7 @@ static SmoteResult *list_rules(SmoteJob *job, const Options *options)
     ReadOptions read = options->read;
     read.label_may_be_continuous = true;
     const Table *table = table_read(job, options->source, &read);
-    const Rules *rules = rules_learn(sample_new(table));
+    const Rules *rules = rules_worth_listing(table, rules_learn(sample_new(table)));
     SmoteResult *report = report_new(job, FIELDS);
     for (size_t i = 0; i < rules->count; i++) {
         const Rule *rule = rules->list[i];

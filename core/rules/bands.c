@@ -1,7 +1,10 @@
-/* A category that is cut from a number, as an age group is from an age. */
-#include "rules/kinds.h"
+/*
+ * An aspect of one column that is cut from a number, as an age group is from an age, or as postage
+ * is free above some amount.
+ */
+#include "rules/aspect.h"
+#include "rules/special_values.h"
 #include "support/gaussian.h"
-#include "support/hash_index.h"
 
 enum {
     MOST_BANDS = 32
@@ -14,19 +17,11 @@ typedef struct Band {
 
 typedef struct Bands {
     Rule rule;
+    Aspect category;
+    SmoteArena arena;
     Band list[MOST_BANDS];
     size_t count;
 } Bands;
-
-/* Returns false if the row lacks the number or the category. */
-static bool read_pair(const Rule *rule, const Draft *draft, double *number, uint64_t *category)
-{
-    SmoteValue value = draft->values[rule->columns[1]];
-    *number = draft_number(draft, rule->columns[0]);
-    *category = table_hash(draft->table, rule->columns[1], value);
-    return !isnan(*number) &&
-           table_meaning(draft->table, rule->columns[1], value).type != SMOTE_NULL;
-}
 
 static size_t band_of(const Bands *bands, uint64_t category)
 {
@@ -41,9 +36,9 @@ static size_t band_of(const Bands *bands, uint64_t category)
 static bool holds(const Rule *rule, const Draft *draft)
 {
     const Bands *bands = (const Bands *)rule;
-    double number;
+    double number = draft_number(draft, rule->columns[0]);
     uint64_t category;
-    if (!read_pair(rule, draft, &number, &category))
+    if (isnan(number) || !aspect_in_draft(&bands->category, draft, &category))
         return true;
     const Band *own = bands->list + band_of(bands, category), *end = bands->list + bands->count;
     if (own == end || (number >= own->least && number <= own->most))
@@ -57,9 +52,9 @@ static bool holds(const Rule *rule, const Draft *draft)
 static bool confirm(Rule *rule, const Draft *draft)
 {
     Bands *bands = (Bands *)rule;
-    double number;
+    double number = draft_number(draft, rule->columns[0]);
     uint64_t category;
-    if (!read_pair(rule, draft, &number, &category))
+    if (isnan(number) || !aspect_in_real_row(&bands->category, draft, &bands->arena, &category))
         return true;
     Band *own = bands->list + band_of(bands, category);
     if (own == bands->list + MOST_BANDS)
@@ -78,8 +73,10 @@ static bool confirm(Rule *rule, const Draft *draft)
 
 static void describe(const Rule *rule, const Table *table, SmoteText *words)
 {
-    smote_append_format(words, "%s gives %s, in %zu bands", rule_column_name(rule, table, 0),
-                        rule_column_name(rule, table, 1), ((const Bands *)rule)->count);
+    const Bands *bands = (const Bands *)rule;
+    smote_append(words, rule_column_name(rule, table, 0));
+    aspect_describe_as_decided(&bands->category, table, words);
+    smote_append_format(words, ", in %zu bands", bands->count);
 }
 
 static const RuleMethods METHODS = {RULE_DETERMINES, sizeof(Bands), holds, describe,
@@ -107,27 +104,51 @@ static double band_evidence(const Excerpt *excerpt, const ExcerptColumn *quantit
                 least[band] <= most[other])
                 return 0;
     }
+    /* That 0 goes with one category, and all greater numbers with the other, is a dependency. */
+    if (count == 2 && rows[0] && rows[1] && quantity->values[SMOTE_MIN(most[0], most[1])] == 0 &&
+        SMOTE_MIN(most[0], most[1]) == 0)
+        return 0;
     ExcerptColumn shared = {.level_rows = rows, .level_count = count, .present = all};
     return excerpt_arrangements(&shared) - log_factorial(count);
+}
+
+/* `space` is for aspect_in_excerpt(). */
+static void try_aspect(Learner *learner, Aspect aspect, uint32_t *space)
+{
+    const Table *table = learner->table;
+    const Excerpt *excerpt = learner->excerpt;
+    double needed = ENOUGH_EVIDENCE + 2 * portable_log((double)table->column_count);
+    ExcerptColumn category =
+        aspect_in_excerpt(&aspect, excerpt, space, space + excerpt->row_count + 1);
+    if (category.level_count < 2 || category.level_count > MOST_BANDS ||
+        excerpt_arrangements(&category) < needed)
+        return;
+    smote_check(table->job);
+    for (size_t i = 0; i < table->column_count; i++) {
+        const ExcerptColumn *quantity = &excerpt->columns[i];
+        /* With one number to a band, it is a functional dependency. */
+        if (i == aspect.column || !excerpt_is_quantity(excerpt, i) ||
+            quantity->level_count <= category.level_count ||
+            band_evidence(excerpt, quantity, &category) < needed)
+            continue;
+        Bands *bands = learner_add(learner, &METHODS, (size_t[]){i, aspect.column}, 2);
+        bands->category = aspect;
+        bands->rule.strength = aspect.kind == ASPECT_VALUE ? STRENGTH_BANDS : STRENGTH_WHETHER;
+    }
 }
 
 void find_bands(Learner *learner)
 {
     const Table *table = learner->table;
     const Excerpt *excerpt = learner->excerpt;
-    double needed = ENOUGH_EVIDENCE + 2 * portable_log((double)table->column_count);
+    uint32_t *space = SMOTE_NEW(table->job, uint32_t, 2 * (excerpt->row_count + 1));
     for (size_t i = 0; i < table->column_count; i++) {
-        const ExcerptColumn *category = &excerpt->columns[i];
-        if (table->columns[i].role != ROLE_CATEGORY || category->level_count < 2 ||
-            category->level_count > MOST_BANDS || excerpt_arrangements(category) < needed)
-            continue;
-        smote_check(table->job);
-        for (size_t j = 0; j < table->column_count; j++) {
-            const ExcerptColumn *quantity = &excerpt->columns[j];
-            /* With one number to a band, it is a functional dependency. */
-            if (excerpt_is_quantity(excerpt, j) && quantity->level_count > category->level_count &&
-                band_evidence(excerpt, quantity, category) >= needed)
-                learner_add(learner, &METHODS, (size_t[]){j, i}, 2);
-        }
+        const ExcerptColumn *held = &excerpt->columns[i];
+        const SpecialValues *special = held->levels ? learner->columns[i].special : NULL;
+        if (table->columns[i].role == ROLE_CATEGORY || (special && special->only))
+            try_aspect(learner, (Aspect){i, .kind = ASPECT_VALUE}, space);
+        if (special && held->level_count > 2 && held->values[0] == 0 &&
+            special_values_include(special, 0))
+            try_aspect(learner, aspect_of_level(excerpt, i, 0), space);
     }
 }

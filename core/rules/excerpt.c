@@ -352,6 +352,15 @@ bool excerpt_suffices(const Excerpt *excerpt, size_t count)
     return rows >= LARGE_TABLE_ROWS;
 }
 
+double excerpt_mean_size(const Excerpt *excerpt, size_t column)
+{
+    const ExcerptColumn *held = &excerpt->columns[column];
+    double sum = 0;
+    for (size_t level = 0; held->values && level < held->level_count; level++)
+        sum += fabs(held->values[level]) * held->level_rows[level];
+    return sum / (double)held->present * column_unit(&excerpt->table->columns[column]);
+}
+
 /* Stirling's formula. */
 double log_factorial(size_t count)
 {

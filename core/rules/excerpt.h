@@ -6,6 +6,8 @@
 #ifndef SMOTE_EXCERPT_H
 #define SMOTE_EXCERPT_H
 
+#include <float.h>
+
 #include "sample/sample.h"
 
 #define MISSING_LEVEL UINT32_MAX
@@ -61,12 +63,21 @@ bool excerpt_suffices(const Excerpt *excerpt, size_t count);
 /* The logarithm of the number of ways in which a column's values could be dealt among its rows. */
 double excerpt_arrangements(const ExcerptColumn *column);
 
+/* The mean of the absolute values of a numeric column, times its unit. */
+double excerpt_mean_size(const Excerpt *excerpt, size_t column);
+
 double log_factorial(size_t count);
 
 /* The worth of a column's tick: microseconds for times, so that all times can be compared. */
 static inline double column_unit(const Column *column)
 {
     return column->declared->unit > 0 ? column->declared->unit : 1;
+}
+
+/* As a share of a number. A double that has been through text with 15 digits has a tenth of it. */
+static inline double column_float_error(const Column *column)
+{
+    return column->declared->single_precision ? FLT_EPSILON : 1e-13;
 }
 
 #endif

@@ -50,10 +50,12 @@ void learner_sort(Learner *learner, size_t first, double (*key)(const Learner *,
 
 void find_declared(Learner *learner);
 void find_dependencies(Learner *learner);
+void find_conditions(Learner *learner);
 void find_bands(Learner *learner);
 void find_unit_lengths(Learner *learner);
 void find_orders(Learner *learner);
 void find_sums(Learner *learner);
+void find_formulas(Learner *learner, size_t first_sum);
 
 /* Computes the column of a rule of the kind RULE_GENERATED. Returns false if the host cannot. */
 bool generate_column(const Rule *rule, Draft *draft);

@@ -1,6 +1,7 @@
 #include "rules/precision.h"
 
 #include "support/gaussian.h"
+#include "value/calendar.h"
 
 enum {
     UNROUNDED = MOST_DECIMALS + 1,
@@ -57,12 +58,6 @@ static int decimals_at(const Precision *precision, double number, int most_decim
     while (decimals > 0 && fabs(number) > precision->largest[decimals])
         decimals--;
     return decimals;
-}
-
-static int64_t floor_remainder(int64_t dividend, int64_t divisor)
-{
-    int64_t remainder = dividend % divisor;
-    return remainder < 0 ? remainder + divisor : remainder;
 }
 
 int64_t round_to_step(int64_t integer, int64_t origin, int64_t step)

@@ -33,18 +33,20 @@ static bool confirm(Rule *rule, const Draft *draft)
 static void describe(const Rule *rule, const Table *table, SmoteText *words)
 {
     const Range *range = (const Range *)rule;
-    double unit = column_unit(&table->columns[rule->columns[0]]);
-    const char *least = short_number(table->job, range->least * unit);
-    const char *most = short_number(table->job, range->most * unit);
+    bool has_least = isfinite(range->least), has_most = isfinite(range->most);
     smote_append_format(words, "%s is ", rule_column_name(rule, table, 0));
-    if (isfinite(range->least) && isfinite(range->most))
-        smote_append_format(words, "from %s to %s", least, most);
-    else if (range->least == 0 || range->most == 0)
-        smote_append(words, range->least == 0 ? "never negative" : "never positive");
-    else if (isfinite(range->least))
-        smote_append_format(words, "at least %s", least);
-    else
-        smote_append_format(words, "at most %s", most);
+    if (has_least != has_most && (range->least == 0 || range->most == 0)) {
+        smote_append(words, has_least ? "never negative" : "never positive");
+        return;
+    }
+    if (has_least) {
+        smote_append(words, has_most ? "from " : "at least ");
+        append_number(words, table, rule->columns[0], range->example, range->least);
+    }
+    if (has_most) {
+        smote_append(words, has_least ? " to " : "at most ");
+        append_number(words, table, rule->columns[0], range->example, range->most);
+    }
 }
 
 static const RuleMethods METHODS = {RULE_RANGE, sizeof(Range), holds, describe, .confirm = confirm};
@@ -85,5 +87,6 @@ void find_range(Learner *learner, size_t column)
     Range *range = learner_add(learner, &METHODS, &column, 1);
     range->least = least;
     range->most = most;
+    range->example = held->example;
     learner->columns[column].range = range;
 }

@@ -7,6 +7,7 @@
 typedef struct Range {
     Rule rule;
     double least, most; /* an infinity for no bound */
+    SmoteValue example;
 } Range;
 
 void find_range(Learner *learner, size_t column);

@@ -2,6 +2,7 @@
  * Rules are looked for in an excerpt of the rows, which bounds the cost. All the rows then have
  * their say, in one pass that loosens or drops any rule that they contradict.
  */
+#include "rules/equations.h"
 #include "rules/precision.h"
 #include "rules/range.h"
 #include "rules/special_values.h"
@@ -57,6 +58,7 @@ static void index_rule(Rules *rules, const Table *table, const Rule *rule)
         return;
     bool on_row = !is_about_one_number(rule) && !rule->needs_one_parent;
     first->generated |= rule->kind == RULE_GENERATED && on_row && role != ROLE_LABEL;
+    first->computed |= rule->kind == RULE_FORMULA;
     rules->needs_host |= on_row && rule_is_declared(rule);
     if (on_row)
         rules->row_rules[rules->row_rule_count++] = rule;
@@ -97,10 +99,14 @@ static void find_learned(Learner *learner)
         }
     }
     find_dependencies(learner);
+    find_conditions(learner);
     find_bands(learner);
     find_unit_lengths(learner);
     find_orders(learner);
+    size_t first_sum = learner->count;
     find_sums(learner);
+    find_formulas(learner, first_sum);
+    equations_plan_repairs(learner, first_sum);
 }
 
 /* A sampler loses nothing by a rule of one column that a few rows break, and so does not ask. */
@@ -151,7 +157,7 @@ static uint32_t *list_rows(const Sample *sample, const bool *classes, size_t *co
 
 static double kind_order(const Learner *learner, const Rule *rule)
 {
-    return rule->kind;
+    return rule->kind == RULE_FORMULA ? RULE_SUM : rule->kind;
 }
 
 static const Rules *learn(const Sample *sample, const bool *classes, bool one_parent)

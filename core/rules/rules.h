@@ -21,7 +21,8 @@ typedef enum RuleKind {
     RULE_DETERMINES,
     RULE_UNIT_LENGTH,
     RULE_ORDER,
-    RULE_SUM,
+    RULE_SUM, /* sums and formulas are repaired together */
+    RULE_FORMULA,
     RULE_GENERATED,
     RULE_CHECK,
     RULE_KIND_COUNT
@@ -29,14 +30,25 @@ typedef enum RuleKind {
 
 extern const char *const RULE_KIND_NAMES[RULE_KIND_COUNT];
 
+/* How much a rule says about the columns that it links. */
+typedef enum Strength {
+    STRENGTH_CONDITION, /* pregnancies is 0 where sex is M */
+    STRENGTH_WHETHER,   /* smoker says whether cigarettes is 0 */
+    STRENGTH_GIVES,     /* town gives country */
+    STRENGTH_BANDS,     /* age gives age group, in 4 bands */
+    STRENGTH_EQUATION,
+} Strength;
+
 /* Each kind embeds this at the start of its own struct. */
 typedef struct Rule {
     RuleKind kind;
     const struct RuleMethods *methods;
-    /* First comes the determinant, the lesser, the total, or the generated column. */
+    /* First comes the determinant, the lesser, the total, or the computed column. */
     const size_t *columns;
     size_t column_count;
     bool needs_one_parent; /* it is kept by taking all of its columns from one real row */
+    bool looks_up_numbers; /* a repair hands out the value that goes with one real number */
+    Strength strength;
 } Rule;
 
 static inline bool rule_is_declared(const Rule *rule)
@@ -52,6 +64,8 @@ typedef struct ColumnRules {
     bool inherited; /* by a rule that needs one parent */
     bool linked;    /* by a rule that is checked on each whole row */
     bool generated;
+    bool computed;            /* by a formula */
+    bool has_calendar_parts;  /* it is a time whose weekday, say, decides another column */
     bool binds_interpolation; /* a number between two valid ones may be invalid */
 } ColumnRules;
 
@@ -76,6 +90,9 @@ const Rules *rules_learn(const Sample *sample);
 
 /* Those of `rules` that are marked in `kept`. */
 const Rules *rules_subset(const Table *table, const Rules *rules, const bool *kept);
+
+/* Leaves out those that a stronger rule about the same columns makes plain. */
+const Rules *rules_worth_listing(const Table *table, const Rules *rules);
 
 /* Whether `number`, a meaning, is a special value of the column. `rules` may be NULL. */
 bool rules_is_special(const Rules *rules, size_t column, SmoteValue number);

@@ -1,19 +1,17 @@
 #include "rules/sum.h"
 
-#include <float.h>
-
 #include "rules/precision.h"
 #include "support/gaussian.h"
-
-/* A double that has been through text with 15 digits is off by a tenth of this. */
-static const double DOUBLE_ERROR = 1e-13;
+#include "support/sort.h"
 
 /* The weighted columns add up to the constant. The first has a negative weight. */
 typedef struct Sum {
     Rule rule;
     double *weights;
     double constant, time_unit;
-    bool *shared; /* for each column: whether an earlier sum has it, so that it must not change */
+    /* The places of the columns that a repair may compute, the best first. */
+    uint32_t *computable;
+    size_t computable_count;
     /* For each column: whether some row's number is not, bit for bit, what the others give. The
      * column for which none is was computed from the others, and is so again. */
     bool *inexact;
@@ -30,7 +28,6 @@ typedef struct Imbalance {
 static void add_term(Imbalance *imbalance, const Sum *sum, const Table *table, size_t place,
                      double number)
 {
-    bool single = table->columns[sum->rule.columns[place]].declared->single_precision;
     double term = number * sum->weights[place];
     if (isnan(number)) {
         imbalance->has_missing = true;
@@ -38,7 +35,8 @@ static void add_term(Imbalance *imbalance, const Sum *sum, const Table *table, s
         return;
     }
     imbalance->amount += term;
-    imbalance->tolerance += fabs(term) * (single ? FLT_EPSILON : DOUBLE_ERROR);
+    imbalance->tolerance +=
+        fabs(term) * column_float_error(&table->columns[sum->rule.columns[place]]);
 }
 
 static bool is_balanced(Imbalance imbalance)
@@ -87,7 +85,7 @@ static bool confirm(Rule *rule, const Draft *draft)
 static bool compute_term(const Sum *sum, Draft *draft, size_t place)
 {
     size_t column = sum->rule.columns[place];
-    if (draft->inherited[column] || sum->shared[place] || draft->table->columns[column].width == 0)
+    if (draft->inherited[column])
         return false;
     SmoteValue *number = &draft->numbers[draft->table->columns[column].feature], before = *number;
     double solved = solve_for(sum, draft, place);
@@ -102,7 +100,7 @@ static bool compute_term(const Sum *sum, Draft *draft, size_t place)
     return true;
 }
 
-/* The column that was computed goes first, then the total, then any part. */
+/* The column that was computed in the real rows goes first. */
 static void repair(const Rule *rule, Draft *draft)
 {
     const Sum *sum = (const Sum *)rule;
@@ -110,8 +108,9 @@ static void repair(const Rule *rule, Draft *draft)
     if (isnan(imbalance.amount) || (imbalance.has_missing && !sum->missing_is_zero))
         return;
     for (int inexact = false; inexact <= true; inexact++)
-        for (size_t i = 0; i < rule->column_count; i++)
-            if (sum->inexact[i] == inexact && compute_term(sum, draft, i))
+        for (size_t i = 0; i < sum->computable_count; i++)
+            if (sum->inexact[sum->computable[i]] == inexact &&
+                compute_term(sum, draft, sum->computable[i]))
                 return;
 }
 
@@ -209,13 +208,19 @@ static double evidence_per_row(const Learner *learner, size_t column)
     return SMOTE_MAX(evidence, portable_log(choices) - 1);
 }
 
-static double mean_size(const Learner *learner, size_t column)
+/*
+ * A true sum, padded with a coincidence, must not pass on the strength of the true one. So only new
+ * terms count, or without any, the weakest.
+ */
+static double evidence_of_terms(const Learner *learner, const Term *terms, size_t count)
 {
-    const ExcerptColumn *held = &learner->excerpt->columns[column];
-    double sum = 0;
-    for (size_t level = 0; held->values && level < held->level_count; level++)
-        sum += fabs(held->values[level]) * held->level_rows[level];
-    return sum / (double)held->present * column_unit(&learner->table->columns[column]);
+    double strongest_new = 0, weakest = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        double evidence = evidence_per_row(learner, terms[i].column);
+        strongest_new = terms[i].is_new ? SMOTE_MAX(strongest_new, evidence) : strongest_new;
+        weakest = SMOTE_MIN(weakest, evidence);
+    }
+    return SMOTE_MAX(strongest_new, weakest);
 }
 
 /* The total is the term that stands alone on its side, or else the last one that does not. */
@@ -238,7 +243,6 @@ bool sum_try(Learner *learner, const Term *terms, size_t count, double time_unit
     Sum sum = {{.columns = columns, .column_count = count},
                SMOTE_NEW(job, double, count),
                .time_unit = time_unit,
-               .shared = SMOTE_NEW(job, bool, count),
                .inexact = SMOTE_NEW(job, bool, count)};
     for (size_t i = 0; i < count; i++) {
         const Term *term = &terms[i == 0 ? total : i - (i <= total)];
@@ -249,11 +253,8 @@ bool sum_try(Learner *learner, const Term *terms, size_t count, double time_unit
         sum.weights[i] = terms[total].weight < 0 ? term->weight : -term->weight;
     }
     learn_constant(&sum, learner->excerpt);
-    double rows = (double)count_support(&sum, learner->excerpt), evidence = 0;
-    /* Or a true sum, padded with a coincidence, would pass on the strength of the true one. */
-    for (size_t i = 0; rows > 0 && i < count; i++)
-        if (terms[i].is_new)
-            evidence = SMOTE_MAX(evidence, evidence_per_row(learner, terms[i].column));
+    double rows = (double)count_support(&sum, learner->excerpt);
+    double evidence = rows > 0 ? evidence_of_terms(learner, terms, count) : 0;
     double tries = (double)count * portable_log(2.0 * (double)learner->table->column_count);
     /* One row is spent on the constant. */
     if ((rows - 1) * evidence < linear_evidence_needed(learner) + tries ||
@@ -263,25 +264,25 @@ bool sum_try(Learner *learner, const Term *terms, size_t count, double time_unit
     }
     Sum *added = learner_add(learner, &METHODS, columns, count);
     sum.rule = added->rule;
+    sum.rule.strength = STRENGTH_EQUATION;
     *added = sum;
     return true;
 }
 
-/* A subtotal is smaller than the total that it is part of, and must be computed first. */
-static double repair_order(const Learner *learner, const Rule *rule)
+/* The total goes first, then the larger parts, which a given error changes least. */
+void sum_plan_repair(Rule *rule, const Learner *learner, const bool *settled)
 {
-    return mean_size(learner, rule->columns[0]);
-}
-
-void sums_plan_repairs(Learner *learner, size_t first)
-{
-    learner_sort(learner, first, repair_order);
-    bool *taken = SMOTE_NEW(learner->table->job, bool, learner->table->column_count);
-    for (size_t i = first; i < learner->count; i++) {
-        Sum *sum = (Sum *)learner->rules[i];
-        for (size_t j = 0; j < sum->rule.column_count; j++) {
-            sum->shared[j] = taken[sum->rule.columns[j]];
-            taken[sum->rule.columns[j]] = true;
-        }
+    Sum *sum = (Sum *)rule;
+    SmoteJob *job = learner->table->job;
+    uint64_t *keys = SMOTE_NEW(job, uint64_t, rule->column_count);
+    sum->computable = SMOTE_NEW(job, uint32_t, rule->column_count);
+    for (size_t i = 0; i < rule->column_count; i++) {
+        size_t column = rule->columns[i];
+        if (settled[column] || learner->table->columns[column].width == 0)
+            continue;
+        keys[sum->computable_count] =
+            i == 0 ? 0 : sort_key_of(-excerpt_mean_size(learner->excerpt, column));
+        sum->computable[sum->computable_count++] = (uint32_t)i;
     }
+    sort_by_key(job, keys, sum->computable, sum->computable_count);
 }

@@ -17,7 +17,7 @@ typedef struct Term {
  */
 bool sum_try(Learner *learner, const Term *terms, size_t count, double time_unit);
 
-/* Call it when all sums, from the learner's rule `first` on, have been added. */
-void sums_plan_repairs(Learner *learner, size_t first);
+/* Chooses the columns that a repair may compute, from those that are not `settled`. */
+void sum_plan_repair(Rule *rule, const Learner *learner, const bool *settled);
 
 #endif

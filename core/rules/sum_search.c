@@ -6,8 +6,8 @@
  * apart they stand and however few the rows. Gram-Schmidt finds longer ones. As its cost is cubic,
  * it looks at a window of neighbouring columns at a time.
  */
+#include "rules/known_sums.h"
 #include "rules/precision.h"
-#include "rules/sum.h"
 #include "support/random.h"
 #include "support/sort.h"
 #include "support/vector.h"
@@ -29,7 +29,7 @@ typedef struct SumSearch {
     Learner *learner;
     size_t *terms; /* the columns that could be one */
     size_t term_count;
-    bool *in_sum; /* for each column of the table */
+    KnownSums *known;
     double time_unit;
 
     /* The rows and columns that are searched now. Any number that is missing there counts as 0. */
@@ -46,15 +46,12 @@ static double scale_of(const SumSearch *search, size_t index)
     return column_unit(column) / (column->role == ROLE_TIME ? search->time_unit : 1);
 }
 
-/*
- * `signs` has -1, 0 or 1 for each of `places` among the searched columns. A sum must bring in a new
- * column, which keeps out all those that follow from the sums already found.
- */
+/* `signs` has -1, 0 or 1 for each of `places` among the searched columns. */
 static void propose(SumSearch *search, const size_t *places, const int *signs, size_t count)
 {
     Term terms[WIDEST_SINGLE_WINDOW];
     size_t used = 0;
-    bool is_new = false, has_quantity = !search->learner->one_parent;
+    bool has_quantity = !search->learner->one_parent;
     for (size_t i = 0; i < count; i++) {
         size_t column = search->columns[places[i]], place = used;
         if (signs[i] == 0)
@@ -63,15 +60,14 @@ static void propose(SumSearch *search, const size_t *places, const int *signs, s
             terms[place] = terms[place - 1];
         if (place > 0 && terms[place - 1].column == column)
             return;
-        terms[place] = (Term){column, signs[i] * scale_of(search, column), !search->in_sum[column]};
+        terms[place] = (Term){column, signs[i] * scale_of(search, column),
+                              known_sums_lack(search->known, column)};
         used++;
-        is_new |= !search->in_sum[column];
         has_quantity |= search->learner->table->columns[column].width > 0;
     }
-    if (used >= 2 && is_new && has_quantity &&
+    if (used >= 2 && has_quantity && known_sums_leave_open(search->known, terms, used) &&
         sum_try(search->learner, terms, used, search->time_unit))
-        for (size_t i = 0; i < used; i++)
-            search->in_sum[terms[i].column] = true;
+        known_sums_add(search->known, terms, used);
 }
 
 /* A float stands for the decimal that it was rounded from. */
@@ -367,9 +363,9 @@ void find_sums(Learner *learner)
 {
     const Excerpt *excerpt = learner->excerpt;
     SmoteJob *job = learner->table->job;
-    size_t columns = learner->table->column_count, first = learner->count;
+    size_t columns = learner->table->column_count;
     SumSearch search = {learner, .terms = SMOTE_NEW(job, size_t, columns),
-                        .in_sum = SMOTE_NEW(job, bool, columns),
+                        .known = known_sums_new(job, columns),
                         .rows = SMOTE_NEW(job, uint32_t, excerpt->row_count),
                         .columns = SMOTE_NEW(job, size_t, columns)};
     for (size_t i = 0; i < columns; i++)
@@ -390,5 +386,4 @@ void find_sums(Learner *learner)
         search_rows(&search);
         sets++;
     }
-    sums_plan_repairs(learner, first);
 }

@@ -13,6 +13,7 @@ const char *const RULE_KIND_NAMES[RULE_KIND_COUNT] = {
     [RULE_UNIT_LENGTH] = "unit length",
     [RULE_ORDER] = "order",
     [RULE_SUM] = "sum",
+    [RULE_FORMULA] = "formula",
     [RULE_GENERATED] = "generated",
     [RULE_CHECK] = "check",
 };

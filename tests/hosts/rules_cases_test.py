@@ -173,7 +173,7 @@ def card_payments(draw):
 
 def codes_alone(draw):
     codes = draw.sample(range(1000, 10_000), 15)
-    return "diagnosis int", lambda: [draw.choice(codes)], [no_such("diagnosis")]
+    return "tariff int", lambda: [draw.choice(codes)], [no_such("tariff")]
 
 
 def towns(draw):
@@ -333,6 +333,102 @@ def months(draw):
     return "billed date, period int", row, [no_such("billed"), "period % 100 NOT BETWEEN 1 AND 12"]
 
 
+def order_lines(draw):
+    def row():
+        quantity, price = draw.randrange(1, 12), cents(draw, 1, 90)
+        discount = draw.choice([0, 0, 5, 10, 25])
+        net = round(quantity * price * (1 - discount / 100), 2)
+        tax = round(net * 0.0825, 2)
+        postage = 0 if net >= 100 else draw.choice([4.95, 7.95])
+        return [quantity, price, discount, net, tax, postage, round(net + tax + postage, 2)]
+
+    breaches = [
+        "abs(net - quantity * price * (1 - discount / 100)) > 0.00501",
+        "abs(tax - net * 0.0825) > 0.00501",
+        "abs(total - net - tax - postage) > 1e-6",
+        "(postage = 0) <> (net >= 100)",
+    ]
+    return typed("quantity price discount net tax postage total", "float8"), row, breaches
+
+
+def hotel_bills(draw):
+    def row():
+        nights, rate = draw.randrange(1, 9), draw.choice([99, 129, 189, 249])
+        extras = draw.choice([0, cents(draw, 5, 90)])
+        return [nights, rate, extras, round(nights * rate + extras, 2)]
+
+    breaches = ["abs(total - nights * rate - extras) > 1e-6"]
+    return typed("nights rate extras total", "float8"), row, breaches
+
+
+def ratios(draw):
+    def row():
+        height, weight = draw.randrange(150, 200), round(draw.uniform(50, 120), 1)
+        views, clicks = draw.randrange(500, 9000), draw.randrange(200)
+        return [
+            height,
+            weight,
+            round(weight / (height / 100) ** 2, 1),
+            views,
+            clicks,
+            clicks / views,
+        ]
+
+    breaches = [
+        "abs(bmi - 10000 * weight / height / height) > 0.0501",
+        "abs(click_rate - clicks / views) > 1e-12",
+    ]
+    return typed("height weight bmi views clicks click_rate", "float8"), row, breaches
+
+
+def rounded_shares(draw):
+    def row():
+        weights = [draw.random() for _ in range(5)]
+        return [round(100 * weight / sum(weights), 1) for weight in weights]
+
+    return (
+        typed("a b c d e", "float8"),
+        row,
+        ["abs(a + b + c + d + e - 100) > 0.251", not_multiple("e", 0.1)],
+    )
+
+
+def balance_sheets(draw):
+    def row():
+        cash, loans, bills, capital, retained = (draw.randrange(90_000) for _ in range(5))
+        debts, equity = loans + bills, capital + retained
+        assets = debts + equity
+        return [cash, assets - cash, assets, loans, bills, debts, capital, retained, equity]
+
+    breaches = [
+        *("assets <> cash + stock", "debts <> loans + bills", "equity <> capital + retained"),
+        "assets <> debts + equity",
+    ]
+    columns = typed("cash stock assets loans bills debts capital retained equity", "int")
+    return columns, row, breaches
+
+
+def weekdays(draw):
+    def row():
+        day = datetime.date(2024, 1, 1) + datetime.timedelta(draw.randrange(3000))
+        return [str(day), str(day.replace(year=2024, month=1, day=1 + day.weekday())), day.month]
+
+    breaches = [
+        "month <> CAST(substr(CAST(arrive AS text), 6, 2) AS int)",
+        "CAST({days(arrive)} - {days(depart)} AS int) % 7 <> 0",
+    ]
+    return "arrive date, depart date, month int", row, breaches
+
+
+def tickets(draw):
+    def row():
+        ticket = draw.choice(["single", "group", "family"])
+        return [ticket, 1 if ticket == "single" else draw.randrange(9), cents(draw, 1, 90)]
+
+    breaches = ["ticket = 'single' AND seats <> 1", not_multiple("fare", 0.01)]
+    return "ticket text, seats int, fare float8", row, breaches
+
+
 def check_made_up(host, table, minority):
     draw = random.Random(table.__name__)
     columns, row, breaches = table(draw)
@@ -350,10 +446,11 @@ for host in HOSTS:
         *(refunds, signs, card_payments, codes_alone, towns, embeddings, ledger, invoices),
         *(sum_with_missing_total, sum_with_missing_as_zero, shares, count_of_flags, stays),
         *(limits, price_tags, bands, survey_codes, unrounded_profit, unrounded_total),
-        *(children, months),
+        *(children, months, order_lines, hotel_bills, ratios, rounded_shares, balance_sheets),
+        *(weekdays, tickets),
     ):
         add_test(f"{table.__name__} ({host})", check_made_up, host, table, 100)
-    for table in refunds, signs, embeddings, ledger, stays, price_tags:
+    for table in refunds, signs, embeddings, ledger, stays, price_tags, ratios:
         add_test(f"{table.__name__}, in a small class ({host})", check_made_up, host, table, 12)
     add_test(f"ledger, in a class of four ({host})", check_made_up, host, ledger, 4)
 
@@ -368,6 +465,17 @@ def a_heap_keeps_its_share(db):
     real, made = share(db, "t", "refund = 0", "label = 'b'"), share(db, "made", "refund = 0")
     assert abs(made - real) < 0.02, (real, made)
     assert share(db, "made", "refund NOT IN (SELECT refund FROM t)", "refund > 0") > 0.9
+
+
+@on_both
+def a_heap_does_not_freeze_its_column(db):
+    draw = random.Random(1)
+    debts = [draw.choice([0, cents(draw, 1, 900)]) for _ in range(1000)]
+    rows = [(due, "open" if due else "paid", "ab"[i < 100]) for i, due in enumerate(debts)]
+    db.load("t", "due float8, status text, label text", rows)
+    make_new_rows(db, "label")
+    equal(count(db, "made", "(due = 0) <> (status = 'paid')"), 0)
+    assert share(db, "made", "due NOT IN (SELECT due FROM t)", "due > 0") > 0.9
 
 
 main()

@@ -7,7 +7,7 @@ import random
 
 from harness import connect, equal, main, on_both, on_sqlite, test
 
-BETWEEN_COLUMNS = "determines", "sum", "order", "unit length"
+BETWEEN_COLUMNS = "determines", "sum", "formula", "order", "unit length"
 FIRST_DAY = datetime.date(2024, 1, 1)
 
 
@@ -81,6 +81,13 @@ def plant_sum(draw, rows):
     return "sum", [("float8", values) for values in (*parts, totals)]
 
 
+def plant_formula(draw, rows):
+    factor, power = draw.choice([1, 0.2, 100, 1 / 12]), draw.choice([1, -1])
+    first, second = ([round(draw.uniform(5, 90), 1) for _ in range(rows)] for _ in range(2))
+    results = [round(factor * a * b**power, 3) for a, b in zip(first, second, strict=True)]
+    return "formula", [("float8", values) for values in (first, second, results)]
+
+
 def plant_order(draw, rows):
     starts = [draw.randrange(300) for _ in range(rows)]
     ends = [start + draw.randrange(40) for start in starts]
@@ -108,7 +115,7 @@ def planted_table(draw, rows, width, plants):
     return dict(draw.sample(list(columns.items()), len(columns))), planted
 
 
-PLANTS = plant_sum, plant_order, plant_dependency
+PLANTS = plant_sum, plant_order, plant_dependency, plant_formula
 
 
 @on_both
@@ -139,7 +146,8 @@ def one_row_in_many_disproves_a_rule(db):
     columns, planted = planted_table(draw, 30_000, 0, PLANTS)
     load_columns(db, "t", columns)
     assert planted <= rules_between_columns(db)
-    db.execute("UPDATE t SET p0_0 = p0_0 + 1, p1_0 = p1_1, p1_1 = p1_0, p2_1 = 7 WHERE rowid = 777")
+    changes = "p0_0 = p0_0 + 1, p1_0 = p1_1, p1_1 = p1_0, p2_1 = 7, p3_2 = p3_2 * 2"
+    db.execute(f"UPDATE t SET {changes} WHERE rowid = 777")
     equal(planted & rules_between_columns(db), set())
 
 

@@ -9,16 +9,32 @@ FROM (SELECT i AS id, CAST(i * i * 7919 % 90001 AS float8) / 100 AS parts,
       FROM generate_series(1, 200) AS i) AS costs;
 
 -- test: smote_rules puts each rule in words
-SELECT * FROM smote_rules('repairs', 'fraud') WHERE kind NOT IN ('range', 'order');
+SELECT * FROM smote_rules('repairs', 'fraud') WHERE kind <> 'range';
 --> precision | parts | parts has at most 2 decimals | learned
 --> precision | labour | labour is a multiple of 25 | learned
 --> precision | total | total has at most 2 decimals | learned
---> precision | excess | excess is a multiple of 250 | learned
 --> special value | excess | excess is always 250, 500 or 1000 | learned
 --> determines | model, make | model gives make | learned
 --> sum | total, parts, labour | total = parts + labour | learned
 SELECT rule FROM smote_rules('repairs') WHERE columns = 'parts' AND kind = 'range';
 --> parts is never negative
+
+-- test: formulas, conditions and calendar parts have words too
+CREATE TABLE sales AS
+SELECT '2024-' || substr(CAST(101 + id % 12 AS text), 2) || '-' || (10 + id * id % 19) AS sold,
+       id % 12 / 3 AS quarter, kind, quantity, '$' || price AS price, quantity * price AS amount,
+       round(CAST(quantity * price * 0.175 AS numeric), 2) AS tax
+FROM (SELECT i AS id, CASE i % 5 WHEN 0 THEN 'sample' ELSE 'sale' END AS kind,
+             CASE i % 5 WHEN 0 THEN 1 ELSE i * i * i % 101 % 7 + 1 END AS quantity,
+             i * i * 7919 % 9001 % 90 + 1 AS price
+      FROM generate_series(1, 300) AS i) AS lines;
+SELECT kind, rule FROM smote_rules('sales')
+WHERE kind IN ('determines', 'formula', 'order') OR rule LIKE 'price is from%' ORDER BY rule;
+--> formula | amount = quantity * price
+--> range | price is from $1 to $100
+--> determines | quantity is 1 where kind is sample
+--> formula | tax = amount * 0.175
+--> determines | the month of sold gives quarter
 
 -- test: smote_rules takes roles and a filter
 SELECT kind FROM smote_rules('repairs', roles => '{"total": "carried"}') WHERE kind = 'sum';

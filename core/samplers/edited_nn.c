@@ -78,17 +78,18 @@ static void clean_in_two_steps(const Cleaning *cleaning, ClassId class_id, size_
 
 static bool two_steps_pay(const Cleaning *cleaning, ClassId class_id)
 {
-    size_t count = cleaning->everyone.count,
-           others = count - cleaning->sample->class_sizes[class_id];
-    return cleaning->metric.numbers + cleaning->metric.categories >= LEAST_FEATURES_FOR_TWO_STEPS &&
-           count >= LEAST_ROWS_FOR_TWO_STEPS && others <= count / 4;
+    size_t count = cleaning->everyone.count;
+    /* The size comes first, since an empty table has no class to look up. */
+    return count >= LEAST_ROWS_FOR_TWO_STEPS && cleaning->cleaned[class_id] &&
+           count - cleaning->sample->class_sizes[class_id] <= count / 4 &&
+           cleaning->metric.numbers + cleaning->metric.categories >= LEAST_FEATURES_FOR_TWO_STEPS;
 }
 
 void clean_by_vote(Sample *sample, size_t k, int vote, int classes, int scale)
 {
     Cleaning cleaning = cleaning_begin(sample, classes, scale);
     ClassId largest = largest_class(sample->table, sample->class_sizes);
-    bool apart = vote == VOTE_ALL && cleaning.cleaned[largest] && two_steps_pay(&cleaning, largest);
+    bool apart = vote == VOTE_ALL && two_steps_pay(&cleaning, largest);
     if (apart)
         clean_in_two_steps(&cleaning, largest, k);
     Queries queries = queries_new(&cleaning);

@@ -76,9 +76,10 @@ static double membership_auc(const Nearness *nearness)
     return ranking_auc(distance->job, scores, count, distance->real.count);
 }
 
-/* Real rows that the release never saw show what its distances would be if it leaked nothing. */
-static void report_nearness(SmoteResult *report, const Release *release, const Table *holdout,
-                            int scale)
+/* Real rows that the release never saw show what its distances would be if it leaked nothing.
+ * Returns the membership AUC, or NaN without a holdout. */
+static double report_nearness(SmoteResult *report, const Release *release, const Table *holdout,
+                              int scale)
 {
     const Population *population = release->population;
     const Distance *distance = distance_learn(population, scale);
@@ -92,9 +93,10 @@ static void report_nearness(SmoteResult *report, const Release *release, const T
                          distance_nearest(distance, &distance->real, &nearness.holdout),
                          holdout->row_count);
         report_closer(report, &nearness);
-        report_metric(report, "membership_auc", NULL, membership_auc(&nearness));
     }
+    double membership = holdout ? membership_auc(&nearness) : NAN;
     frame_free_features(released);
+    return membership;
 }
 
 static SmoteResult *audit(SmoteJob *job, const Options *options)
@@ -115,13 +117,15 @@ static SmoteResult *audit(SmoteJob *job, const Options *options)
     if (release.released->row_count == 0)
         return report;
 
-    report_nearness(report, &release, holdout, options->release.scale);
+    double membership = report_nearness(report, &release, holdout, options->release.scale);
+    report_drift(report, &release);
+    if (holdout)
+        report_metric(report, "membership_auc", NULL, membership);
     report_identifying(report, &release, copies.rare);
     report_metric(report, "broken_rules", NULL, (double)count_rule_breakers(&release));
     report_metric(report, "detection_auc", NULL,
                   holdout ? detection_auc(&release, holdout, population_encode(population, holdout))
                           : detection_auc(&release, release.original, population->frame));
-    report_drift(report, &release);
     return report;
 }
 

@@ -24,7 +24,10 @@ double ranking_auc(SmoteJob *job, const double *scores, size_t count, size_t pos
     return area;
 }
 
-/* Rows of both tables. A gap is a number below all others, and the label one more category. */
+/*
+ * Rows of both tables. A gap is a number below all others, and the label one more category. Rare
+ * categories are masked, or the values that a release must withhold would always give it away.
+ */
 typedef struct Mixture {
     double *numbers;
     uint32_t *codes;
@@ -46,7 +49,8 @@ static void mix_in(Mixture *mixture, const Release *release, const Frame *frame,
             numbers[j] =
                 isnan(row.numbers[j]) ? spread->least - spread->deviation - 1 : row.numbers[j];
         }
-        memcpy(codes, row.codes, table->categories * sizeof *codes);
+        for (size_t j = 0; j < table->categories; j++)
+            codes[j] = masked_code(&release->population->maskings[j], row.codes[j]);
         codes[table->categories] = labels[point];
     }
 }

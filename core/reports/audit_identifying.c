@@ -75,7 +75,7 @@ static size_t count_rare_values(const Release *release, size_t column)
 /* From the frames, which is far quicker than reading a column's values. */
 static bool shows_rare_code(const Release *release, size_t category)
 {
-    const bool *crowded = release->population->crowded_codes[category];
+    const bool *crowded = release->population->maskings[category].crowded;
     for (size_t row = 0; row < release->frame->count; row++)
         if (!crowded[frame_features(release->frame, row).codes[category]])
             return true;

@@ -36,7 +36,7 @@ size_t count_rule_breakers(const Release *release)
     for (size_t row = 0; row < released->row_count; row++) {
         smote_check_step(job, 16 * row);
         exemplars_draft_row(exemplars, frame_features(release->frame, row), (ClassId)labels[row],
-                            writer);
+                            row, writer);
         make_from_draft(writer, NULL);
         restore_new_text(release, matches, row_read(reader, row)->values, writer->row.values);
         count += rules_count_broken(rules, writer, writer->row.values) > 0;

@@ -74,7 +74,7 @@ static void draw_row(const Variables *variables, const Parentage *parents, Featu
     variables_clear(variables, row);
     for (size_t turn = 0; turn < variables->count; turn++) {
         const Variable *variable = &variables->items[turn];
-        if (!variable_is_open(variable, row, level)) {
+        if (variable->cycle != CYCLE_NONE || !variable_is_open(variable, row, level)) {
             level = variable->kind == QUANTITY ? level : (uint32_t)variable->level_count;
             continue;
         }

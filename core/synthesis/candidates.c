@@ -9,8 +9,10 @@ static void make_row(const Batch *batch, size_t index, RowReader *reader)
     /* The caller's table may have other roles, and so number its features otherwise. */
     RowReader own = *reader;
     own.sample = candidates->population->frame->sample;
-    exemplars_draft_row(candidates->exemplars, candidates_at(candidates, index),
-                        candidates->classes[index], &own);
+    Features features = candidates_at(candidates, index);
+    /* A CHECK can tell NULL from an infinity, so a row must then come out as it was screened. */
+    uint64_t stream = candidates->rules->needs_host ? features_hash(table, features) : index;
+    exemplars_draft_row(candidates->exemplars, features, candidates->classes[index], stream, &own);
     const SmoteValue *values = own.row.values;
     SmoteValue label = table_has_classes(table) ? values[table->label] : smote_null();
     bool kept = make_from_draft(&own, candidates->rules);

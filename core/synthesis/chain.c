@@ -73,9 +73,8 @@ static void set_quantity(const Drawing *drawing, size_t turn)
         Features row = features_at(drawing->table, drawing->batch->first, i);
         double share =
             ((double)rank + random_unit(random_draw(stream, rank))) / (double)drawing->count;
-        row.numbers[quantity->feature] =
-            variable_origin(variables, quantity, row) +
-            quantiles_read(quantiles, share, &drawing->cells[turn][i].score);
+        variable_write(quantity, quantiles_read(quantiles, share, &drawing->cells[turn][i].score),
+                       row);
     }
 }
 

@@ -248,7 +248,7 @@ static void draft_numbers(const Exemplars *exemplars, const double *numbers, siz
 }
 
 void exemplars_draft_row(const Exemplars *exemplars, Features features, ClassId class_id,
-                         RowReader *reader)
+                         uint64_t stream, RowReader *reader)
 {
     const Table *table = exemplars->population->table;
     for (size_t i = 0; i < table->column_count; i++) {
@@ -256,7 +256,7 @@ void exemplars_draft_row(const Exemplars *exemplars, Features features, ClassId 
         const Forms *forms = &exemplars->columns[i];
         uint32_t form = forms->count ? form_of(forms, column, features, class_id) : 0;
         if (column->width == 1 && form == FORM_MISSING && forms->count > FORM_INFINITY)
-            form = draw_missing_form(forms, features_hash(table, features) + i);
+            form = draw_missing_form(forms, random_draw(stream, i));
         uint32_t like = form < forms->count ? forms->parents[form] : NO_PARENT;
         if (like == NO_PARENT)
             reader->row.values[i] = smote_null();

@@ -11,8 +11,8 @@ typedef struct Exemplars Exemplars;
 
 Exemplars *exemplars_find(const Training *training);
 
-/* Readies the reader for make_from_draft(). */
+/* Readies the reader for make_from_draft(). `stream` chooses between NULL and the infinities. */
 void exemplars_draft_row(const Exemplars *exemplars, Features features, ClassId class_id,
-                         RowReader *reader);
+                         uint64_t stream, RowReader *reader);
 
 #endif

@@ -34,9 +34,8 @@ struct Guard {
     const Population *population;
     const Table *table;
     const Frame *avoided;
-    uint32_t *substitutes; /* for each category, the code that takes the place of a rare one */
-    double *weights;       /* for each number, 1 over its deviation */
-    double *loadings;      /* and its part in its axis */
+    double *weights;  /* for each number, 1 over its deviation */
+    double *loadings; /* and its part in its axis */
 
     HashIndex distinct; /* the masked features of every real row */
     uint32_t *examples; /* a row for each of those */
@@ -46,29 +45,10 @@ struct Guard {
     uint32_t *real_codes, *candidate_codes; /* room to mask a row */
 };
 
-/* The commonest, or that of NULL if a crowd has none. */
-static uint32_t substitute_for(const Population *population, size_t category)
-{
-    const Frame *frame = population->frame;
-    const Table *table = population->table;
-    const HashIndex *levels = &frame->levels[category];
-    uint32_t *rows = SMOTE_NEW(table->job, uint32_t, levels->count + 1);
-    for (size_t row = 0; row < frame->count; row++) {
-        uint32_t code = frame->codes[row * table->categories + category];
-        rows[code] += population->crowded_codes[category][code];
-    }
-    size_t commonest = SMOTE_MIN(hash_index_find(levels, value_hash(smote_null())), levels->count);
-    for (size_t code = 0; code < levels->count; code++)
-        commonest = rows[code] > rows[commonest] ? code : commonest;
-    smote_free(table->job, rows);
-    return (uint32_t)commonest;
-}
-
 static Features masked(const Guard *guard, Features row, uint32_t *codes)
 {
     for (size_t i = 0; i < guard->table->categories; i++)
-        codes[i] = guard->population->crowded_codes[i][row.codes[i]] ? row.codes[i]
-                                                                     : guard->substitutes[i];
+        codes[i] = masked_code(&guard->population->maskings[i], row.codes[i]);
     return (Features){row.numbers, codes};
 }
 
@@ -277,13 +257,8 @@ Guard *guard_new(const Population *population, const Frame *avoided)
     *guard = (Guard){.population = population,
                      .table = table,
                      .avoided = avoided,
-                     .substitutes = SMOTE_NEW(job, uint32_t, table->categories),
                      .real_codes = SMOTE_NEW(job, uint32_t, table->categories),
                      .candidate_codes = SMOTE_NEW(job, uint32_t, table->categories)};
-    for (size_t i = 0; i < table->categories; i++) {
-        smote_check(job);
-        guard->substitutes[i] = substitute_for(population, i);
-    }
     uint32_t *numbers = find_distinct_rows(guard);
     find_crowds(guard, numbers);
     smote_free(job, numbers);

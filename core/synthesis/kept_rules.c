@@ -35,8 +35,7 @@ static Rarity measure_rarity(const Population *population, size_t feature)
 static bool uses_real_numbers(const Table *table, const Rule *rule)
 {
     return table->columns[rule->columns[0]].width == 1 &&
-           (rule->kind == RULE_SPECIAL_VALUE ||
-            (rule->kind == RULE_DETERMINES && rule->methods->repair));
+           (rule->kind == RULE_SPECIAL_VALUE || rule->looks_up_numbers);
 }
 
 static bool would_identify(const Table *table, const Rule *rule, const Rarity *rarity)
@@ -54,12 +53,24 @@ static bool would_identify(const Table *table, const Rule *rule, const Rarity *r
     return false;
 }
 
-/* The first leeway under which the rule is not kept. */
-static size_t firmness(const Table *table, const Rule *rule)
+static bool names_withheld_column(const Population *population, const Rule *rule)
 {
-    bool withheld = false;
-    for (size_t i = 0; i < rule->column_count; i++)
-        withheld |= !is_released(&table->columns[rule->columns[i]]);
+    /* A determinant that is NULL breaks nothing, and the rule still serves its other rows. */
+    size_t first_checked = rule->kind == RULE_DETERMINES;
+    for (size_t i = 0; i < rule->column_count; i++) {
+        const Column *column = &population->table->columns[rule->columns[i]];
+        if (!is_released(column) || (column->role == ROLE_CATEGORY && i >= first_checked &&
+                                     population->maskings[column->feature].blanks))
+            return true;
+    }
+    return false;
+}
+
+/* The first leeway under which the rule is not kept. */
+static size_t firmness(const Population *population, const Rule *rule)
+{
+    const Table *table = population->table;
+    bool withheld = names_withheld_column(population, rule);
     if (rule->needs_one_parent)
         return 0; /* it cannot be checked, and its columns must not all come from one person */
     if (rule->kind == RULE_GENERATED)
@@ -81,7 +92,8 @@ const KeptRules *kept_rules_learn(const Population *population)
     bool *marks = SMOTE_NEW(table->job, bool, LEEWAY_COUNT * rules->count);
     for (size_t i = 0; i < rules->count; i++) {
         const Rule *rule = rules->list[i];
-        size_t steps = firmness(table, rule), feature = table->columns[rule->columns[0]].feature;
+        size_t steps = firmness(population, rule),
+               feature = table->columns[rule->columns[0]].feature;
         if (steps > 0 && uses_real_numbers(table, rule)) {
             if (!rarities[feature].is_known)
                 rarities[feature] = measure_rarity(population, feature);

@@ -68,7 +68,7 @@ static void choose_terms(Matching *matching)
     for (size_t i = 0; i < population->table->categories; i++) {
         size_t codes = population->frame->levels[i].count;
         for (uint32_t code = 1; code < codes && codes <= MOST_LEVELS; code++)
-            if (population->crowded_codes[i][code])
+            if (population->maskings[i].crowded[code])
                 add_term(matching, (Term){TERM_CODE, i, code});
     }
 }

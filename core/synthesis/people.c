@@ -1,7 +1,14 @@
 #include "synthesis/people.h"
 
+#include "profile/names.h"
 #include "sample/copies.h"
 #include "sample/groups.h"
+#include "support/random.h"
+#include "synthesis/births.h"
+
+enum {
+    MANY_GROUPS = 20 /* as a column needs for the role group */
+};
 
 static size_t chosen_column(const Table *table, const char *group_by)
 {
@@ -32,17 +39,57 @@ static const uint32_t *ids_of(const Sample *sample, uint64_t *hashes)
     return ids;
 }
 
-People people_find(const Sample *sample, const char *group_by)
+static bool has_many_groups(SmoteJob *job, const Identity *identity, size_t rows)
+{
+    HashIndex seen = {0};
+    for (size_t row = 0; row < rows && seen.count < MANY_GROUPS; row++)
+        hash_index_add(job, &seen, random_draw(0, identity->ids[row]));
+    bool many = seen.count == MANY_GROUPS;
+    hash_index_clear(job, &seen);
+    return many;
+}
+
+/* Whether a date of birth, or names that do not repeat, show that each row has its own subject. */
+static bool describes_individuals(const Table *table)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        Role role = table->columns[i].role;
+        NameClues clues = name_clues(table->columns[i].declared->name);
+        if (role == ROLE_KEY || role == ROLE_CARRIED ? clues.personal_name || clues.person
+                                                     : role == ROLE_TIME && clues.birth)
+            return true;
+    }
+    return false;
+}
+
+/* Beside hundreds of patients, the names of a few doctors do not say whom a row is about. */
+static void drop_few_names(People *people, const Table *table)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < people->identity_count; i++)
+        if (!table->columns[people->identities[i].column].names_people ||
+            has_many_groups(table->job, &people->identities[i], table->row_count))
+            people->identities[count++] = people->identities[i];
+    if (count > 0 || describes_individuals(table))
+        people->identity_count = count;
+}
+
+People people_find(const Sample *sample, const Frame *frame, const char *group_by)
 {
     const Table *table = sample->table;
     size_t chosen = chosen_column(table, group_by);
     People people = {.job = table->job,
                      .identities = SMOTE_NEW(table->job, Identity, table->column_count + 1),
                      .copies = ids_of(sample, copy_hashes(sample))};
-    for (size_t i = 0; i < table->column_count; i++)
-        if (group_by ? i == chosen : table->columns[i].role == ROLE_GROUP)
-            people.identities[people.identity_count++] =
-                (Identity){i, ids_of(sample, group_hashes(sample, i))};
+    for (size_t i = 0; i < table->column_count; i++) {
+        bool is_group = group_by ? i == chosen : table->columns[i].role == ROLE_GROUP;
+        uint64_t *hashes = is_group   ? group_hashes(sample, i)
+                           : group_by ? NULL
+                                      : birth_hashes(frame, i);
+        if (hashes)
+            people.identities[people.identity_count++] = (Identity){i, ids_of(sample, hashes)};
+    }
+    drop_few_names(&people, table);
     if (people.copies)
         people.identities[people.identity_count++] = (Identity){NO_COLUMN, people.copies};
     return people;

@@ -1,13 +1,14 @@
 /*
  * Counting the people behind some rows. What a crowd of five shares points at no one.
  *
- * A person is a group of a group column, and copies of a row are one person. Where there are
- * several such ways to tell people apart, a crowd needs five in each.
+ * A person is a group of a group column, or the rows that a date of birth shows to belong together.
+ * Copies of a row are one person. Where there are several such ways to tell people apart, a crowd
+ * needs five in each.
  */
 #ifndef SMOTE_PEOPLE_H
 #define SMOTE_PEOPLE_H
 
-#include "sample/sample.h"
+#include "features/frame.h"
 #include "support/hash_index.h"
 
 enum {
@@ -30,8 +31,8 @@ typedef struct People {
 /* The table with the role group for the column `group_by`, and for text that names people. */
 const Table *people_hide(const Table *table, const char *group_by);
 
-/* `sample` has all rows of such a table. `group_by` is the option: NULL, a column or empty. */
-People people_find(const Sample *sample, const char *group_by);
+/* Both hold all rows of such a table. `group_by` is the option: NULL, a column or empty. */
+People people_find(const Sample *sample, const Frame *frame, const char *group_by);
 
 /* The fewest rows, from the start of the list, that make a crowd; or 0 if all of them do not. */
 size_t crowd_length(const People *people, const uint32_t *rows, size_t count);

@@ -8,20 +8,32 @@ Sample *sample_ignoring_labels(const Table *table)
         table_with_classes(table, SMOTE_NEW(table->job, ClassId, table->row_count), 1));
 }
 
-static bool **find_crowded_codes(const Population *population)
+static Masking find_masking(const Population *population, size_t category)
 {
     const Table *table = population->table;
     const Frame *frame = population->frame;
-    bool **crowded = SMOTE_NEW(table->job, bool *, table->categories);
+    const HashIndex *levels = &frame->levels[category];
     uint32_t *codes = SMOTE_NEW(table->job, uint32_t, frame->count);
-    for (size_t category = 0; category < table->categories; category++) {
-        for (size_t row = 0; row < frame->count; row++)
-            codes[row] = frame->codes[row * table->categories + category];
-        crowded[category] = crowded_values(&population->people, population->rows, codes,
-                                           frame->count, frame->levels[category].count + 1);
+    uint32_t *rows = SMOTE_NEW(table->job, uint32_t, levels->count + 1);
+    for (size_t row = 0; row < frame->count; row++)
+        rows[codes[row] = frame->codes[row * table->categories + category]]++;
+    Masking masking = {.crowded = crowded_values(&population->people, population->rows, codes,
+                                                 frame->count, levels->count + 1),
+                       .substitute = (uint32_t)levels->count};
+    size_t null = SMOTE_MIN(hash_index_find(levels, value_hash(smote_null())), levels->count);
+    size_t rare_rows = 0;
+    for (uint32_t code = 0; code < levels->count; code++) {
+        if (!masking.crowded[code])
+            rare_rows += rows[code];
+        else if (rows[code] > rows[masking.substitute])
+            masking.substitute = code;
     }
+    masking.blanks = 2 * rare_rows > frame->count - (masking.crowded[null] ? rows[null] : 0);
+    if (masking.blanks)
+        masking.substitute = (uint32_t)(masking.crowded[null] ? null : levels->count);
+    smote_free(table->job, rows);
     smote_free(table->job, codes);
-    return crowded;
+    return masking;
 }
 
 Population *population_load(const Table *table, const char *group_by)
@@ -29,8 +41,8 @@ Population *population_load(const Table *table, const char *group_by)
     SmoteJob *job = table->job;
     Population *population = SMOTE_NEW(job, Population, 1);
     population->table = people_hide(table, group_by);
-    population->people = people_find(sample_new(population->table), group_by);
     population->frame = frame_load(sample_ignoring_labels(population->table), NULL);
+    population->people = people_find(sample_new(population->table), population->frame, group_by);
 
     uint32_t *rows = SMOTE_NEW(job, uint32_t, table->row_count);
     for (size_t row = 0; row < table->row_count; row++)
@@ -39,7 +51,9 @@ Population *population_load(const Table *table, const char *group_by)
     Points points = frame_points(population->frame);
     population->spreads = SMOTE_NEW(job, Spread, population->table->numbers);
     spreads_measure(job, &points, population->table->numbers, population->spreads);
-    population->crowded_codes = find_crowded_codes(population);
+    population->maskings = SMOTE_NEW(job, Masking, population->table->categories);
+    for (size_t i = 0; i < population->table->categories; i++)
+        population->maskings[i] = find_masking(population, i);
     return population;
 }
 

@@ -8,14 +8,26 @@
 
 #define NO_FEATURE SIZE_MAX
 
+/* How a release shows the values of one category. */
+typedef struct Masking {
+    bool *crowded;       /* by code, with a place for a code that no row has */
+    uint32_t substitute; /* for the others: the commonest code, or that of NULL if `blanks` */
+    bool blanks;         /* most rows have rare values, which no common one can stand for */
+} Masking;
+
+static inline uint32_t masked_code(const Masking *masking, uint32_t code)
+{
+    return masking->crowded[code] ? code : masking->substitute;
+}
+
 typedef struct Population {
     const Table *table; /* as people_hide() leaves it */
     /* Every row, labelled or not, so that point i is row i. Missing numbers stay NaN. */
     Frame *frame;
     const uint32_t *rows; /* 0, 1, 2 and so on, for walks that need no other order */
     People people;
-    Spread *spreads;      /* one for each number */
-    bool **crowded_codes; /* by category and code, with a place for a code that no row has */
+    Spread *spreads;   /* one for each number */
+    Masking *maskings; /* one for each category */
 } Population;
 
 Population *population_load(const Table *table, const char *group_by);

@@ -3,6 +3,12 @@
 #include "support/gaussian.h"
 #include "support/sort.h"
 
+enum {
+    /* An extreme is cut to this many times the width of the next few crowds' values. */
+    FENCE_WIDTHS = 4,
+    FENCE_CROWDS = 4,
+};
+
 /* Training rows that have the quantity, in rising order of it. */
 typedef struct SortedRows {
     double *values;
@@ -25,8 +31,7 @@ static SortedRows sorted_part(const SortedRows *sorted, size_t first, size_t cou
 
 static double value_at(const Variables *variables, const Variable *quantity, size_t position)
 {
-    Features row = training_features(&variables->training, position);
-    return row.numbers[quantity->feature] - variable_origin(variables, quantity, row);
+    return variable_read(quantity, training_features(&variables->training, position));
 }
 
 static SortedRows sort_rows(SmoteJob *job, const Variables *variables, const Variable *quantity)
@@ -65,19 +70,53 @@ static void score_rows(const People *people, const SortedRows *sorted, float *sc
     }
 }
 
+/* How far out a value may lie, at the upper or the lower end. The rows are a crowd. */
+static double fence(const People *people, const SortedRows *sorted, bool upper)
+{
+    size_t count = sorted->count;
+    uint32_t *inward = SMOTE_NEW(people->job, uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        inward[i] = sorted->rows[upper ? count - 1 - i : i];
+    size_t outer = crowd_length(people, inward, count) - 1;
+    size_t inner = SMOTE_MIN(FENCE_CROWDS * (outer + 1), count / 2);
+    if (inner < 2 * outer)
+        return upper ? INFINITY : -INFINITY;
+    double edge = sorted->values[upper ? count - 1 - outer : outer];
+    return edge + FENCE_WIDTHS * (edge - sorted->values[upper ? count - 1 - inner : inner]);
+}
+
+/* One vast salary would show through any average of five, and make four more that never were. */
+static void cut_extremes(const People *people, const SortedRows *sorted)
+{
+    double least = fence(people, sorted, false), most = fence(people, sorted, true);
+    for (size_t i = 0; i < sorted->count; i++)
+        sorted->values[i] = fmax(least, fmin(sorted->values[i], most));
+}
+
 /* A point of the blurred curve: the mean of some consecutive values, at their middle. */
 typedef struct Knot {
     double place, value;
     double tail; /* how far the values lie above their mean, on average; and so below it */
 } Knot;
 
+/* In a window that is longer than a crowd some people repeat. Equal values then count once, or the
+ * mean would be that of whoever has most rows. */
+static bool is_repeat(const double *window, size_t count, size_t i)
+{
+    return count > CROWD && i > 0 && window[i] == window[i - 1];
+}
+
 static Knot knot_of(const double *values, size_t first, size_t count)
 {
+    const double *window = values + first;
     Knot knot = {.place = (double)first + (double)count / 2};
+    double counted = 0;
     for (size_t i = 0; i < count; i++)
-        knot.value += (values[first + i] - knot.value) / (double)(i + 1);
+        if (!is_repeat(window, count, i))
+            knot.value += (window[i] - knot.value) / ++counted;
     for (size_t i = 0; i < count; i++)
-        knot.tail += fmax(values[first + i] - knot.value, 0) / (double)count;
+        if (!is_repeat(window, count, i))
+            knot.tail += fmax(window[i] - knot.value, 0) / counted;
     return knot;
 }
 
@@ -155,6 +194,7 @@ Quantiles *quantiles_learn(const Variables *variables, const Variable *quantity,
     SmoteMark mark = smote_mark(table->job);
     SortedRows all = sort_rows(table->job, variables, quantity);
     score_rows(people, &all, scores);
+    cut_extremes(people, &all);
     size_t *counts = SMOTE_NEW(table->job, size_t, table->class_count);
     SortedRows parted = part_by_class(training, &all, counts);
     for (size_t i = 0; i < table->class_count; i++) {

@@ -121,7 +121,8 @@ static bool gained_rare_category(const Inspection *inspection, size_t index)
     const uint32_t *drawn = candidates_at(inspection->candidates, index).codes;
     for (size_t i = 0; i < inspection->table->categories; i++) {
         size_t unknown = population->frame->levels[i].count;
-        if (!population->crowded_codes[i][codes[i]] && codes[i] != unknown && drawn[i] != unknown)
+        if (!population->maskings[i].crowded[codes[i]] && codes[i] != unknown &&
+            drawn[i] != unknown)
             return true;
     }
     return false;

@@ -64,7 +64,7 @@ static size_t rows_wanted(const Population *population)
     for (size_t category = 0; category < table->categories; category++) {
         size_t levels = 0;
         for (size_t code = 0; code < population->frame->levels[category].count; code++)
-            levels += population->crowded_codes[category][code];
+            levels += population->maskings[category].crowded[code];
         rows = SMOTE_MAX(rows, levels * ROWS_PER_LEVEL);
     }
     return SMOTE_MIN(rows, MOST_ROWS);

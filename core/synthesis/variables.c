@@ -2,7 +2,6 @@
 
 #include "support/random.h"
 #include "support/sort.h"
-#include "synthesis/anchors.h"
 #include "synthesis/bands.h"
 #include "synthesis/one_hot.h"
 
@@ -10,6 +9,10 @@
 enum {
     SETTLED_EARLIER = MOST_BANDS,
     MISSING
+};
+
+enum {
+    SEARCH_ROWS = 500 /* in which anchors and cycles are looked for */
 };
 
 typedef struct Learner {
@@ -65,6 +68,13 @@ static size_t find_levels(const Learner *learner, Variable *choice)
     return values;
 }
 
+/* Rare values that become NULL are together one level. Other rare ones are never drawn. */
+static uint32_t drawn_code(const Population *population, size_t category, const uint32_t *codes)
+{
+    const Masking *masking = &population->maskings[category];
+    return masking->blanks ? masked_code(masking, codes[category]) : codes[category];
+}
+
 /* The column `leader`, with the others of its one-hot group. */
 static void add_categories(Learner *learner, const size_t *leaders, size_t leader)
 {
@@ -83,7 +93,8 @@ static void add_categories(Learner *learner, const size_t *leaders, size_t leade
         const uint32_t *codes = training_features(training, i).codes;
         learner->hashes[i] = 0;
         for (size_t member = 0; member < width; member++)
-            learner->hashes[i] = random_draw(learner->hashes[i], codes[categories[member]]);
+            learner->hashes[i] = random_draw(
+                learner->hashes[i], drawn_code(training->population, categories[member], codes));
     }
     Variable choice = {.kind = CHOICE_OF_CATEGORIES, .categories = categories, .width = width};
     choice.distinct = find_levels(learner, &choice);
@@ -115,7 +126,6 @@ static void add_quantity(Learner *learner, const Variable *choice, uint32_t band
                                             : SMOTE_NEW(learner->job, uint32_t, training->count),
                          .level_count = 1,
                          .band = is_alone ? ONLY_BAND : band,
-                         .anchor = NO_FEATURE,
                          .distinct = choice->distinct};
     for (size_t i = 0, count = 0; i < training->count; i++) {
         smote_check_step(learner->job, i);
@@ -163,6 +173,61 @@ static void put_in_turn(SmoteJob *job, Variables *variables)
     variables->items = items;
 }
 
+static size_t rows_to_search(const Training *training, const Variable *quantity, Features *rows)
+{
+    size_t present = 0, count = 0;
+    for (size_t i = 0; i < training->count; i++)
+        present += variable_has(quantity, i);
+    for (size_t i = 0, seen = 0; i < training->count; i++)
+        if (variable_has(quantity, i) && seen++ % (present / SEARCH_ROWS + 1) == 0)
+            rows[count++] = training_features(training, i);
+    return count;
+}
+
+static void add_with_phases(Learner *learner, Variable quantity, const AnchorSearch *search)
+{
+    add(learner, &quantity);
+    bool weekly = cycle_shows(CYCLE_WEEK, search, &quantity.anchor);
+    quantity.cycle = CYCLE_WEEK;
+    if (weekly)
+        add(learner, &quantity);
+    /* A date needs it too, or rounding might carry it into the next day of the week. */
+    quantity.cycle = CYCLE_DAY;
+    if (weekly || cycle_shows(CYCLE_DAY, search, &quantity.anchor))
+        add(learner, &quantity);
+}
+
+/* Lists the variables again, giving single numbers their anchors and times their phases. */
+static void refine_quantities(Learner *learner)
+{
+    const Table *table = learner->training->population->table;
+    const Column **columns = SMOTE_NEW(table->job, const Column *, table->numbers);
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].width == 1)
+            columns[table->columns[i].feature] = &table->columns[i];
+    const Column **earlier = SMOTE_NEW(table->job, const Column *, table->numbers);
+    Features rows[SEARCH_ROWS];
+    AnchorSearch search = {learner->training->population, rows, .earlier = earlier};
+
+    Variables plain = *learner->variables;
+    *learner->variables = (Variables){.training = plain.training};
+    for (Variable *variable = plain.items; variable < plain.items + plain.count; variable++) {
+        smote_check(table->job);
+        const Column *column =
+            variable->kind >= CHOICE_OF_SPECIAL_VALUE ? columns[variable->feature] : NULL;
+        if (search.column && search.column != column)
+            earlier[search.earlier_count++] = search.column;
+        search.column = column;
+        if (column && variable->kind == QUANTITY) {
+            search.row_count = rows_to_search(learner->training, variable, rows);
+            variable->anchor = anchor_find(&search);
+            add_with_phases(learner, *variable, &search);
+        } else {
+            add(learner, variable);
+        }
+    }
+}
+
 Variables *variables_learn(const Training *training)
 {
     const Table *table = training->population->table;
@@ -184,7 +249,7 @@ Variables *variables_learn(const Training *training)
     }
     smote_free(job, learner.hashes);
     put_in_turn(job, variables);
-    anchors_find(variables);
+    refine_quantities(&learner);
     return variables;
 }
 
@@ -215,7 +280,8 @@ void variable_choose(const Variables *variables, const Variable *choice, uint32_
     Features example = training_features(&variables->training, choice->examples[level]);
     if (choice->kind == CHOICE_OF_CATEGORIES) {
         for (size_t i = 0; i < choice->width; i++)
-            row.codes[choice->categories[i]] = example.codes[choice->categories[i]];
+            row.codes[choice->categories[i]] =
+                drawn_code(variables->training.population, choice->categories[i], example.codes);
     } else if (choice->kind == CHOICE_OF_GAPS) {
         for (size_t i = choice->feature; i < choice->feature + choice->width; i++)
             row.numbers[i] = isnan(example.numbers[i]) ? NAN : UNSETTLED;
@@ -224,10 +290,16 @@ void variable_choose(const Variables *variables, const Variable *choice, uint32_
     }
 }
 
-double variable_origin(const Variables *variables, const Variable *quantity, Features row)
+double variable_read(const Variable *quantity, Features row)
 {
-    if (quantity->anchor == NO_FEATURE)
-        return 0;
-    double anchor = row.numbers[quantity->anchor];
-    return isnan(anchor) ? variables->training.population->spreads[quantity->anchor].mean : anchor;
+    double number = row.numbers[quantity->feature];
+    return quantity->cycle ? cycle_phase(quantity->cycle, number)
+                           : anchor_remove(&quantity->anchor, row, number);
+}
+
+void variable_write(const Variable *quantity, double drawn, Features row)
+{
+    double *number = &row.numbers[quantity->feature];
+    *number = quantity->cycle ? cycle_move(quantity->cycle, *number, drawn)
+                              : anchor_restore(&quantity->anchor, row, drawn);
 }

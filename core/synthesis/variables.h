@@ -8,7 +8,7 @@
 #ifndef SMOTE_VARIABLES_H
 #define SMOTE_VARIABLES_H
 
-#include "synthesis/training.h"
+#include "synthesis/cycles.h"
 
 /* In a row that is being drawn, a number that is yet to be settled. Real ones are finite or NaN. */
 #define UNSETTLED INFINITY
@@ -39,9 +39,8 @@ typedef struct Variable {
 
     uint32_t band; /* a quantity's level in that choice */
     double mean;
-    /* An earlier number that a quantity stays close to, as a departure does to an arrival. What is
-     * drawn is then the difference. Or NO_FEATURE. */
-    size_t anchor;
+    Anchor anchor;   /* what is drawn is the quantity's offset from this */
+    Cycle cycle;     /* or, directly after a time, its phase in this */
     size_t distinct; /* the values that decide its turn */
 } Variable;
 
@@ -66,14 +65,18 @@ static inline bool variable_is_open(const Variable *variable, Features row, uint
 {
     if (variable->kind == QUANTITY && variable->band != ONLY_BAND)
         return variable->band == latest_level;
-    return variable->kind == CHOICE_OF_CATEGORIES || row.numbers[variable->feature] == UNSETTLED;
+    return variable->kind == CHOICE_OF_CATEGORIES || variable->cycle != CYCLE_NONE ||
+           row.numbers[variable->feature] == UNSETTLED;
 }
 
 /* Gives the row a level of a choice. If the choice has no levels, its values are missing. */
 void variable_choose(const Variables *variables, const Variable *choice, uint32_t level,
                      Features row);
 
-/* The number that a quantity is measured from in this row: its anchor, or 0. */
-double variable_origin(const Variables *variables, const Variable *quantity, Features row);
+/* What is drawn for a quantity, as a real row has it. */
+double variable_read(const Variable *quantity, Features row);
+
+/* Gives the row what was drawn for a quantity. */
+void variable_write(const Variable *quantity, double drawn, Features row);
 
 #endif

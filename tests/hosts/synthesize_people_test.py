@@ -75,7 +75,7 @@ def no_customers_profile_is_released(db):
 def group_by_says_who_is_who(db):
     load_customers(db, "household", customers=100, rows_each=10)
     db.execute("UPDATE t SET household = household * household")
-    release(db, roles='{\\"household\\": \\"integer\\"}')
+    release(db, roles='{\\"household\\": \\"integer\\"}', group_by="")
     assert rare_pairs_released(db, ["lat", "lon"], "household"), "ten rows are ten people"
     assert identifying(db, "household") > 100
     release(db, group_by="household")
@@ -86,6 +86,53 @@ def group_by_says_who_is_who(db):
         release(db, group_by="y")
     with raises("nobody"):
         release(db, group_by="nobody")
+
+
+@on_both
+def dates_of_birth_tell_people_apart_where_nothing_else_does(db):
+    load_customers(db, customers=100, rows_each=10)
+    db.execute("ALTER TABLE t ADD COLUMN alias text")
+    db.execute("UPDATE t SET alias = 'alias ' || customer_id")
+    db.execute("ALTER TABLE t DROP COLUMN customer_id")
+    release(db)
+    equal(rare_pairs_released(db, ["born", "salary", "lat", "lon"], "alias"), set())
+    equal((db.value("SELECT count(alias) FROM released"), identifying(db)), (0, 0))
+    db.execute("INSERT INTO released (born, lat, y) SELECT born, lat, y FROM t LIMIT 1")
+    equal(identifying(db), 1)
+
+
+@on_both
+def a_few_doctors_are_withheld_but_are_not_the_patients(db):
+    draw = random.Random(1)
+    rows = [
+        (f"Patient {i} Doe", NAMES[i % 4], "aabc"[i % 4], draw.random(), i // 4 % 2)
+        for i in range(200)
+    ]
+    db.load("t", "name text, doctor_name text, ward text, x float8, y integer", rows)
+    release(db)
+    equal(db.rows("SELECT count(doctor_name), count(DISTINCT ward) FROM released"), [(0, 3)])
+
+
+@on_both
+def one_vast_salary_does_not_show_through_the_averages(db):
+    draw = random.Random(1)
+    rows = [(draw.gauss(50e3, 5e3) if i else 4.2e6, draw.random(), i % 2) for i in range(100)]
+    db.load("t", "salary float8, x float8, y integer", rows)
+    release(db, size=10)
+    assert db.value("SELECT max(salary) FROM released") < 100e3
+
+
+@on_both
+def a_common_text_does_not_stand_for_a_majority_of_rare_ones(db):
+    draw = random.Random(1)
+    causes = ["fall" if i < 20 else f"cause {i // 3}" if i < 200 else None for i in range(600)]
+    rows = [(cause, int(bool(cause)), draw.random(), i % 2) for i, cause in enumerate(causes)]
+    db.load("t", "cause text, injured integer, x float8, y integer", rows)
+    release(db)
+    equal(set(db.column("SELECT cause FROM released")), {"fall", None})
+    falls, injured = db.rows("SELECT count(cause), sum(injured) FROM released")[0]
+    assert falls < 40 and 170 < injured < 230, (falls, injured)
+    assert audit(db, "detection_auc")[None] < 0.6, "withheld text is not held against a release"
 
 
 @on_both

@@ -107,6 +107,42 @@ def short_stays_stay_short(db):
 
 
 @on_both
+def opening_hours_and_working_days_are_kept(db):
+    draw = random.Random(1)
+    rows = []
+    for i in range(800):
+        days, hours = 7 * draw.randrange(150) + draw.randrange(5), draw.uniform(9, 13) + i % 2 * 4
+        seen = datetime.datetime(2021, 1, 4) + datetime.timedelta(days, int(hours * 3600))
+        rows.append((str(seen), draw.random(), i % 2))
+    db.load("t", "seen timestamp, x float8, y integer", rows)
+    release(db)
+    made = db.rows("SELECT CAST(seen AS text), y FROM released")
+    made = [(datetime.datetime.fromisoformat(seen), y) for seen, y in made]
+    equal({seen.weekday() for seen, _ in made}, {0, 1, 2, 3, 4})
+    assert statistics.fmean(9 <= seen.hour - 4 * y < 13 for seen, y in made) > 0.98
+
+
+@on_both
+def numbers_that_others_nearly_settle_stay_consistent(db):
+    draw = random.Random(1)
+    rows = []
+    for i in range(800):
+        seen = datetime.date(2021, 1, 1) + datetime.timedelta(draw.randrange(2000))
+        days = draw.randrange(7000, 30000)
+        height, weight = round(draw.gauss(1.7, 0.1), 2), round(draw.gauss(80, 12), 1)
+        dates = str(seen - datetime.timedelta(days)), str(seen)
+        rows.append((*dates, int(days / 365.25), height, weight, weight / height**2, i % 2))
+    columns = "born date, seen date, age integer, height float8, weight float8, bmi float8"
+    db.load("t", f"{columns}, y integer", rows)
+    release(db)
+    assert share(db, "released", "abs(bmi - weight / height / height) < 0.2") > 0.98
+    made = db.rows("SELECT CAST(born AS text), CAST(seen AS text), age FROM released")
+    day = datetime.date.fromisoformat
+    right = [int((day(seen) - day(born)).days / 365.25) == age for born, seen, age in made]
+    assert statistics.fmean(right) > 0.95, statistics.fmean(right)
+
+
+@on_both
 def rows_can_be_inserted_where_a_check_and_a_generated_column_stand(db):
     draw = random.Random(1)
     columns = """a numeric(8, 2), b numeric(8, 2), total numeric(8, 2), y integer,

@@ -42,12 +42,6 @@ FROM smote_audit('released', 'original', 'label', 'holdout') WHERE metric NOT LI
 --> holdout_distance_p95 | NULL | 1.8028
 --> closer_to_original | NULL | 0.75
 --> closer_by_chance | NULL | 0.8
---> membership_auc | NULL | 0.125
---> identifying_values | NULL | 7
---> identifying_in_column | kind | 3
---> identifying_in_column | label | 3
---> broken_rules | NULL | 0
---> detection_auc | NULL | NULL
 --> distribution_drift | x | 0.5
 --> mean_drift | x | 1
 --> deviation_ratio | x | 1.0607
@@ -58,6 +52,12 @@ FROM smote_audit('released', 'original', 'label', 'holdout') WHERE metric NOT LI
 --> missing_drift | y | 0.25
 --> distribution_drift | kind | 0.25
 --> distribution_drift | label | 0.5
+--> membership_auc | NULL | 0.125
+--> identifying_values | NULL | 7
+--> identifying_in_column | kind | 3
+--> identifying_in_column | label | 3
+--> broken_rules | NULL | 0
+--> detection_auc | NULL | NULL
 
 -- test: without a holdout there are no figures about one
 SELECT count(*) FROM smote_audit('released', 'original', 'label')

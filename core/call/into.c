@@ -82,7 +82,8 @@ static SmoteResult *into(SmoteJob *job, const Options *options)
     SmoteTarget target = {.name = options->target,
                           .source_name = options->source,
                           .if_exists = read_if_exists(job, own.if_exists),
-                          .new_rows_only = sampler_options(call.options)->emit == EMIT_SYNTHETIC};
+                          .new_rows_only = call.sampler->keeps_no_real_row ||
+                                           sampler_options(call.options)->emit == EMIT_SYNTHETIC};
     smote_host(job)->writer->check(job, &target);
 
     /* Made first, since nothing may fail once the target is complete. */

@@ -50,6 +50,7 @@ typedef struct SmoteFunction {
     void (*resample)(struct Sample *sample, const Options *options);
     SmoteResult *(*run)(SmoteJob *job, const Options *options);
     bool oversamples; /* adds rows made from those that it keeps */
+    bool keeps_no_real_row;
     bool needs_only_grown_classes;
     bool label_may_be_continuous, label_is_continuous; /* as in ReadOptions */
 } SmoteFunction;

@@ -75,6 +75,9 @@ static void describe_numbers(Column *column, const Evidence *evidence)
         column->declared = without_numeric_limits(evidence->table->job, column->declared);
     const SmoteColumn *declared = column->declared;
     SmoteKind kind = declared->kind;
+    const NumeralFacts *numerals = &evidence->survey->numerals;
+    if (!exists(numerals->without_unit) && holds_any_text(evidence))
+        column->unit_pattern = numerals->unit_pattern;
     column->width = declared->packed ? evidence->survey->array_length : 1;
     column->whole = column->role != ROLE_NUMBER || kind == SMOTE_KIND_MONEY ||
                     kind == SMOTE_KIND_BOOLEAN ||

@@ -161,7 +161,7 @@ static Decision from_times(const Evidence *column)
     if (column->times == column->values ||
         (column->times > 0 && the_rest_are_strays(column, column->times)))
         return decide(ROLE_TIME, "text that spells dates or times", ASK_COUNTS);
-    if (!holds_date_numbers(column) || (name->id >= NAME_NUMBERING && !name->time))
+    if (!holds_date_numbers(column) || (name->id >= NAME_ENTITY && !name->time))
         return pass(ASK_NOTHING);
     return column->facts.has_date ? decide(ROLE_TIME, "dates written like 20240229", ASK_COUNTS)
                                   : pass(ASK_COUNTS);

@@ -116,8 +116,9 @@ static inline void record_whole(NumberFacts *facts, SmoteValue number, size_t ti
     facts->checksum += scramble(whole) * times;
     facts->no_dates += number_is_no_date(whole) ? times : 0;
     if (!facts->has_other_than_dates && !number_is_no_date(whole)) {
-        Date date;
-        *(date_from_number(whole, &date) ? &facts->has_date : &facts->has_other_than_dates) = true;
+        int64_t instant;
+        *(instant_from_digits(whole, &instant) ? &facts->has_date : &facts->has_other_than_dates) =
+            true;
     }
 }
 
@@ -232,6 +233,11 @@ static void record_unit(SmoteJob *job, Survey *survey, const Numeral *numeral, S
         facts->has_point_currency |= numeral->before.size && is_listed(unit, "$|£|¥|₹|us$|");
     }
     keep_example(job, survey, &examples[hash != *first], text);
+    uint64_t rank = value_hash(text);
+    if (facts->unit_pattern.type == SMOTE_NULL || rank < facts->unit_pattern_rank) {
+        facts->unit_pattern = value_keep(job, &survey->arena, text);
+        facts->unit_pattern_rank = rank;
+    }
 }
 
 static bool is_zero(const Numeral *numeral)
@@ -246,6 +252,11 @@ static void examine_numeral(SmoteJob *job, Survey *survey, const Numeral *numera
                             size_t times)
 {
     NumeralFacts *facts = &survey->numerals;
+    /* Spreadsheets write zero so, whatever the decimals and unit of the other numbers. */
+    if (text.size == 1 && text.bytes[0] == '0') {
+        record_value(job, &survey->numbers, numeral, DECIMAL_POINT, times);
+        return;
+    }
     bool is_first = facts->signs == 0;
     facts->signs |= 1U << numeral->sign;
     if (numeral->unit_kind != UNIT_NONE)

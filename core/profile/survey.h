@@ -41,6 +41,8 @@ typedef struct NumeralFacts {
     /* Examples of up to two different units, known ones and mere words apart. */
     SmoteValue with_unit[2], with_word[2], without_unit;
     uint64_t unit_hash, word_hash;
+    SmoteValue unit_pattern; /* the one with the lowest hash, which no order of rows changes */
+    uint64_t unit_pattern_rank;
     bool has_measure, has_point_currency;
 } NumeralFacts;
 

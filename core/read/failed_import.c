@@ -31,14 +31,12 @@ static Doubt doubt_separator(const Table *table)
         const char *name, *written;
     } SEPARATORS[] = {
         {';', "semicolons", ";"}, {'\t', "tabs", "\\t"}, {'|', "bars", "|"}, {',', "commas", ","}};
-    if (table->column_count > 1)
-        return (Doubt){0};
     const char *name = column_name(table, 0);
     if (strncmp(name, "sep=", strlen("sep=")) == 0)
         return (Doubt){
             "the file's first line, which tells Excel the separator, was imported as the header",
             "Import it again with that separator, and skip the line."};
-    for (size_t i = 0; i < SMOTE_COUNT_OF(SEPARATORS); i++)
+    for (size_t i = 0; i < SMOTE_COUNT_OF(SEPARATORS) && table->column_count == 1; i++)
         if (strchr(name, SEPARATORS[i].mark))
             return (Doubt){smote_format(table->job,
                                         "the source has one column, %s, so it seems to be a file "

@@ -44,15 +44,28 @@ static size_t print_time(const Column *column, SmoteValue instant, SmoteValue li
                                             : time_print(instant.integer, &time, format, text);
 }
 
-/* The nearest day, as a number like 20240229; or NULL if it would not be read back as one. */
-static SmoteValue date_number(SmoteValue instant)
+/* Of a number like 20240229, stored or spelled. */
+static int64_t whole_part(SmoteValue like, DecimalMark mark)
+{
+    Numeral numeral;
+    if (like.type != SMOTE_TEXT)
+        return canonical(like).integer;
+    if (!numeral_parse(trimmed(like), &numeral) || !numeral_allows(&numeral, mark))
+        return 0;
+    uint64_t whole = 0;
+    for (const char *at = numeral.digits; at < numeral.as[mark].whole_end; at++)
+        whole = is_digit(*at) ? whole * 10 + (uint64_t)(*at - '0') : whole;
+    return (int64_t)whole;
+}
+
+/* The nearest such number that is as long as `like`; or NULL if it would not be read back. */
+static SmoteValue date_number(SmoteValue instant, int64_t like)
 {
     if (!(fabs(smote_as_real(instant)) < 0x1p62))
         return smote_null();
     int64_t ticks = instant.type == SMOTE_INTEGER ? instant.integer : (int64_t)instant.real;
-    Date date = date_at(ticks + DAY_TICKS / 2);
-    return date_from_number(date_as_number(date), &date) ? smote_integer(date_as_number(date))
-                                                         : smote_null();
+    int64_t digits = instant_as_digits(ticks, like);
+    return instant_from_digits(digits, &ticks) ? smote_integer(digits) : smote_null();
 }
 
 SmoteValue spell_number(const Column *column, SmoteValue number, SmoteValue like,
@@ -60,13 +73,19 @@ SmoteValue spell_number(const Column *column, SmoteValue number, SmoteValue like
 {
     const Format *format = &column->format;
     if (format->reading == READ_AS_DATE_NUMBER)
-        number = date_number(number);
+        number = date_number(number, whole_part(like, format->number.decimal));
     if (!is_finite_number(number) ||
         (format->missing_count > 0 && format_calls_missing(format, value_hash(number))))
         return like;
     if (like.type != SMOTE_TEXT)
         return like.type == SMOTE_REAL ? smote_real(smote_as_real(number)) : number;
     SmoteValue bare = trimmed(like);
+    if (bare.size == 1 && bare.bytes[0] == '0') {
+        if (smote_as_real(number) == 0)
+            return like;
+        if (column->unit_pattern.type == SMOTE_TEXT)
+            bare = like = column->unit_pattern;
+    }
     size_t size = format->reading == READ_AS_TIME ? print_time(column, number, bare, text)
                                                   : print_to_fit(column, number, bare, text);
     size_t room = column->declared->max_length ? column->declared->max_length : SPELLING_CAPACITY;

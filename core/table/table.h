@@ -43,7 +43,8 @@ typedef struct Column {
     const char *remedy;  /* if it is ambiguous */
     const char *comment; /* what a copy of the column needs to be read alike, or NULL */
     Format format;
-    size_t missing;    /* exact only after table_describe() */
+    SmoteValue unit_pattern; /* a value with a unit, if only its zeros have none; else NULL */
+    size_t missing;          /* exact only after table_describe() */
     bool names_people; /* a category of names, emails or phone numbers, unless roles made it one */
     bool confirmed;    /* a label whose every value the user has called a class */
     /* Some values are not stored as the numbers that they mean: read them with table_meaning(),

@@ -50,10 +50,37 @@ Date date_at(int64_t instant)
     return (Date){year + (months >= 10), (months + 2) % 12 + 1, day - days_before(months) + 1};
 }
 
-bool date_from_number(int64_t number, Date *date)
+/* The least numbers of 8, 12 and 14 digits. */
+static const int64_t WITH_DAY = 10000000, WITH_MINUTE = 100000000000, WITH_SECOND = 10000000000000;
+
+bool instant_from_digits(int64_t digits, int64_t *instant)
 {
-    if (number < 0 || number > 99991231)
+    if (digits <= 0 || digits >= 10 * WITH_SECOND)
         return false;
-    *date = (Date){(int)(number / 10000), (int)(number / 100 % 100), (int)(number % 100)};
-    return date->year == 9999 ? date_is_valid(*date) : date_is_recent(*date);
+    int64_t full = digits < WITH_DAY      ? (digits * 100 + 1) * 1000000
+                   : digits < WITH_MINUTE ? digits * 1000000
+                   : digits < WITH_SECOND ? digits * 100
+                                          : digits;
+    int64_t day = full / 1000000, clock = full % 1000000;
+    Date date = {(int)(day / 10000), (int)(day / 100 % 100), (int)(day % 100)};
+    int64_t hour = clock / 10000, minute = clock / 100 % 100, second = clock % 100;
+    if (!(date.year == 9999 ? date_is_valid(date) : date_is_recent(date)) || hour > 23 ||
+        minute > 59 || second > 59)
+        return false;
+    *instant = date_instant(date) + ((hour * 60 + minute) * 60 + second) * SECOND_TICKS;
+    return true;
+}
+
+int64_t instant_as_digits(int64_t instant, int64_t like)
+{
+    instant += like < WITH_DAY      ? HALF_MONTH_TICKS + DAY_TICKS / 2
+               : like < WITH_MINUTE ? DAY_TICKS / 2
+               : like < WITH_SECOND ? 30 * SECOND_TICKS
+                                    : SECOND_TICKS / 2;
+    int64_t day = date_as_number(date_at(instant));
+    if (like < WITH_MINUTE)
+        return like < WITH_DAY ? day / 100 : day;
+    int64_t seconds = floor_remainder(instant, DAY_TICKS) / SECOND_TICKS;
+    int64_t minutes = (day * 100 + seconds / 3600) * 100 + seconds / 60 % 60;
+    return like < WITH_SECOND ? minutes : minutes * 100 + seconds % 60;
 }

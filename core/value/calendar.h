@@ -8,6 +8,7 @@
 /* Times are counted in microseconds from the start of 2000, as in PostgreSQL. */
 #define SECOND_TICKS INT64_C(1000000)
 #define DAY_TICKS (86400 * SECOND_TICKS)
+#define HALF_MONTH_TICKS (15 * DAY_TICKS)
 
 typedef struct Date {
     int year, month, day;
@@ -21,8 +22,10 @@ int64_t date_instant(Date date);
 /* The day in which an instant lies, which may not be a valid one. */
 Date date_at(int64_t instant);
 
-/* Reads 20240229, if the date is recent or in the year 9999. */
-bool date_from_number(int64_t number, Date *date);
+/* Reads 202402, 20240229, 202402291345 or 20240229134500, if it is recent or in the year 9999. */
+bool instant_from_digits(int64_t digits, int64_t *instant);
+/* The nearest such number that is as long as `like`. It may not be recent. */
+int64_t instant_as_digits(int64_t instant, int64_t like);
 
 static inline int64_t date_as_number(Date date)
 {

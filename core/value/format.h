@@ -73,7 +73,7 @@ typedef enum Reading {
     READ_AS_BOOLEAN,  /* true is 1, and a plain number is itself */
     READ_AS_QUANTITY, /* any numeral, without its unit */
     READ_AS_TIME,     /* in microseconds */
-    READ_AS_DATE_NUMBER, /* 20240229, as text or not, in microseconds */
+    READ_AS_DATE_NUMBER, /* 20240229 and the like, as text or not, in microseconds */
 } Reading;
 
 /* How a column's values are read and written. */

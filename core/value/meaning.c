@@ -65,9 +65,9 @@ SmoteValue meaning_of_any(const SmoteJob *job, const Format *format, SmoteValue 
         value = read_text(job, format, value);
     if (format->reading != READ_AS_DATE_NUMBER)
         return value;
-    Date date;
-    bool is_date = is_whole(value) && date_from_number(canonical(value).integer, &date);
-    return is_date ? smote_integer(date_instant(date)) : smote_null();
+    int64_t instant;
+    bool is_date = is_whole(value) && instant_from_digits(canonical(value).integer, &instant);
+    return is_date ? smote_integer(instant) : smote_null();
 }
 
 uint64_t marker_hash(const SmoteJob *job, SmoteValue value)

@@ -7,7 +7,6 @@ enum {
     ABBREVIATION = 3,
     FIRST_SHORT_YEAR = 1940, /* two digits stand for this year and the 99 after it */
     WEEKDAY_OF_2000 = 5,
-    DAYS_TO_NEAREST_MONTH = 15,
 };
 
 static const char *const MONTHS[] = {"January",  "February", "March",  "April",     "May",
@@ -324,7 +323,7 @@ static bool find_values(int64_t local, const TimeText *like, DateOrder order, in
 
     const TimeField *fields = DATE_FIELDS[order_of(like, order)];
     bool has_day = time_has(like, fields[2]);
-    Date date = date_at(has_day ? local : local + DAYS_TO_NEAREST_MONTH * DAY_TICKS);
+    Date date = date_at(has_day ? local : local + HALF_MONTH_TICKS);
     if (!has_day && !date_is_recent(date))
         return false;
     bool short_year = like->fields[fields[0]].size == 2;

@@ -185,6 +185,8 @@ def an_import_that_went_wrong_is_named():
         with raises(cause):
             path = shared_path(name, "inputs")
             sqlite_shell(f".import --csv '{path}' t\nSELECT * FROM smote('t', '{label}');")
+    with raises("tells Excel the separator"):
+        sqlite_shell("""CREATE TABLE t ("sep=", "?"); SELECT * FROM smote('t', 'y');""")
 
 
 main()

@@ -246,6 +246,26 @@ SELECT DISTINCT a, b, '[' || c || ']' FROM smote(NULL::monthly, 'label', counts 
 WHERE a = '2023-12' AND b = 'Dec-2023' AND c LIKE '%12/2023';
 --> 2023-12 | Dec-2023 | [ 12/2023]
 
+-- test: so are digits like 202312, and a time in 14 digits is a real one
+CREATE TABLE stamped (month int, stamp text, label text);
+INSERT INTO stamped VALUES (202311, '20231231235959', 'b'), (202402, '20240101000001', 'b');
+SELECT DISTINCT month FROM smote(NULL::stamped, 'label', counts => '{"b": 50}') ORDER BY month;
+--> 202311
+--> 202312
+--> 202401
+--> 202402
+SELECT DISTINCT stamp FROM smote(NULL::stamped, 'label', counts => '{"b": 50}') ORDER BY stamp;
+--> 20231231235959
+--> 20240101000000
+--> 20240101000001
+
+-- test: a bare zero takes neither the unit nor the decimals from new numbers
+CREATE TABLE priced (price text, label text);
+INSERT INTO priced VALUES ('0', 'b'), ('$0.02', 'b');
+SELECT count(*) FROM smote(NULL::priced, 'label', counts => '{"b": 50}')
+WHERE price <> '0' AND price NOT LIKE '$0.0%';
+--> 0
+
 -- test: one remedy names every placeholder
 CREATE TABLE measured AS
 SELECT CASE i WHEN 1 THEN 'refused' WHEN 2 THEN 'not done' WHEN 3 THEN 'lost' ELSE CAST(7 * i AS text) END AS x

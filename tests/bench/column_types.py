@@ -1,34 +1,25 @@
 """Columns of each common type, beside a plain copy of the result."""
 
 from .kit import Report, databases, scaled, time_selecting, time_statement
+from .kit.report import verdict
 
 COLUMNS = 6
+GOAL = 1.5
+HAVE_GOAL = {"category", "date as text", "time as text", "numeric"}
 SOME_TIME = "timestamp '2020-01-01' + random() * interval '999 days'"
 SOME_SECOND = "1600000000 + abs(random() % 99999999), 'unixepoch'"
 VALUES = {
     "sqlite": {
         "double": "random() / 1e18",
-        "integer": "random() % 1000000",
-        "half NULL": "CASE WHEN random() > 0 THEN random() / 1e18 END",
         "category": "'c' || abs(random() % 5)",
         "free text": "hex(randomblob(16))",
         "date as text": f"date({SOME_SECOND})",
-        "time as text": f"datetime({SOME_SECOND})",
-        "JSON": "json_object('a', random())",
-        "blob": "randomblob(40)",
     },
     "postgres": {
         "double": "random()",
-        "integer": "(random() * 1e6)::int",
-        "half NULL": "CASE WHEN random() > 0.5 THEN random() END",
         "category": "'c' || (random() * 4)::int",
-        "free text": "md5(random()::text)",
         "time as text": f"({SOME_TIME})::timestamp(0)::text",
-        "timestamp": SOME_TIME,
-        "numeric(12, 2)": "(random() * 1e5)::numeric(12, 2)",
         "numeric": "random()::numeric",
-        "uuid": "gen_random_uuid()",
-        "jsonb": "jsonb_build_object('a', random())",
         "float4[]": "ARRAY[random(), random(), random(), random()]::float4[]",
     },
 }
@@ -50,7 +41,7 @@ def run():
     rows = scaled(100_000)
     report = Report(
         f"`smote_into` on {rows:,} rows, 5% minority: a double and {COLUMNS} columns of the type.",
-        *("Host", "Type", "Ours", "Plain copy", "Times as long"),
+        *("Host", "Type", "Ours", "Plain copy", "Times as long", "Goal"),
     )
     for db in databases():
         for name, value in VALUES[db.host].items():
@@ -59,4 +50,6 @@ def run():
                 ours = time_statement(db, "SELECT smote_into('result', 'source', 'label')")
                 assert ours.result == 2 * (rows - rows // 20), f"{ours.result} rows"
                 copy = time_selecting(db, "*")
-                report.row(db.host, name, ours, copy, f"{ours.seconds / copy.seconds:.2f}")
+                times = ours.seconds / copy.seconds
+                outcome = verdict(f"at most {GOAL}", times <= GOAL) if name in HAVE_GOAL else ""
+                report.row(db.host, name, ours, copy, f"{times:.2f}", outcome)

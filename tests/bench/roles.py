@@ -13,4 +13,4 @@ def run():
     as_text = table.but(
         f"{table.name}, all text", numbers=table.numbers.round(6), number_type="text"
     )
-    race(report, as_text, smote)
+    race(report, as_text, smote, goal=lambda _: 4)

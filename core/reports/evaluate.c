@@ -102,9 +102,13 @@ static Predictions predict_labelled_rows(const Holdout *holdout, const TrialOpti
     return predictions;
 }
 
+/* A test table of one class cannot say which is rare. Taking its own would show a perfect recall.
+ */
 static uint32_t positive_in_test(const Holdout *holdout, const TrialOptions *options)
 {
     require_examples(holdout->test);
+    if (!options->positive && holdout->test->class_count == 1)
+        return positive_class(holdout->train, options);
     return holdout->class_numbers[positive_class(holdout->test, options)];
 }
 
@@ -145,12 +149,12 @@ static SmoteResult *roc(SmoteJob *job, const Options *options)
     return report;
 }
 
-/* Rows to be scored may have few labels or none, and then only the training table can say. */
+/* Rows to be scored may lack the class that `positive` names, or have no labels. */
 static uint32_t class_to_score(const Holdout *holdout, const TrialOptions *options)
 {
     bool in_training =
         options->positive && table_find_class(holdout->train, options->positive) != NO_CLASS;
-    if (in_training || holdout->test->class_count < 2)
+    if (in_training || holdout->test->class_count == 0)
         return positive_class(holdout->train, options);
     return positive_in_test(holdout, options);
 }

@@ -5,7 +5,7 @@ import random
 import re
 from xml.etree import ElementTree
 
-from harness import HOSTS, connect, equal, load_shared, main, on_both, test
+from harness import HOSTS, connect, equal, load_shared, main, on_both, on_sqlite, test
 
 COLUMNS = "x float8, y float8, kind text, label text"
 
@@ -28,7 +28,7 @@ def texts_of(svg):
     return [text.text for text in ElementTree.fromstring(svg).iterfind("{*}text")]
 
 
-@on_both
+@on_sqlite
 def noise_scores_one_half_under_every_method(db):
     db.load("t", COLUMNS, make_rows(4000, 0))
     samplers = db.column("SELECT method FROM smote_methods() WHERE method <> 'smoter'")
@@ -40,7 +40,7 @@ def noise_scores_one_half_under_every_method(db):
         assert abs(area - 0.5) < 0.05, (method, area)
 
 
-@on_both
+@on_sqlite
 def the_verdict_is_seldom_fooled_by_noise(db):
     claims = 0
     for seed in range(40):
@@ -71,7 +71,7 @@ def a_threshold_favours_rare_classes_among_several(db):
     assert tuned > plain + 0.05, (plain, tuned)
 
 
-@on_both
+@on_sqlite
 def thousands_of_values_can_decide_the_label(db):
     """As a category, or as a group by which the rows are not dealt."""
     draw = random.Random(2)

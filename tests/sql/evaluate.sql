@@ -107,6 +107,11 @@ SELECT recall, roc_auc FROM smote_evaluate('train', 'lone', 'label');
 SELECT * FROM smote_roc('train', 'lone', 'label');
 --! only one class, "rare"
 
+-- test: a test table without the rare class shows no perfect recall
+CREATE TABLE quiet AS SELECT * FROM test WHERE id <= 3;
+SELECT accuracy, recall, average_precision FROM smote_evaluate('train', 'quiet', 'label');
+--> 1 | 0 | NULL
+
 -- test: filter applies to both tables
 SELECT train_rows, accuracy FROM smote_evaluate('train', 'test', 'label', filter => 'id <> 4');
 --> 99 | 1

@@ -154,8 +154,7 @@ static double feature_likeness(const Difference *within, double apart, const Dif
     return is_clear ? gap / usual : 0;
 }
 
-/* Categories count as one feature at most, or a city would be an entity by its state and country.
- */
+/* Categories count as one at most, or its state and country would make a city an entity. */
 static double likeness_of_features(const Examined *examined, const Column *column,
                                    const Triple *triples, size_t count)
 {
@@ -203,11 +202,11 @@ static bool is_entity(const Examined *examined, size_t number)
     SortedPoints sorted = sort_points(examined->frame, column, examined->hashes[number]);
     Triple *triples = SMOTE_NEW(job, Triple, sorted.count / 2);
     size_t count = list_triples(examined, &sorted, triples);
-    bool found = count >= LEAST_ENTITIES &&
-                 !(role_is_numeric(column->role) &&
-                   labels_differ_as_by_chance(examined->frame, triples, count)) &&
-                 (column->role == ROLE_KEY ||
-                  likeness_of_features(examined, column, triples, count) >= LEAST_LIKENESS);
+    bool found = count >= LEAST_ENTITIES;
+    if (found && role_is_numeric(column->role))
+        found = !labels_differ_as_by_chance(examined->frame, triples, count);
+    if (found && column->role != ROLE_KEY)
+        found = likeness_of_features(examined, column, triples, count) >= LEAST_LIKENESS;
     smote_release(job, mark);
     return found;
 }

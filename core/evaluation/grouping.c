@@ -25,9 +25,9 @@ static bool is_nested(const Sample *sample, const uint64_t *fine, const uint64_t
     return nested;
 }
 
-static bool is_coarser(const Sample *sample, const uint64_t *coarse, const uint64_t *fine)
+static bool is_coarser(const Sample *sample, const uint64_t *groups, const uint64_t *than)
 {
-    return is_nested(sample, fine, coarse) && !is_nested(sample, coarse, fine);
+    return is_nested(sample, than, groups) && !is_nested(sample, groups, than);
 }
 
 /* The mean over the features: 1 if a group's rows never differ, and 0 if as much as `any` do. */

@@ -34,8 +34,7 @@ static inline SmoteValue measure_value(double measure)
     return isnan(measure) ? smote_null() : smote_real(measure);
 }
 
-/* The frames are in the same codes. Fills in their missing numbers with the training rows' means.
- */
+/* The frames must have the same codes. Their missing numbers become the training means. */
 Exercise exercise_from(Frame *train, Frame *test, size_t class_count);
 
 /* Fails unless the table has a labelled row and a feature. */

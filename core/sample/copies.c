@@ -35,11 +35,10 @@ static const double IMPROBABLE = 0.01;
 static const double UNLIKELY = 0.5;
 
 typedef struct EqualSet {
-    uint32_t first, count; /* places in EqualRows.rows */
-    double chance_equals;  /* expected for one of its rows */
-    /* Of its numbers: those that few other rows have in their column, and fractions that none has.
-     */
-    uint32_t rare_numbers, own_fractions;
+    uint32_t first, count;  /* places in EqualRows.rows */
+    double chance_equals;   /* expected for one of its rows */
+    uint32_t rare_numbers;  /* that few other rows have in their column */
+    uint32_t own_fractions; /* that no other row has */
     bool is_copies;
 } EqualSet;
 
@@ -122,8 +121,7 @@ static EqualRows find_equal_rows(const Sample *first, const Sample *second)
     return equal;
 }
 
-/* How many rows hold each value. Values share counters, which can only make chance look likelier.
- */
+/* How many rows hold each value. Values share counters, which only makes chance look likelier. */
 typedef struct ValueCounts {
     uint32_t *counters; /* `size` for each value of a row */
     size_t size;

@@ -1,8 +1,12 @@
 /*
  * The condensed nearest neighbour rule: Hart (1968). Rows start out removed, and one at a time
  * those that the kept rows classify wrongly are kept too.
+ *
+ * Each row remembers its nearest kept row, so it need only be measured against rows kept since.
+ * Halving the list lets that be done for many rows at once, by the neighbour search.
  */
 #include "samplers/cleaning.h"
+#include "support/sort.h"
 
 struct Options {
     SamplerOptions common;
@@ -10,75 +14,117 @@ struct Options {
 };
 
 enum {
-    /* The index answers for a run of rows at once. Rows kept during the run are then measured one
-     * by one, so a run is as long as keeps about this many. */
-    KEPT_IN_RUN = 128,
-    TYPICAL_PASSES = 4
+    FEW_ROWS = 64 /* which would not repay a search */
 };
 
 typedef struct Condensing {
     const Cleaning *cleaning;
-    const KnnIndex *index;
-    uint32_t *order; /* in which rows are judged */
-    size_t count;
-    Queries run;
-    uint32_t *kept_in_run;
+    Queries waiting;   /* the rows that are not kept, in the order in which they are judged */
+    Neighbor *nearest; /* for each of those, the nearest kept row that it was measured against */
+    Queries kept;
 } Condensing;
 
-static bool is_nearer(Neighbor a, Neighbor b)
+static void keep_if_nearer(Neighbor *best, Neighbor rival)
 {
-    return a.distance < b.distance || (a.distance == b.distance && a.position < b.position);
+    if (rival.distance < best->distance ||
+        (rival.distance == best->distance && rival.position < best->position))
+        *best = rival;
 }
 
-/* Goes through the run until it ends or has kept its share. Returns how many rows it kept, and
- * sets `judged`. */
-static size_t condense_run(const Condensing *condensing, size_t *judged)
+typedef struct Update {
+    Neighbor *nearest;         /* by query */
+    const uint32_t *positions; /* by reference */
+} Update;
+
+static void update_nearest(void *context, size_t query, const Neighbor *found, size_t count)
+{
+    const Update *update = context;
+    keep_if_nearer(&update->nearest[query],
+                   (Neighbor){found->distance, update->positions[found->position]});
+}
+
+static Points slice(const Queries *list, size_t first, size_t end)
+{
+    return (Points){list->points.numbers, list->points.codes, list->rows + first, end - first};
+}
+
+/* The search gives a tie to the earlier reference, so they must be in order of position. */
+static void sort_kept(const Condensing *condensing, size_t first)
+{
+    const Cleaning *cleaning = condensing->cleaning;
+    const Queries *kept = &condensing->kept;
+    size_t count = kept->points.count - first;
+    uint64_t *keys = SMOTE_NEW(cleaning->job, uint64_t, count);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = kept->positions[first + i];
+    sort_by_key(cleaning->job, keys, kept->rows + first, count);
+    for (size_t i = 0; i < count; i++)
+        kept->positions[first + i] = (uint32_t)keys[i];
+    smote_free(cleaning->job, keys);
+}
+
+/* Measures the waiting rows from `first` to `end` against the kept ones from `first_kept` on. */
+static void measure(const Condensing *condensing, size_t first, size_t end, size_t first_kept)
+{
+    const Queries *kept = &condensing->kept;
+    if (first_kept == kept->points.count)
+        return;
+    sort_kept(condensing, first_kept);
+    Update update = {condensing->nearest + first, kept->positions + first_kept};
+    knn_search(condensing->cleaning->job,
+               &(Search){.metric = &condensing->cleaning->metric,
+                         .references = slice(kept, first_kept, kept->points.count),
+                         .queries = slice(&condensing->waiting, first, end),
+                         .k = 1,
+                         .visit = update_nearest,
+                         .context = &update});
+}
+
+static void judge_one_by_one(Condensing *condensing, size_t first, size_t end)
 {
     const Cleaning *cleaning = condensing->cleaning;
     const Points *everyone = &cleaning->everyone;
-    Neighbor *nearest =
-        cleaning_nearest(cleaning, condensing->index, &condensing->run, cleaning->removed);
-    size_t kept = 0, query = 0;
-    for (; query < condensing->run.points.count && kept < 2 * (size_t)KEPT_IN_RUN; query++) {
-        smote_check_step(cleaning->job, query * 32);
-        uint32_t position = condensing->run.positions[query];
-        Neighbor best = nearest[query];
-        for (size_t i = 0; i < kept; i++) {
-            uint32_t other = condensing->kept_in_run[i];
-            Neighbor rival = {knn_distance(&cleaning->metric, everyone, position, everyone, other),
-                              other};
-            best = is_nearer(rival, best) ? rival : best;
-        }
-        if (cleaning->classes[best.position] != cleaning->classes[position]) {
-            cleaning->removed[position] = false;
-            condensing->kept_in_run[kept++] = position;
+    const uint32_t *positions = condensing->waiting.positions;
+    smote_check(cleaning->job);
+    for (size_t i = first; i < end; i++) {
+        uint32_t own = positions[i];
+        if (cleaning->classes[condensing->nearest[i].position] == cleaning->classes[own])
+            continue;
+        cleaning->removed[own] = false;
+        queries_add(&condensing->kept, cleaning, own);
+        for (size_t later = i + 1; later < end; later++) {
+            double distance =
+                knn_distance(&cleaning->metric, everyone, positions[later], everyone, own);
+            keep_if_nearer(&condensing->nearest[later], (Neighbor){distance, own});
         }
     }
-    smote_free(cleaning->job, nearest);
-    *judged = query;
-    return kept;
 }
 
-/* Returns whether it kept any row. */
-static bool condense_pass(Condensing *condensing, size_t *run_length)
+/* For waiting rows that have been measured against every row kept so far. */
+static void judge(Condensing *condensing, size_t first, size_t end)
 {
-    const Cleaning *cleaning = condensing->cleaning;
-    Queries *run = &condensing->run;
-    size_t total_kept = 0, count = condensing->count;
-    for (size_t next = 0; next < count;) {
-        run->points.count = 0;
-        size_t end = next, judged;
-        for (; end < count && run->points.count < *run_length; end++)
-            if (cleaning->removed[condensing->order[end]])
-                queries_add(run, cleaning, condensing->order[end]);
-        size_t kept = condense_run(condensing, &judged);
-        while (judged < run->points.count && condensing->order[--end] != run->positions[judged])
-            continue;
-        next = end;
-        total_kept += kept;
-        *run_length = kept > KEPT_IN_RUN ? judged / 2 + 1 : SMOTE_MIN(*run_length * 5 / 4, count);
+    if (end - first <= FEW_ROWS) {
+        judge_one_by_one(condensing, first, end);
+        return;
     }
-    return total_kept > 0;
+    size_t middle = first + (end - first) / 2, first_kept = condensing->kept.points.count;
+    judge(condensing, first, middle);
+    measure(condensing, middle, end, first_kept);
+    judge(condensing, middle, end);
+}
+
+static void take_kept_rows_off_the_list(Condensing *condensing)
+{
+    Queries *waiting = &condensing->waiting;
+    size_t count = waiting->points.count;
+    waiting->points.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        smote_check_step(condensing->cleaning->job, i);
+        if (!condensing->cleaning->removed[waiting->positions[i]])
+            continue;
+        condensing->nearest[waiting->points.count] = condensing->nearest[i];
+        queries_add(waiting, condensing->cleaning, waiting->positions[i]);
+    }
 }
 
 /* By position: whether a row repeats an earlier one of its class. Equal rows lie side by side. */
@@ -98,33 +144,39 @@ static bool *find_repeats(const Cleaning *cleaning)
 }
 
 /* One row of each class is kept from the start. A repeat is never judged: it can add nothing. */
-static void choose_order(Condensing *condensing, int64_t seed)
+static Condensing condensing_begin(const Cleaning *cleaning, int64_t seed)
 {
-    const Cleaning *cleaning = condensing->cleaning;
+    size_t count = cleaning->everyone.count;
+    Condensing condensing = {cleaning, queries_new(cleaning),
+                             SMOTE_NEW(cleaning->job, Neighbor, count), queries_new(cleaning)};
     const bool *repeats = find_repeats(cleaning);
     bool *started = SMOTE_NEW(cleaning->job, bool, cleaning->sample->table->class_count);
-    condensing->order = cleaning_shuffled(cleaning, seed);
-    for (size_t i = 0; i < cleaning->everyone.count; i++) {
-        uint32_t position = condensing->order[i];
+    const uint32_t *order = cleaning_shuffled(cleaning, seed);
+    for (size_t i = 0; i < count; i++) {
+        smote_check_step(cleaning->job, i);
+        uint32_t position = order[i];
         ClassId class_id = cleaning->classes[position];
         cleaning->removed[position] = cleaning->cleaned[class_id] && started[class_id];
         started[class_id] = true;
-        if (!repeats[position])
-            condensing->order[condensing->count++] = position;
+        condensing.nearest[i] = (Neighbor){INFINITY, UINT32_MAX};
+        if (!cleaning->removed[position])
+            queries_add(&condensing.kept, cleaning, position);
+        else if (!repeats[position])
+            queries_add(&condensing.waiting, cleaning, position);
     }
+    return condensing;
 }
 
 static void condensed_nn(Sample *sample, const Options *options)
 {
     Cleaning cleaning = cleaning_begin(sample, options->classes, options->common.scale);
-    Condensing condensing = {.cleaning = &cleaning,
-                             .index = cleaning_index(&cleaning, TYPICAL_PASSES),
-                             .run = queries_new(&cleaning),
-                             .kept_in_run =
-                                 SMOTE_NEW(cleaning.job, uint32_t, 2 * (size_t)KEPT_IN_RUN)};
-    choose_order(&condensing, options->common.seed);
-    for (size_t run_length = KEPT_IN_RUN; condense_pass(&condensing, &run_length);)
-        continue;
+    Condensing condensing = condensing_begin(&cleaning, options->common.seed);
+    for (size_t measured = 0; measured < condensing.kept.points.count;) {
+        measure(&condensing, 0, condensing.waiting.points.count, measured);
+        measured = condensing.kept.points.count;
+        judge(&condensing, 0, condensing.waiting.points.count);
+        take_kept_rows_off_the_list(&condensing);
+    }
     cleaning_finish(&cleaning);
 }
 

@@ -17,7 +17,7 @@ enum {
 };
 
 /* An iteration that takes less than this share off the sum of squares is the last. */
-static const double LEAST_IMPROVEMENT = 1e-4;
+static const double LEAST_IMPROVEMENT = 1e-3;
 
 /* By position among the points. */
 typedef struct Assignment {

@@ -1,5 +1,4 @@
-/* k-means under a Metric. A cluster's centre has the mean of each number and the commonest codes.
- */
+/* k-means under a Metric. A centre has its cluster's mean numbers and commonest codes. */
 #ifndef SMOTE_KMEANS_H
 #define SMOTE_KMEANS_H
 

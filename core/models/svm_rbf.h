@@ -1,5 +1,4 @@
-/* The Gaussian kernel, in floats, for many pairs of points at once. Every CPU gives the same bits.
- */
+/* The Gaussian kernel, in floats, for many pairs at once. Every CPU gives the same bits. */
 #ifndef SMOTE_SVM_RBF_H
 #define SMOTE_SVM_RBF_H
 

@@ -39,10 +39,8 @@ static void record_failure(PartitionRun *run, const SmoteError *error)
 
 static bool has_something_to_balance(const Sample *part, const SamplerOptions *options)
 {
-    size_t classes = 0;
-    for (size_t i = 0; i < part->table->class_count; i++)
-        classes += part->class_sizes[i] > 0;
-    return classes > (options->balance.counts || !table_has_classes(part->table) ? 0 : 1);
+    bool one_is_enough = options->balance.counts || !table_has_classes(part->table);
+    return count_classes_present(part) >= (one_is_enough ? 1 : 2);
 }
 
 static void resample_partition(void *context, Sample *part)

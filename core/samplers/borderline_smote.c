@@ -10,9 +10,8 @@ struct Options {
 static void borderline_smote(Sample *sample, const Options *options)
 {
     const Table *table = sample->table;
-    const size_t *targets =
-        targets_for_growth(table, sample->class_sizes, &options->common.balance);
-    Growths growths = growths_begin(sample, targets, SCOPE_WHOLE_TABLE, &options->common);
+    Growths growths = growths_begin(sample, growth_targets(sample, &options->common),
+                                    SCOPE_WHOLE_TABLE, &options->common);
     const Frame *frame = growths.frame;
     if (!frame)
         return;

@@ -30,8 +30,7 @@ typedef struct Lineage {
     uint64_t partner_stream, gap_stream;
 } Lineage;
 
-/* Loads the points whose entry in `parent_of_point` is not 0, and sets it to the parent's number.
- */
+/* Loads the points whose entry is not 0, and sets that entry to the parent's number. */
 Parents *parents_of_points(const Frame *frame, uint32_t *parent_of_point);
 
 void offspring_add(Sample *sample, ClassId class_id, const Parents *parents, Lineage lineage);

@@ -27,6 +27,15 @@ static inline const SamplerOptions *sampler_options(const Options *options)
     return (const SamplerOptions *)options;
 }
 
+/* A partition has all of the table's classes, but rows of only some. */
+static inline size_t count_classes_present(const Sample *sample)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sample->table->class_count; i++)
+        count += sample->class_sizes[i] > 0;
+    return count;
+}
+
 #define SOURCE PARAMETER_IN(common, source, TEXT, .required = true)
 #define SOURCE_AND_LABEL SOURCE, TAKES_LABEL(common.read)
 #define RATIO TAKES_RATIO(common.balance)

@@ -10,7 +10,7 @@ struct Options {
 static void smote_enn(Sample *sample, const Options *options)
 {
     smote_grow(sample, &options->common, (size_t)options->k);
-    if (sample->table->class_count > 1)
+    if (count_classes_present(sample) > 1)
         clean_by_vote(sample, 3, VOTE_ALL, CLASSES_OF_SEVERAL_ROWS, options->common.scale);
 }
 

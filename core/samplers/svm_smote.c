@@ -69,9 +69,7 @@ static const bool *find_support_vectors(const Growths *growths, int scale)
     bool *support = SMOTE_NEW(table->job, bool, frame->count);
     SmoteMark mark = smote_mark(table->job);
     const Points *classes = frame_points_by_class(frame, NULL);
-    size_t present = 0;
-    for (size_t i = 0; i < table->class_count; i++)
-        present += classes[i].count > 0;
+    size_t present = count_classes_present(growths->sample);
     bool in_pairs = present <= MOST_PAIRED_CLASSES && frame->count <= SVM_MOST_FITTED;
 
     SvmProblem problem = {.metric = &growths->first->metric};

@@ -14,7 +14,7 @@
 #include "support/memory.h"
 
 static const double WEIGHTS[] = {1, 1};
-static const Metric METRIC = {2, 1, WEIGHTS, 1};
+static const Metric METRIC = {.numbers = 2, .categories = 1, .weights = WEIGHTS, .mismatch = 1};
 
 /* Standard normal points in the plane, each with one category. A test then moves them. */
 typedef struct Cloud {

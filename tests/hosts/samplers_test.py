@@ -152,13 +152,18 @@ def even_bases_come_with_a_notice(db):
 def a_source_that_spills_gives_the_same_rows(db):
     """Its 45 MB do not fit in the memory limit, and one row is larger than a block."""
     draw = random.Random(3)
-    rows = [(i, draw.gauss(i % 30 == 0, 1), int(i % 30 == 0)) for i in range(9000)]
-    db.load("slim", "id int PRIMARY KEY, x float8, label int", rows)
+    rows = [(i, draw.gauss(i % 30 == 0, 1), int(i % 30 == 0), i // 30 % 150) for i in range(9000)]
+    db.load("slim", "id int PRIMARY KEY, x float8, label int, site int", rows)
     padded = ((*row, f"{row[0]:5}" * (200_000 if row[0] == 8001 else 1000)) for row in rows)
-    db.load("fat", "id int PRIMARY KEY, x float8, label int, pad text", padded)
+    db.load("fat", "id int PRIMARY KEY, x float8, label int, site int, pad text", padded)
     db.set("memory_limit", "44MB")
     for sampler in "smote_tomek", "near_miss":
         query = f"SELECT id, x, label FROM {sampler}(NULL::{{}}, 'label') ORDER BY x"
+        equal(db.rows(query.format("fat")), db.rows(query.format("slim")))
+    # Partitions then come in several waves.
+    for sampler, options in ("near_miss", ""), ("smote", ", ratio => 0.1, small_classes => 'copy'"):
+        call = f"{sampler}(NULL::{{}}, 'label', partition_by => 'site'{options})"
+        query = f"SELECT id, x, label FROM {call} ORDER BY x, id"
         equal(db.rows(query.format("fat")), db.rows(query.format("slim")))
 
     db.execute("SELECT smote_into('b', 'fat', 'label', 'smote', '{\"provenance\": true}')")

@@ -64,6 +64,11 @@ WHERE label = 'b' GROUP BY tenant ORDER BY coalesce(tenant, -1);
 --> NULL | 10
 --> 0 | 10
 
+-- test: a combination has nothing to clean in a partition of one class
+SELECT count(*) FROM smote_enn(NULL::mixed, 'label', counts => '{"a": 50}', partition_by => 'tenant')
+WHERE tenant = 1;
+--> 50
+
 -- test: one error names every partition with a class that is too small
 CREATE TABLE sparse AS SELECT * FROM orders WHERE label = 'a' OR tenant < 2 OR id < 4;
 SELECT * FROM smote('sparse', 'label', partition_by => 'tenant');

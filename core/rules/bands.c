@@ -117,7 +117,7 @@ static void try_aspect(Learner *learner, Aspect aspect, uint32_t *space)
 {
     const Table *table = learner->table;
     const Excerpt *excerpt = learner->excerpt;
-    double needed = ENOUGH_EVIDENCE + 2 * portable_log((double)table->column_count);
+    double needed = evidence_needed(learner) + 2 * portable_log((double)table->column_count);
     ExcerptColumn category =
         aspect_in_excerpt(&aspect, excerpt, space, space + excerpt->row_count + 1);
     if (category.level_count < 2 || category.level_count > MOST_BANDS ||
@@ -126,9 +126,10 @@ static void try_aspect(Learner *learner, Aspect aspect, uint32_t *space)
     smote_check(table->job);
     for (size_t i = 0; i < table->column_count; i++) {
         const ExcerptColumn *quantity = &excerpt->columns[i];
-        /* With one number to a band, it is a functional dependency. */
+        /* With few numbers, it is a functional dependency. */
         if (i == aspect.column || !excerpt_is_quantity(excerpt, i) ||
-            quantity->level_count <= category.level_count ||
+            quantity->level_count <=
+                (aspect.kind == ASPECT_VALUE ? category.level_count : FEW_VALUES) ||
             band_evidence(excerpt, quantity, &category) < needed)
             continue;
         Bands *bands = learner_add(learner, &METHODS, (size_t[]){i, aspect.column}, 2);

@@ -45,8 +45,9 @@ static void try_pair(Learner *learner, size_t category_column, size_t number_col
     const SpecialValues *special = learner->columns[number_column].special;
     uint32_t fixed[MOST_CATEGORIES];
     uint32_t found = find_fixed_levels(excerpt, category, number, open, fixed);
+    uint32_t all = UINT32_MAX >> (32 - category->level_count);
     /* If every category fixes the number, that is a functional dependency. */
-    for (uint32_t level = 0; found && found != open && level < category->level_count; level++) {
+    for (uint32_t level = 0; found && found != all && level < category->level_count; level++) {
         if (!(found >> level & 1))
             continue;
         bool missing = fixed[level] == MISSING_LEVEL;
@@ -80,6 +81,6 @@ void find_conditions(Learner *learner)
             open |= (uint32_t)(category->level_rows[level] >= FEW_VALUES) << level;
         for (size_t j = 0; j < table->column_count; j++)
             if (excerpt_is_quantity(excerpt, j))
-                try_pair(learner, i, j, open, ENOUGH_EVIDENCE + portable_log(tries));
+                try_pair(learner, i, j, open, evidence_needed(learner) + portable_log(tries));
     }
 }

@@ -253,6 +253,11 @@ static size_t add_determinants(DependencySearch *search, Aspect dependent, size_
     for (size_t i = 0; i < search->determinant_count; i++) {
         const Determinant *determinant = &search->determinants[search->order[i]];
         const uint32_t *levels = determinant->held.levels;
+        /* Two flags that decide one thing say the same, as when many columns go missing at once. */
+        if (chosen_count > 0 && determinant->held.level_count == 2 &&
+            search->chosen[0]->held.level_count == 2 &&
+            search->chosen[0]->held.present == search->excerpt->row_count)
+            continue;
         if ((levels[rows[0]] == levels[rows[1]] && levels[rows[0]] != MISSING_LEVEL) ||
             !is_worth_trying(search, &determinant->aspect, &dependent) ||
             !determines(search, levels, outcomes) ||
@@ -301,7 +306,7 @@ void find_dependencies(Learner *learner)
     DependencySearch search = {
         .learner = learner,
         .excerpt = learner->excerpt,
-        .needed_evidence = ENOUGH_EVIDENCE + 2 * portable_log((double)table->column_count),
+        .needed_evidence = evidence_needed(learner) + 2 * portable_log((double)table->column_count),
         .outcomes = SMOTE_NEW(job, uint32_t, places),
         .tests = SMOTE_NEW(job, uint32_t, places),
         .tallies = SMOTE_NEW(job, uint32_t, places),

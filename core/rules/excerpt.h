@@ -57,6 +57,13 @@ static inline bool excerpt_is_quantity(const Excerpt *excerpt, size_t column)
     return held->values && held->levels && held->level_count > 1;
 }
 
+/* Doubles cannot add integers past 2^53. A time that is so far off is a code for "never". */
+static inline bool excerpt_allows_arithmetic(const ExcerptColumn *held)
+{
+    return !held->values ||
+           SMOTE_MAX(-held->values[0], held->values[held->level_count - 1]) < EXACT_INTEGERS;
+}
+
 /* Whether `count` numbers are enough to show a habit of their column, such as rounding. */
 bool excerpt_suffices(const Excerpt *excerpt, size_t count);
 

@@ -1,6 +1,7 @@
 #include "rules/formula.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 #include "rules/precision.h"
 #include "support/gaussian.h"
@@ -304,5 +305,5 @@ bool formula_fit(Formula *formula, const Learner *learner, size_t anchor_row)
         *formula = exact;
     double tries = (double)(formula->operand_count + 1) *
                    portable_log(4.0 * (double)learner->table->column_count);
-    return evidence_for(formula, excerpt) >= ENOUGH_EVIDENCE + tries;
+    return evidence_for(formula, excerpt) >= evidence_needed(learner) + tries;
 }

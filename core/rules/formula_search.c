@@ -1,31 +1,20 @@
-/*
- * Proposes formulas, for formula_fit() to test. A few rows give each operand a signature, from
- * which the formula's constants have dropped out, and the signatures of a true formula add up to 0.
- * So most combinations of operands are turned away by one addition.
- */
+/* Proposes formulas whose signatures cancel, for formula_fit() to test, and keeps the best. */
 #include "rules/equations.h"
-#include "rules/formula.h"
 #include "rules/precision.h"
-#include "support/gaussian.h"
+#include "rules/signature.h"
 #include "support/sort.h"
 
 enum {
-    PROBED_ROWS = 3,
     LEAST_RESULTS = 6, /* different ones */
-    /* With more columns than this, and for three operands or more, only the nearest columns are
-     * tried. */
+    /* Up to this many columns, any two may be operands, and more of them if they stand near. */
     MOST_COLUMNS_TRIED = 64,
     NEAREST_COLUMNS = 10,
+    NEAREST_IN_WIDE_TABLE = 4,
     MOST_FORMS = 6, /* in which one column may be an operand */
     MOST_FORMULAS_PER_RESULT = 8,
     MOST_EQUATIONS = 128,
     LEAST_ROUNDED_TERMS = 3,
 };
-
-/* `slack` is how far rounding may have moved the signature. */
-typedef struct Signature {
-    double value, slack;
-} Signature;
 
 typedef struct FormulaSearch {
     Learner *learner;
@@ -39,18 +28,16 @@ typedef struct FormulaSearch {
     /* For the result that is searched now. */
     Formula formula;
     size_t place, first_found;
-    size_t probed_rows[PROBED_ROWS];
-    double results[PROBED_ROWS], leeways[PROBED_ROWS];
-    /* All but the last operand of a formula come from the first `plain_count` of these. */
+    Probe probe;
+    /* The first `plain_count` of these are columns as they stand, and the rest other forms. */
     Operand operands[MOST_COLUMNS_TRIED * MOST_FORMS];
     Signature signatures[MOST_COLUMNS_TRIED * MOST_FORMS];
     size_t operand_count, plain_count;
 } FormulaSearch;
 
-static double probed(const FormulaSearch *search, size_t column, size_t probe)
+static bool is_wide(const FormulaSearch *search)
 {
-    return search->learner->excerpt->columns[column].numbers[search->probed_rows[probe]] *
-           column_unit(&search->learner->table->columns[column]);
+    return search->column_count > MOST_COLUMNS_TRIED;
 }
 
 /* A whole number is taken to be a count, and exact, except among many terms, as in percentages. */
@@ -65,114 +52,54 @@ static Operand operand_of(const FormulaSearch *search, size_t column, size_t ope
     return (Operand){column, .scale = 1, .power = 1, .rounding = is_rounded ? spacing / 2 : 0};
 }
 
-static double error_at(const FormulaSearch *search, const Operand *operand, double number)
-{
-    return operand->rounding +
-           fabs(number) * column_float_error(&search->learner->table->columns[operand->column]);
-}
-
-/* In a product, the logarithm of the ratio between two rows. */
-static Signature ratio_signature(const double numbers[2], const double errors[2])
-{
-    return (Signature){portable_log(fabs(numbers[0] / numbers[1])),
-                       1.5 * (errors[0] / fabs(numbers[0]) + errors[1] / fabs(numbers[1]))};
-}
-
-static Signature factor_signature(const FormulaSearch *search, const Operand *operand)
-{
-    double numbers[2], errors[2];
-    for (size_t i = 0; i < 2; i++) {
-        double number = probed(search, operand->column, i);
-        numbers[i] = operand->base + operand->scale * number;
-        errors[i] = fabs(operand->scale) * error_at(search, operand, number);
-    }
-    return ratio_signature(numbers, errors);
-}
-
-/* In a sum, the area of the triangle that three rows make when the result is plotted against it. */
-static Signature area_signature(const FormulaSearch *search, const double numbers[PROBED_ROWS],
-                                const double errors[PROBED_ROWS])
-{
-    Signature signature = {0};
-    for (size_t i = 0; i < PROBED_ROWS; i++) {
-        size_t next = (i + 1) % PROBED_ROWS, last = (i + 2) % PROBED_ROWS;
-        double rise = search->results[next] - search->results[last];
-        signature.value += numbers[i] * rise;
-        signature.slack +=
-            errors[i] * fabs(rise) + search->leeways[i] * fabs(numbers[next] - numbers[last]);
-    }
-    return signature;
-}
-
-/* Of a term that is the product of `count` plain operands. */
-static Signature term_signature(const FormulaSearch *search, const Operand *operands, size_t count)
-{
-    double numbers[PROBED_ROWS] = {1, 1, 1}, errors[PROBED_ROWS] = {0};
-    for (const Operand *operand = operands; operand < operands + count; operand++) {
-        for (size_t i = 0; i < PROBED_ROWS; i++) {
-            double number = probed(search, operand->column, i);
-            errors[i] =
-                errors[i] * fabs(number) + fabs(numbers[i]) * error_at(search, operand, number);
-            numbers[i] *= number;
-        }
-    }
-    return area_signature(search, numbers, errors);
-}
-
 static void offer(FormulaSearch *search, Operand operand, Signature signature)
 {
-    if (!isfinite(signature.value + signature.slack))
-        return;
     search->signatures[search->operand_count] = signature;
     search->operands[search->operand_count++] = operand;
 }
 
-/* The other forms of a plain factor: powers, and a rate that is added or taken off. */
-static void offer_other_forms(FormulaSearch *search, Operand plain, Signature signature)
+/* Powers, and a rate that is added or taken off. */
+static void offer_other_factors(FormulaSearch *search, Operand plain, Signature signature)
 {
     static const int POWERS[] = {-1, 2, -2};
     for (size_t i = 0; i < SMOTE_COUNT_OF(POWERS); i++) {
         Operand raised = plain;
         raised.power = POWERS[i];
-        offer(search, raised,
-              (Signature){signature.value * raised.power, signature.slack * abs(raised.power)});
+        offer(search, raised, signature_times(signature, raised.power));
     }
     const ExcerptColumn *held = &search->learner->excerpt->columns[plain.column];
     double most = held->values[held->level_count - 1];
     for (int sign = -1; sign <= 1 && held->values[0] >= 0 && most <= 100; sign += 2) {
         Operand rate = {plain.column, 1, sign * (most <= 1 ? 1 : 0.01), 1, plain.rounding};
-        offer(search, rate, factor_signature(search, &rate));
+        offer(search, rate, signature_of_factor(&search->probe, &rate));
     }
 }
 
-static void offer_operands(FormulaSearch *search, bool is_product, size_t size)
+/* For formulas of `size` operands. */
+static void offer_operands(FormulaSearch *search, bool as_factors, size_t size)
 {
     size_t count = search->column_count;
-    size_t width =
-        size < 3 && count <= MOST_COLUMNS_TRIED ? count : SMOTE_MIN(count, NEAREST_COLUMNS + 1);
-    size_t first = SMOTE_MIN(search->place - SMOTE_MIN(search->place, width / 2), count - width);
-    Operand plain[MOST_COLUMNS_TRIED];
-    Signature signatures[MOST_COLUMNS_TRIED];
-    size_t others = 0;
+    size_t others = is_wide(search) ? NEAREST_IN_WIDE_TABLE : size < 3 ? count : NEAREST_COLUMNS;
+    size_t width = SMOTE_MIN(count, others + 1);
+    /* A result usually stands after its operands. */
+    size_t before = SMOTE_MIN(search->place, width * 2 / 3),
+           first = SMOTE_MIN(search->place - before, count - width);
     search->operand_count = 0;
     for (size_t place = first; place < first + width; place++) {
-        if (place == search->place)
-            continue;
-        plain[others] = operand_of(search, search->columns[place], size);
-        signatures[others] = is_product ? factor_signature(search, &plain[others])
-                                        : term_signature(search, &plain[others], 1);
-        offer(search, plain[others], signatures[others]);
-        others++;
+        Operand plain = operand_of(search, search->columns[place], size);
+        if (place != search->place)
+            offer(search, plain,
+                  as_factors ? signature_of_factor(&search->probe, &plain)
+                             : signature_of_term(&search->probe, &plain, 1));
     }
     search->plain_count = search->operand_count;
-    for (size_t i = 0; i < others; i++) {
-        if (is_product) {
-            offer_other_forms(search, plain[i], signatures[i]);
-        } else {
-            plain[i].scale = -1;
-            offer(search, plain[i], (Signature){-signatures[i].value, signatures[i].slack});
-            search->plain_count = search->operand_count;
-        }
+    for (size_t i = 0; i < search->plain_count; i++) {
+        Operand negated = search->operands[i];
+        negated.scale = -1;
+        if (as_factors)
+            offer_other_factors(search, search->operands[i], search->signatures[i]);
+        else
+            offer(search, negated, signature_times(search->signatures[i], -1));
     }
 }
 
@@ -207,8 +134,7 @@ static void propose(FormulaSearch *search, size_t operand_count)
         if (has_operand(formula, i, formula->operands[i].column))
             return;
     if (search->found_count - search->first_found == MOST_FORMULAS_PER_RESULT ||
-        pads_exact_formula(search) ||
-        !formula_fit(formula, search->learner, search->probed_rows[0]))
+        pads_exact_formula(search) || !formula_fit(formula, search->learner, search->probe.rows[0]))
         return;
     /* What looks like rounding is then the smallest term of the exact sum. */
     if (formula->is_approximate && formula->multiplied < operand_count &&
@@ -221,59 +147,55 @@ static void propose(FormulaSearch *search, size_t operand_count)
     search->found[search->found_count++] = *formula;
 }
 
-static Signature added(Signature one, Signature other)
-{
-    return (Signature){one.value + other.value, one.slack + other.slack};
-}
-
-static bool is_zero(Signature signature)
-{
-    return fabs(signature.value) <= signature.slack;
-}
-
-/* Chooses operands from `first` on, until the formula, which has `chosen`, has `size`. */
+/*
+ * Chooses operands from `first` on, until the formula, which has `chosen`, has `size`. Of a
+ * product's, only the last may be other than plain.
+ */
 static void choose_operands(FormulaSearch *search, size_t chosen, size_t size, size_t first,
                             Signature so_far)
 {
-    for (size_t i = first; chosen + 1 < size && i < search->plain_count; i++) {
+    size_t end = chosen < search->formula.multiplied ? search->plain_count : search->operand_count;
+    for (size_t i = first; chosen + 1 < size && i < end; i++) {
         search->formula.operands[chosen] = search->operands[i];
-        choose_operands(search, chosen + 1, size, i + 1, added(so_far, search->signatures[i]));
+        choose_operands(search, chosen + 1, size, i + 1,
+                        signature_sum(so_far, &search->signatures[i]));
     }
     for (size_t i = first; chosen + 1 == size && i < search->operand_count; i++) {
-        if (is_zero(added(so_far, search->signatures[i]))) {
+        if (signatures_cancel(&so_far, &search->signatures[i])) {
             search->formula.operands[chosen] = search->operands[i];
             propose(search, size);
         }
     }
 }
 
-static void try_sums(FormulaSearch *search, size_t size)
+/* Tries from `least` to `most` operands. */
+static void try_sums_and_products(FormulaSearch *search, size_t least, size_t most)
 {
     search->formula.multiplied = 0;
-    offer_operands(search, false, size);
-    choose_operands(search, 0, size, 0, (Signature){0});
+    offer_operands(search, false, most);
+    for (size_t size = least; size <= most; size++)
+        choose_operands(search, 0, size, 0, (Signature){0});
+    search->formula.multiplied = most;
+    offer_operands(search, true, most);
+    for (size_t size = least; size <= most; size++) {
+        search->formula.multiplied = size;
+        choose_operands(search, 0, size, 0, signature_of_result(&search->probe));
+    }
 }
 
-static void try_products(FormulaSearch *search, size_t size)
-{
-    Signature result = ratio_signature(search->results, search->leeways);
-    search->formula.multiplied = size;
-    offer_operands(search, true, size);
-    choose_operands(search, 0, size, 0, (Signature){-result.value, result.slack});
-}
-
-/* As in total = quantity * price + postage. */
-static void try_products_with_terms(FormulaSearch *search, size_t size)
+/* As in total = quantity * price + postage - voucher. */
+static void try_products_with_terms(FormulaSearch *search)
 {
     Formula *formula = &search->formula;
     formula->multiplied = 2;
-    offer_operands(search, false, size);
-    size_t positives = search->operand_count / 2;
-    for (size_t i = 0; i < positives; i++) {
-        for (size_t j = i + 1; j < positives; j++) {
+    offer_operands(search, false, 3);
+    for (size_t i = 0; i < search->plain_count; i++) {
+        for (size_t j = i + 1; j < search->plain_count; j++) {
             formula->operands[0] = search->operands[i];
             formula->operands[1] = search->operands[j];
-            choose_operands(search, 2, size, 0, term_signature(search, formula->operands, 2));
+            Signature product = signature_of_term(&search->probe, formula->operands, 2);
+            choose_operands(search, 2, 3, 0, product);
+            choose_operands(search, 2, 4, 0, product);
         }
     }
 }
@@ -282,55 +204,37 @@ static void try_products_with_terms(FormulaSearch *search, size_t size)
 static void try_runs(FormulaSearch *search, ptrdiff_t direction)
 {
     Formula *formula = &search->formula;
-    Signature signature = {0};
+    Signature so_far = {0};
     formula->multiplied = 0;
     size_t place = search->place + (size_t)direction;
     for (size_t size = 1; size <= MOST_OPERANDS && place < search->column_count;
          size++, place += (size_t)direction) {
         formula->operands[size - 1] = operand_of(search, search->columns[place], MOST_OPERANDS);
-        signature = added(signature, term_signature(search, &formula->operands[size - 1], 1));
-        for (int sign = 0; sign < 2 && size > 3 && is_zero(signature); sign++) {
+        Signature last = signature_of_term(&search->probe, &formula->operands[size - 1], 1);
+        for (int sign = 0; sign < 2 && size > 3 && signatures_cancel(&so_far, &last); sign++) {
             propose(search, size);
             for (size_t i = 0; i < size; i++)
                 formula->operands[i].scale *= -1;
         }
+        so_far = signature_sum(so_far, &last);
     }
-}
-
-/* Their results differ, and are not 0, so that no factor is. */
-static bool choose_probed_rows(FormulaSearch *search)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < search->learner->excerpt->row_count && count < PROBED_ROWS; i++) {
-        search->probed_rows[count] = search->rows[i];
-        double result = search->results[count] = probed(search, search->formula.result, count);
-        bool is_new = result != 0 && !isnan(result);
-        for (size_t j = 0; j < count; j++)
-            is_new &= result != search->results[j];
-        search->leeways[count] = formula_leeway(&search->formula, search->learner->table, result);
-        count += is_new;
-    }
-    return count == PROBED_ROWS;
 }
 
 static void search_result(FormulaSearch *search, size_t place)
 {
+    const Excerpt *excerpt = search->learner->excerpt;
     size_t result = search->columns[place];
     search->place = place;
     search->first_found = search->found_count;
     search->formula = (Formula){.result = result, search->learner->columns[result].precision};
-    if (search->learner->excerpt->columns[result].level_count < LEAST_RESULTS ||
-        !choose_probed_rows(search))
+    if (excerpt->columns[result].level_count < LEAST_RESULTS ||
+        !probe_choose(&search->probe, excerpt, search->rows, &search->formula))
         return;
-    size_t longest = search->column_count <= MOST_COLUMNS_TRIED ? 4 : 3;
-    for (size_t size = 1; size <= longest; size++) {
-        if (size <= 3) {
-            try_sums(search, size);
-            try_products(search, size);
-        }
-        if (size >= 3)
-            try_products_with_terms(search, size);
-    }
+    try_sums_and_products(search, 1, 2);
+    if (is_wide(search))
+        return;
+    try_sums_and_products(search, 3, 3);
+    try_products_with_terms(search);
     try_runs(search, -1);
     try_runs(search, 1);
 }
@@ -352,6 +256,16 @@ static uint32_t *rows_by_missing_numbers(const FormulaSearch *search)
     return rows;
 }
 
+/* Of two formulas for one result, people wrote the one with the round factor and earlier columns.
+ */
+static double oddness(const Formula *formula)
+{
+    for (size_t i = 0; i < formula->operand_count; i++)
+        if (formula->operands[i].column > formula->result)
+            return 10 * formula->digits;
+    return formula->digits;
+}
+
 /*
  * Exact formulas go first, then short ones. One relation may be solved for several of its columns.
  * Computing the one that is rounded most finely, for its size, keeps the other solutions true too.
@@ -363,7 +277,7 @@ static bool is_better(const Formula *one, const Formula *other)
     if (one->operand_count != other->operand_count)
         return one->operand_count < other->operand_count;
     if (one->result == other->result)
-        return one->digits < other->digits;
+        return oddness(one) < oddness(other);
     return one->coarseness != other->coarseness ? one->coarseness < other->coarseness
                                                 : one->result > other->result;
 }
@@ -393,7 +307,8 @@ void find_formulas(Learner *learner, size_t first_sum)
     search->columns = SMOTE_NEW(table->job, size_t, table->column_count);
     search->in_sum = SMOTE_NEW(table->job, bool, table->column_count);
     for (size_t i = 0; i < table->column_count; i++)
-        if (excerpt_is_quantity(learner->excerpt, i) && table->columns[i].role != ROLE_TIME)
+        if (excerpt_is_quantity(learner->excerpt, i) && table->columns[i].role != ROLE_TIME &&
+            excerpt_allows_arithmetic(&learner->excerpt->columns[i]))
             search->columns[search->column_count++] = i;
     for (size_t i = first_sum; i < learner->count; i++)
         for (size_t j = 0; j < learner->rules[i]->column_count; j++)

@@ -33,10 +33,10 @@ typedef struct Learner {
 } Learner;
 
 /*
- * For a sum or an order. Plain interpolation keeps these anyway, and only rounding breaks them, so
- * a sampler loses little by keeping one that is chance. Its classes may be tiny, so it asks less.
+ * A sampler asks less, since its classes may be tiny, and a rule that is chance costs it little:
+ * some numbers come from a parent that could have been blended.
  */
-static inline double linear_evidence_needed(const Learner *learner)
+static inline double evidence_needed(const Learner *learner)
 {
     return learner->one_parent ? ENOUGH_EVIDENCE / 2 : ENOUGH_EVIDENCE;
 }

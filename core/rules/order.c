@@ -34,9 +34,11 @@ static bool confirm(Rule *rule, const Draft *draft)
 static void repair(const Rule *rule, Draft *draft)
 {
     double quantities[2] = {quantity_in(rule, draft, 0), quantity_in(rule, draft, 1)};
-    if (!(quantities[0] > quantities[1]) || draft->inherited[rule->columns[0]] ||
-        draft->inherited[rule->columns[1]])
+    if (!(quantities[0] > quantities[1]))
         return;
+    for (size_t i = 0; i < 2; i++)
+        if (draft->inherited[rule->columns[i]] || draft->rules->columns[rule->columns[i]].computed)
+            return;
     for (size_t i = 0; i < 2; i++)
         draft_set_number(draft, rule->columns[i],
                          quantities[1 - i] / column_unit(&draft->table->columns[rule->columns[i]]));
@@ -192,8 +194,7 @@ void find_orders(Learner *learner)
     OrderSearch search = {learner, .lesser_rows = SMOTE_NEW(job, uint32_t, rows),
                           .greater_rows = SMOTE_NEW(job, uint32_t, rows)};
     list_quantities(&search);
-    search.needed_evidence =
-        linear_evidence_needed(learner) + 2 * portable_log((double)search.count);
+    search.needed_evidence = evidence_needed(learner) + 2 * portable_log((double)search.count);
     for (size_t high = 1; high < search.count; high++) {
         smote_check(job);
         Quantity *greater = &search.quantities[high];

@@ -282,8 +282,9 @@ static void learn_steps(Precision *precision, const Excerpt *excerpt, size_t ind
     if (described->role == ROLE_TIME && column_unit(described) == 1 && common > 0)
         plain = TIME_UNITS[largest_unit_in(from_zero)].microseconds;
 
-    /* One number sets the step, and another the origin. Each of the rest is evidence. */
-    double levels = (double)column->level_count;
+    /* One number sets the step, and another the origin. Each of the rest is evidence, except that
+     * 0 is a multiple of anything. */
+    double levels = (double)column->level_count - (column->values[0] == 0);
     int64_t step = plain;
     if (common > 0 &&
         (levels - 2) * portable_log((double)common / (double)from_zero) >= ROUNDING_EVIDENCE) {

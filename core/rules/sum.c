@@ -257,7 +257,7 @@ bool sum_try(Learner *learner, const Term *terms, size_t count, double time_unit
     double evidence = rows > 0 ? evidence_of_terms(learner, terms, count) : 0;
     double tries = (double)count * portable_log(2.0 * (double)learner->table->column_count);
     /* One row is spent on the constant. */
-    if ((rows - 1) * evidence < linear_evidence_needed(learner) + tries ||
+    if ((rows - 1) * evidence < evidence_needed(learner) + tries ||
         !excerpt_suffices(learner->excerpt, (size_t)rows)) {
         smote_release(job, mark);
         return false;

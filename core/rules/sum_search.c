@@ -349,14 +349,13 @@ static void choose_complete_rows(SumSearch *search, size_t wanted, bool *covered
     }
 }
 
-/* Doubles cannot add integers past 2^53. A time that is so far off is a code for "never". */
-static bool may_be_term(const Learner *learner, size_t index)
+/* A bonus that one row has and the others lack is a term, since those count as 0. */
+static bool may_be_term(const Excerpt *excerpt, size_t index)
 {
-    const ExcerptColumn *held = &learner->excerpt->columns[index];
-    if (!held->numbers || !held->levels || held->level_count < 2)
-        return false;
-    return !held->values ||
-           SMOTE_MAX(-held->values[0], held->values[held->level_count - 1]) < EXACT_INTEGERS;
+    const ExcerptColumn *held = &excerpt->columns[index];
+    bool has_missing = held->present < excerpt->row_count;
+    return held->numbers && held->levels && held->level_count + has_missing >= 2 &&
+           excerpt_allows_arithmetic(held);
 }
 
 void find_sums(Learner *learner)
@@ -369,7 +368,7 @@ void find_sums(Learner *learner)
                         .rows = SMOTE_NEW(job, uint32_t, excerpt->row_count),
                         .columns = SMOTE_NEW(job, size_t, columns)};
     for (size_t i = 0; i < columns; i++)
-        if (may_be_term(learner, i))
+        if (may_be_term(excerpt, i))
             search.terms[search.term_count++] = i;
     search.mixtures = (window_width(search.term_count) + SPARE_MIXTURES) / 4 * 4;
     search.sketches = SMOTE_NEW(job, double, search.term_count *search.mixtures);

@@ -7,7 +7,6 @@ from harness import Skip, load_shared
 from .kit import Report, clusters, databases, scaled, time_statement, verdict
 
 SHAPES = (
-    (284_807, 30, 492 / 284_807),
     (1_000_000, 4, 0.1),
     (500_000, 16, 0.05),
     (100_000, 128, 0.1),

@@ -8,23 +8,24 @@
 static void find_category_format(const Evidence *column, Format *format)
 {
     const Column *reference = column->hint->reference;
-    SmoteKind kind = column->declared->kind;
-    size_t booleans = column->survey->texts[SPELLS_BOOLEAN];
     if (reference && reference->format.reading != READ_AS_TEXT) {
         *format = reference->format;
         format->number.decimal = column->decimal;
-    } else if (kind == SMOTE_KIND_ENUM || column->values == 0 ||
-               (reference && !column->stored_numbers)) {
-        format->reading = READ_AS_TEXT;
-    } else if (booleans + column->stored_numbers == column->values &&
-               (booleans || kind == SMOTE_KIND_BOOLEAN)) {
-        format->reading = READ_AS_BOOLEAN;
-    } else if (holds_numbers(column) && (holds_codes(column) || (kind == SMOTE_KIND_DECIMAL &&
-                                                                 !column->facts.has_fraction))) {
-        format->reading = READ_AS_ID;
-    } else if (!holds_numbers(column) || find_number_format(column, format).cause) {
-        format->reading = READ_AS_TEXT;
+        return;
     }
+    format->reading = READ_AS_TEXT;
+    SmoteKind kind = column->declared->kind;
+    if (kind == SMOTE_KIND_ENUM || column->values == 0 || (reference && !column->stored_numbers))
+        return;
+    size_t booleans = column->survey->texts[SPELLS_BOOLEAN];
+    bool whole_decimals = kind == SMOTE_KIND_DECIMAL && !column->facts.has_fraction;
+    if (booleans + column->stored_numbers == column->values &&
+        (booleans || kind == SMOTE_KIND_BOOLEAN))
+        format->reading = READ_AS_BOOLEAN;
+    else if (holds_numbers(column) && (holds_codes(column) || whole_decimals))
+        format->reading = READ_AS_ID;
+    else if (holds_numbers(column) && find_number_format(column, format).cause)
+        format->reading = READ_AS_TEXT;
 }
 
 static Doubt doubt_array_lengths(const Evidence *column)

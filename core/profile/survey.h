@@ -5,6 +5,7 @@
 
 #include "host/host.h"
 #include "profile/distinct.h"
+#include "profile/number_facts.h"
 #include "support/memory.h"
 #include "value/meaning.h"
 #include "value/spelling.h"
@@ -14,15 +15,6 @@ enum {
     RECENT_NUMBERS = 128,
     KNOWN_TEXTS = 128
 };
-
-/* Of finite numbers, stored or spelled. Once there is a fraction, the rest is not kept up. */
-typedef struct NumberFacts {
-    bool has_fraction;
-    bool has_date, has_other_than_dates; /* such as 20240229 */
-    size_t count, zeros, no_dates;
-    int64_t least, most;
-    uint64_t checksum; /* tells whether they are all the numbers of their range */
-} NumberFacts;
 
 /* Of numbers in text. Each array has an entry for each decimal mark. */
 typedef struct NumeralFacts {
@@ -59,8 +51,8 @@ typedef struct Survey {
     SmoteSource *source;
     size_t column;
     const Format *given;    /* for the values that the user calls missing */
-    bool may_be_key;        /* so that any repeat must be found */
     size_t distinct_wanted; /* how many different numbers or blobs are worth counting */
+    bool may_be_key;        /* so that any repeat must be found */
     bool counts_missing;    /* so that no NaN or infinity may be passed over */
 
     size_t rows, source_rows; /* set by the caller: those that it added, and all that there are */
@@ -79,7 +71,6 @@ typedef struct Survey {
     uint64_t known_hashes[KNOWN_TEXTS];
     uint8_t known_spellings[KNOWN_TEXTS];
     uint32_t known_decimal_shapes; /* the same, for any decimal of such a sign and length */
-    SmoteArena arena;
 
     bool has_stored_real, has_stored_fraction;
     NumberFacts numbers;
@@ -95,6 +86,7 @@ typedef struct Survey {
     HashIndex seen;
     uint32_t recent[RECENT_NUMBERS];
 
+    SmoteArena arena; /* holds the examples */
     size_t array_length, uneven_length;
     SmoteValue uneven_array; /* the first of another length */
 
@@ -105,7 +97,10 @@ typedef struct Survey {
     size_t sampled_one_in; /* the survey is of such a sample of the values, or 0 */
 } Survey;
 
+/* The parts of survey_add(), which counts a value `times` over. */
 void survey_examine(SmoteJob *job, Survey *survey, SmoteValue value, size_t times);
+void survey_examine_text(SmoteJob *job, Survey *survey, SmoteValue text, size_t times);
+void survey_find_repeat(SmoteJob *job, Survey *survey, SmoteValue value, size_t times);
 
 static inline void survey_add(SmoteJob *job, Survey *survey, SmoteValue value, size_t times)
 {
@@ -130,9 +125,5 @@ NumberFacts survey_number_facts(const Survey *survey, DecimalMark mark);
 /* Whether the last text, and no other, is a word like Total. */
 bool survey_ends_in_total(const Survey *survey);
 bool spells_total(SmoteValue text);
-
-/* Whether so many numbers could count up from 0 or 1, and whether these do. */
-bool range_counts_up(int64_t least, int64_t most, size_t count);
-bool numbers_count_up(const NumberFacts *numbers);
 
 #endif

@@ -137,7 +137,8 @@ size_t numeral_print(SmoteValue number, const Numeral *like, const NumberFormat 
     if (smote_as_real(number) < 0)
         sign = like->sign >= SIGN_MINUS ? like->sign : SMOTE_MAX(format->negative, SIGN_MINUS);
 
-    Output output = {text, 0};
+    Output output = {.size = 0};
+    output.text = text;
     if (sign == SIGN_PLUS || sign == SIGN_MINUS || sign == SIGN_BRACKETS)
         put(&output, (char)(sign == SIGN_PLUS ? '+' : sign == SIGN_MINUS ? '-' : '('));
     put_text(&output, like->before);

@@ -44,7 +44,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (DateOrder order = 0; order < ORDER_COUNT; order++) {
         if (!time_allows(&time, order))
             continue;
-        TimeFormat format = {order, (unsigned)draw, draw >> 32 & 1};
+        /* No column leaves its minutes or seconds unpadded. */
+        TimeFormat format = {order, (unsigned)draw % (1U << TIME_MINUTE), draw >> 32 & 1};
         time_record_format(&time, &format);
         int64_t instant = time_instant(&time, order);
         check_printing(instant, &time, &format);

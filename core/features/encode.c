@@ -49,15 +49,9 @@ static void encode_row(Encoder *encoder, size_t point, const RowReader *reader, 
     const SmoteValue *values = reader->row.values;
     double *numbers = encoder->frame->numbers + point * table->numbers;
     uint64_t hash = 0;
-    bool shifted = encoder->frame->shifted;
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
         size_t feature = column->feature;
-        if ((column->plain_double || column->plain_whole) && !shifted &&
-            smote_is_number(values[i]) && !is_extreme(values[i])) {
-            numbers[feature] = smote_as_real(values[i]) + 0.0;
-            continue;
-        }
         if (column->role == ROLE_CATEGORY) {
             levels[feature] = table_hash(table, i, values[i]);
             hash = random_draw(hash, levels[feature]);
@@ -174,7 +168,6 @@ static void learn_shifts(Frame *frame)
         if (frame->shifts[i].origin && !all_are_large(frame, i))
             frame->shifts[i].origin = 0;
     }
-    frame->shifted = true;
 }
 
 /* Codes were given in the order of the rows; they must not show it. */

@@ -78,7 +78,6 @@ Frame *frame_load_like(const Frame *model, const Sample *sample)
 {
     Frame *frame = select_rows(sample, NULL);
     frame->shifts = model->shifts;
-    frame->shifted = model->shifted;
     frame->levels = model->levels;
     return load(frame, false);
 }
@@ -88,7 +87,6 @@ Frame *frame_derive(const Frame *whole, const Sample *sample)
     const Table *table = sample->table;
     Frame *frame = empty_frame(sample, NULL, false);
     frame->shifts = whole->shifts;
-    frame->shifted = whole->shifted;
     frame->levels = whole->levels;
     for (size_t i = 0; i < whole->count; i++) {
         smote_check_step(table->job, i);

@@ -31,7 +31,6 @@ typedef struct Frame {
     ClassId *ordered_classes; /* of each place in `order`, which spares a search a cache miss */
 
     Shift *shifts;
-    bool shifted; /* whether any of them may be other than zero */
     /* For each category, the table_hash() of each code. A missing value has a code too. */
     HashIndex *levels;
 } Frame;

@@ -1,15 +1,6 @@
 """Lesser kernels, and one thread."""
 
-from .kit import (
-    SAMPLERS,
-    Report,
-    clusters,
-    databases,
-    scaled,
-    time_ours,
-    time_peer,
-    with_trip,
-)
+from .kit import SAMPLERS, Report, clusters, databases, scaled, time_ours, time_peer, with_trip
 
 # Kernel, threads and goal. The portable kernel is there to be right, and has none.
 SETTINGS = {
@@ -21,19 +12,17 @@ SETTINGS = {
 
 def run():
     report = Report.of_ratios(
-        "Into a new table. The peer keeps every core and its best kernel.",
-        *("Table", "Function", "Forced", "Host"),
+        "`adasyn` into a new table. The peer keeps every core and its best kernel.",
+        *("Table", "Forced", "Host"),
         peer="Peer and its trip",
     )
-    table = clusters(scaled(60_000), 16)
-    samplers = SAMPLERS["smote"], SAMPLERS["adasyn"]
-    peers = [time_peer(table, sampler) for sampler in samplers]
+    table, sampler = clusters(scaled(60_000), 16), SAMPLERS["adasyn"]
+    peer = time_peer(table, sampler)
     for name, (kernel, threads, goal) in SETTINGS.items():
         for db in databases(table, kernel):
             if threads:
                 db.set("threads", threads)
-            for sampler, peer in zip(samplers, peers, strict=True):
-                cells = table.name, sampler, name, db.host
-                with report.case(*cells):
-                    ours = time_ours(db, table, sampler)
-                    report.ratio(cells, ours, with_trip(db, table, peer), goal)
+            cells = table.name, name, db.host
+            with report.case(*cells):
+                ours = time_ours(db, table, sampler)
+                report.ratio(cells, ours, with_trip(db, table, peer), goal)

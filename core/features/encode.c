@@ -42,7 +42,7 @@ static double encode_number(Encoder *encoder, size_t feature, SmoteValue number,
            0.0; /* -0 must hash as 0 does */
 }
 
-/* Giving out codes takes memory, so of each category it only records the level's hash. */
+/* A worker may not allocate, so it leaves each category's hash for give_codes() to number. */
 static void encode_row(Encoder *encoder, size_t point, const RowReader *reader, uint64_t *levels)
 {
     const Table *table = encoder->table;
@@ -170,7 +170,7 @@ static void learn_shifts(Frame *frame)
     }
 }
 
-/* Codes were given in the order of the rows; they must not show it. */
+/* Codes were given in the order of the rows. Renumbering by hash makes them independent of it. */
 static void renumber_levels(Frame *frame)
 {
     const Table *table = frame->sample->table;

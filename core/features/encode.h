@@ -1,5 +1,4 @@
-/* Filling a frame's matrices from its rows. `hashes`, if given, gets one of each point's features.
- */
+/* Fills a frame's matrices from its rows. `hashes`, if given, gets a hash of each point. */
 #ifndef SMOTE_ENCODE_H
 #define SMOTE_ENCODE_H
 

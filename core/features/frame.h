@@ -9,7 +9,10 @@
 #include "sample/sample.h"
 #include "support/hash_index.h"
 
-/* Keeps a number that doubles cannot subtract exactly, or at all, within their reach. */
+/*
+ * Makes a column's differences fit in doubles. Integers past 2^53 have `origin` subtracted, to keep
+ * their low bits, and reals near DBL_MAX are divided by four.
+ */
 typedef struct Shift {
     int64_t origin;
     bool quartered;
@@ -24,7 +27,7 @@ typedef struct Frame {
     ClassId *classes; /* each point's class */
     /*
      * The points in an order that depends on their content alone, equal features side by side.
-     * Whatever works through them in this order is blind to the order of the source.
+     * A result that is computed in this order does not depend on the order of the source.
      */
     uint32_t *order;
 

@@ -38,6 +38,7 @@ static double *unit_lengths(const Frame *frame, const Spread *spreads, int scale
     return lengths;
 }
 
+/* A power of two by which to scale all distances, so that their squares stay within doubles. */
 static double gain_for(const Table *table, const Spread *spreads, const double *lengths)
 {
     int longest = table->categories > 0 ? 0 : -LARGEST_GAIN_EXPONENT;

@@ -15,7 +15,7 @@ enum {
 
 /* These are ratios of squared distances. A cluster has no sample point in a gap this wide. */
 static const double LEAST_GAP = 1 << 13;
-/* The core reaches twice as far as the cluster's sample, and the members over three times that. */
+/* The core is twice as wide as the cluster's sample, and the members lie within 3.2 core radii. */
 static const double CORE = 4, MEMBERS = 10;
 /* Between these, distances neither underflow nor overflow, and obey the triangle inequality. */
 static const double LEAST_RADIUS = 0x1p-900, MOST_RADIUS = 0x1p900;
@@ -150,8 +150,7 @@ static bool has_enough(SmoteJob *job, const Search *search, const TightCluster *
     return count > search->k;
 }
 
-/* A query in a core has k references within two radii, so its k nearest are within three of the
- * centre. */
+/* A query in a core has k references within two radii, so they are within three of the centre. */
 const Subset *assign_to_clusters(SmoteJob *job, const Search *search, const TightCluster *clusters,
                                  size_t count)
 {

@@ -10,8 +10,7 @@
 enum {
     CENTRE_SAMPLE = 15,
     CATEGORY_SAMPLE = 256,
-    /* Pairs of the sample with different values on one corner, from which a category is compared.
-     */
+    /* A category is compared once this many pairs of the sample differ but share a corner. */
     LEAST_COLLISIONS = 3,
     MOST_COMPARED = UINT8_MAX, /* mismatches are counted in a byte */
     COORDINATES_PER_TASK = 1 << 15,

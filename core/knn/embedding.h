@@ -38,10 +38,10 @@ typedef struct Embedding {
     size_t unrotated_width;     /* of the scored coordinates */
     double *centre;             /* of each number */
     double scale;               /* brings a typical point to about 1 */
-    float edge;                 /* the distance of one mismatch */
+    float edge;                 /* of the tetrahedron: the distance of one mismatch */
     double least_distance;  /* squared, which the categories assumed unequal add to every pair */
     uint8_t *category_axes; /* the scored coordinates that each category takes: 0, 1 or 3 */
-    uint32_t *compared;     /* which categories are */
+    uint32_t *compared;     /* the indexes of the compared categories */
     size_t compared_count;
     size_t code_bytes;        /* the low bytes of their codes that are compared: 1 or 2 */
     const Rotation *rotation; /* of the scored coordinates, or NULL */

@@ -99,8 +99,7 @@ void ranking_start(Ranking *ranking, size_t query_position)
     cut_off_at_shortlist(ranking);
 }
 
-/* Counts a reference that beats the shortlist's last entry, and may so push it out of the best k.
- */
+/* Counts a reference that beats the shortlist's last entry, which may then leave the best k. */
 static void count_against_shortlist(Ranking *ranking, NeighborKey entry, size_t k)
 {
     size_t low = 0, high = ranking->count - 1;

@@ -51,7 +51,8 @@ typedef struct Ranking {
     NeighborKey cutoff; /* that a new entry must beat; at NO_POSITION until there are k */
     const Ranker *ranker;
     NeighborKey *entries;
-    uint32_t *ahead; /* for each entry of a shortlist, the references between it and the last */
+    uint32_t
+        *ahead; /* for each entry of a shortlist, the references between it and the one before */
     uint32_t count, all_ahead;
     uint32_t query, query_row;
     bool settled; /* false while the cutoff is too loose to pick candidates by */

@@ -9,6 +9,7 @@ enum {
     GROUP = 32,      /* queries that share a block while it is in the cache */
     MOST_BLOCKS = 8, /* in a leaf */
     PANEL = 32,      /* columns of a matrix that are stored together */
+    /* Kernels take several queries at once, and so may read this many past the end of a list. */
     BOX_OVERRUN = 3,
     SCREEN_OVERRUN = 3,
 };
@@ -68,8 +69,7 @@ typedef struct ByteBlock {
     size_t upcoming_size;
 } ByteBlock;
 
-/* A query as the screen sees it. A lane of 16 bits is stored twice, as 32 bits broadcast fastest.
- */
+/* A query for the screen. A 16-bit lane is stored twice, since 32 bits broadcast fastest. */
 typedef struct ByteQuery {
     const uint32_t *lanes;
     uint32_t limit;
@@ -110,9 +110,11 @@ typedef struct Kernel {
     size_t lane_bytes;     /* in the screen: 2 or 4 */
     bool unsigned_queries; /* x86 multiplies only unsigned bytes by signed ones */
 
-    /* Copies to `kept`, which may be `probes`, those with a score within their limit, and counts
-     * them. It may read SCREEN_OVERRUN probes more. */
-    size_t (*screen)(const ByteBlock *bytes, const ByteQuery *probes, size_t count,
+    /*
+     * Copies to `kept`, which may be `queries`, those with a score within their limit, and counts
+     * them. It may read SCREEN_OVERRUN queries more.
+     */
+    size_t (*screen)(const ByteBlock *bytes, const ByteQuery *queries, size_t count,
                      ByteQuery *kept);
     /* Of the queries whose bits are in `live`, returns those with a score within their limit,
      * and stores their scores. */

@@ -19,7 +19,7 @@ static bool runnable(void)
     return PLATFORM_CPU_HAS("avx2") && PLATFORM_CPU_HAS("fma");
 }
 
-INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
+INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery queries[SCREENED_AT_ONCE])
 {
     const __m256i *block = (const __m256i *)bytes->lanes;
     __m256i sums[SCREENED_AT_ONCE][SHORT_VECTORS];
@@ -28,22 +28,22 @@ INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SC
         sums[0][i] = sums[1][i] = sums[2][i] = ((const __m256i *)bytes->norms)[i];
     for (size_t pair = 0; pair < bytes->steps; pair++, block += SHORT_VECTORS) {
         UNROLLED
-        for (int probe = 0; probe < SCREENED_AT_ONCE; probe++) {
-            __m256i both = _mm256_set1_epi32((int)probes[probe].lanes[pair]);
+        for (int query = 0; query < SCREENED_AT_ONCE; query++) {
+            __m256i both = _mm256_set1_epi32((int)queries[query].lanes[pair]);
             UNROLLED
             for (int i = 0; i < SHORT_VECTORS; i++)
-                sums[probe][i] =
-                    _mm256_add_epi16(sums[probe][i], _mm256_maddubs_epi16(both, block[i]));
+                sums[query][i] =
+                    _mm256_add_epi16(sums[query][i], _mm256_maddubs_epi16(both, block[i]));
         }
     }
 
     unsigned bits = 0;
     UNROLLED
-    for (int probe = 0; probe < SCREENED_AT_ONCE; probe++) {
-        __m256i least = _mm256_min_epi16(_mm256_min_epi16(sums[probe][0], sums[probe][1]),
-                                         _mm256_min_epi16(sums[probe][2], sums[probe][3]));
-        __m256i over = _mm256_cmpgt_epi16(least, _mm256_set1_epi32((int)probes[probe].limit));
-        bits |= (unsigned)(_mm256_movemask_epi8(over) != -1) << probe;
+    for (int query = 0; query < SCREENED_AT_ONCE; query++) {
+        __m256i least = _mm256_min_epi16(_mm256_min_epi16(sums[query][0], sums[query][1]),
+                                         _mm256_min_epi16(sums[query][2], sums[query][3]));
+        __m256i over = _mm256_cmpgt_epi16(least, _mm256_set1_epi32((int)queries[query].limit));
+        bits |= (unsigned)(_mm256_movemask_epi8(over) != -1) << query;
     }
     return bits;
 }

@@ -25,7 +25,7 @@ static bool runnable(void)
     return CPU_HAS("avx512bw") && CPU_HAS("avx512vl") && CPU_HAS("avx512vnni");
 }
 
-INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
+INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery queries[SCREENED_AT_ONCE])
 {
     const __m512i *block = bytes->lanes;
     Int16 sums[SCREENED_AT_ONCE][VECTORS];
@@ -35,23 +35,23 @@ INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SC
     size_t step = 0;
     do {
         UNROLLED
-        for (int probe = 0; probe < SCREENED_AT_ONCE; probe++) {
-            __m512i own = _mm512_set1_epi32((int)probes[probe].lanes[step]);
+        for (int query = 0; query < SCREENED_AT_ONCE; query++) {
+            __m512i own = _mm512_set1_epi32((int)queries[query].lanes[step]);
             UNROLLED
             for (int i = 0; i < VECTORS; i++)
-                sums[probe][i] = (Int16)_mm512_dpbusd_epi32((__m512i)sums[probe][i], own, block[i]);
+                sums[query][i] = (Int16)_mm512_dpbusd_epi32((__m512i)sums[query][i], own, block[i]);
         }
         block += VECTORS;
     } while (++step < bytes->steps);
 
     unsigned bits = 0;
     UNROLLED
-    for (int probe = 0; probe < SCREENED_AT_ONCE; probe++) {
+    for (int query = 0; query < SCREENED_AT_ONCE; query++) {
         __m512i least =
-            _mm512_min_epi32(_mm512_min_epi32((__m512i)sums[probe][0], (__m512i)sums[probe][1]),
-                             _mm512_min_epi32((__m512i)sums[probe][2], (__m512i)sums[probe][3]));
-        __m512i limit = _mm512_set1_epi32((int)probes[probe].limit);
-        bits |= (unsigned)(_mm512_cmple_epi32_mask(least, limit) != 0) << probe;
+            _mm512_min_epi32(_mm512_min_epi32((__m512i)sums[query][0], (__m512i)sums[query][1]),
+                             _mm512_min_epi32((__m512i)sums[query][2], (__m512i)sums[query][3]));
+        __m512i limit = _mm512_set1_epi32((int)queries[query].limit);
+        bits |= (unsigned)(_mm512_cmple_epi32_mask(least, limit) != 0) << query;
     }
     return bits;
 }

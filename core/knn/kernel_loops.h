@@ -43,11 +43,10 @@ INLINE const QuantisedPair *query_pairs(const QueryGroup *group, int query, cons
                                    stage->start);
 }
 
-/* The kernel's own: a bit for each probe that has a score within its limit. It takes as many
- * as its registers hold. */
-INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE]);
+/* Each kernel defines this: a bit for each query that has a score within its limit. */
+INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery queries[SCREENED_AT_ONCE]);
 
-TARGET static size_t screen(const ByteBlock *bytes, const ByteQuery *probes, size_t count,
+TARGET static size_t screen(const ByteBlock *bytes, const ByteQuery *queries, size_t count,
                             ByteQuery *kept)
 {
     const ByteBlock block = *bytes;
@@ -56,16 +55,17 @@ TARGET static size_t screen(const ByteBlock *bytes, const ByteQuery *probes, siz
         for (size_t line = 0; line < (SCREENED_AT_ONCE + 1) / 2 && fetched < block.upcoming_size;
              line++, fetched += 64)
             __builtin_prefetch(block.upcoming + fetched);
-        for (unsigned bits = screen_queries(&block, probes + i); bits; bits &= bits - 1) {
-            size_t probe = i + (size_t)__builtin_ctz(bits);
-            if (probe < count)
-                kept[passed++] = probes[probe];
+        for (unsigned bits = screen_queries(&block, queries + i); bits; bits &= bits - 1) {
+            size_t query = i + (size_t)__builtin_ctz(bits);
+            if (query < count)
+                kept[passed++] = queries[query];
         }
     }
     return passed;
 }
 
-/* The kernel's own: whether a score is within the query's limit. If so, it stores the scores. */
+/* Each kernel defines this: whether a score is within the query's limit. If so, it stores the
+ * scores. */
 INLINE bool score(const BlockStage *stage, const QueryGroup *group, int query);
 
 TARGET static uint32_t score_stage(const BlockStage *stage, const QueryGroup *group, uint32_t live)
@@ -83,7 +83,7 @@ TARGET static uint32_t score_stage(const BlockStage *stage, const QueryGroup *gr
     return survivors;
 }
 
-/* The kernel's own: whether any byte is at most `limit`. */
+/* Each kernel defines this: whether any byte is at most `limit`. */
 INLINE bool any_within(const ByteVector counts[BYTE_VECTORS], uint8_t limit);
 
 TARGET static uint64_t within(const int32_t scores[BLOCK], int32_t limit);
@@ -298,7 +298,7 @@ TARGET static int32_t limit_admitting(BlockScores *scores, size_t blocks, size_t
                                      : limit_by_bisection(scores, blocks, query, (int32_t)wanted);
 }
 
-/* The kernel's own: a * b + c, which may be rounded once or twice. */
+/* Each kernel defines this: a * b + c, which may be rounded once or twice. */
 INLINE FloatVector multiply_add(FloatVector a, float b, FloatVector c);
 
 /* Four rows by two vectors of columns. Eight sums hide the latency, and take only six loads. */

@@ -18,7 +18,7 @@ static bool runnable(void)
     return true;
 }
 
-INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
+INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery queries[SCREENED_AT_ONCE])
 {
     const int8_t *block = (const int8_t *)bytes->lanes;
     int16x8_t sums[2][SHORT_VECTORS];
@@ -26,8 +26,8 @@ INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SC
     for (int i = 0; i < SHORT_VECTORS; i++)
         sums[0][i] = sums[1][i] = vld1q_s16((const int16_t *)bytes->norms + 8 * i);
     for (size_t pair = 0; pair < bytes->steps; pair++) {
-        int8x16x2_t own[2] = {vld2q_dup_s8((const int8_t *)(probes[0].lanes + pair)),
-                              vld2q_dup_s8((const int8_t *)(probes[1].lanes + pair))};
+        int8x16x2_t own[2] = {vld2q_dup_s8((const int8_t *)(queries[0].lanes + pair)),
+                              vld2q_dup_s8((const int8_t *)(queries[1].lanes + pair))};
         UNROLLED
         for (int i = 0; i < SHORT_VECTORS; i += 2, block += 32) {
             int8x16x2_t cells = vld2q_s8(block);
@@ -43,12 +43,12 @@ INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SC
 
     unsigned bits = 0;
     UNROLLED
-    for (int probe = 0; probe < 2; probe++) {
-        int16x8_t least = sums[probe][0];
+    for (int query = 0; query < 2; query++) {
+        int16x8_t least = sums[query][0];
         UNROLLED
         for (int i = 1; i < SHORT_VECTORS; i++)
-            least = vminq_s16(least, sums[probe][i]);
-        bits |= (unsigned)(vminvq_s16(least) <= (int16_t)probes[probe].limit) << probe;
+            least = vminq_s16(least, sums[query][i]);
+        bits |= (unsigned)(vminvq_s16(least) <= (int16_t)queries[query].limit) << query;
     }
     return bits;
 }

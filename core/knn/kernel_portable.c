@@ -16,13 +16,13 @@ INLINE int16_t low_byte(int16_t pair)
     return (int16_t)((int16_t)(uint16_t)((uint16_t)pair << 8) >> 8);
 }
 
-INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SCREENED_AT_ONCE])
+INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery queries[SCREENED_AT_ONCE])
 {
     uint16_t sums[BLOCK];
     memcpy(sums, bytes->norms, sizeof sums);
     for (size_t pair = 0; pair < bytes->steps; pair++) {
         const Quantised *cells = (const Quantised *)bytes->lanes + pair * BLOCK;
-        Quantised own = (Quantised)probes->lanes[pair];
+        Quantised own = (Quantised)queries->lanes[pair];
         /* Taking pairs apart by shifts lets the compiler keep to 16-bit lanes. */
         for (size_t i = 0; i < BLOCK; i++)
             sums[i] += (own >> 8) * (cells[i] >> 8) + low_byte(own) * low_byte(cells[i]);
@@ -30,7 +30,7 @@ INLINE unsigned screen_queries(const ByteBlock *bytes, const ByteQuery probes[SC
     int16_t least = INT16_MAX;
     for (size_t i = 0; i < BLOCK; i++)
         least = SMOTE_MIN(least, (int16_t)sums[i]);
-    return least <= (int16_t)probes->limit;
+    return least <= (int16_t)queries->limit;
 }
 
 INLINE FloatVector multiply_add(FloatVector a, float b, FloatVector c)

@@ -69,7 +69,7 @@ static float *panels_new(SmoteJob *job, size_t rows, size_t columns)
     return SMOTE_NEW(job, float, rows *(columns + PANEL));
 }
 
-/* Rows and columns come in multiples of 4. A worker gives no job, and is not cancelled. */
+/* Rows and columns come in multiples of 4. A worker thread may not fail, so it passes no job. */
 static void multiply(SmoteJob *job, const Kernel *kernel, Matrix left, const float *panels,
                      Matrix product)
 {

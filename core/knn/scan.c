@@ -50,7 +50,7 @@ static void update_radius(LeafScanner *scanner, size_t query)
 {
     const Embedding *embedding = scanner->tree->embedding;
     double threshold = ranking_threshold(&scanner->rankings[query]);
-    /* No box is within a negative reach. */
+    /* A negative radius reaches no box, which ends the query's search. */
     scanner->batch.radii[query] =
         threshold < 0 ? -1 : embedding_radius(embedding, threshold, scanner->norms[query]);
 }
@@ -253,7 +253,7 @@ static void score_blocks(LeafScanner *scanner, LeafVisit *visit)
             live = compare_codes(scanner, visit, block, live);
         for (; live; live &= live - 1) {
             visit->survivors[__builtin_ctz(live)] |= 1U << block;
-            scanner->screener.useful++;
+            scanner->screener.confirmed++;
         }
     }
 }

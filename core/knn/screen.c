@@ -13,10 +13,10 @@ enum {
     MOST_WIDTH = SCREEN_MOST_SPANS * SPAN,
     SCALE_SAMPLE = 31,
     LEAST_REFERENCES = 1024,
-    /* How many blocks, counted once for each query, to judge the screen on and to go without it. */
+    /* These two count blocks, once for each query. The screen is judged after every trial. */
     TRIAL = 1 << 12,
-    MOST_REST = 32 * TRIAL,
-    SETTLING_TRIALS = 7,
+    LONGEST_PAUSE = 32 * TRIAL,
+    TRIALS_BEFORE_SHRINKING = 7,
 };
 
 /*
@@ -120,14 +120,14 @@ void screen_pack_point(const Screen *screen, const float *point, size_t lane, vo
 Screener screener_new(SmoteJob *job, const Screen *screen, const Kernel *kernel,
                       size_t most_queries)
 {
-    size_t probes = screen->width ? most_queries + SCREEN_OVERRUN : 0;
+    size_t room = screen->width ? most_queries + SCREEN_OVERRUN : 0;
     return (Screener){.screen = screen,
                       .kernel = kernel,
                       .spans = screen->spans,
                       .lanes = SMOTE_NEW(job, uint32_t, most_queries * screen->width / 2),
                       .prefixes = SMOTE_NEW(job, QueryPrefix, most_queries * screen->spans),
-                      .probes = SMOTE_NEW(job, ByteQuery, probes),
-                      .kept = SMOTE_NEW(job, ByteQuery, probes)};
+                      .queries = SMOTE_NEW(job, ByteQuery, room),
+                      .kept = SMOTE_NEW(job, ByteQuery, room)};
 }
 
 void screener_start(Screener *screener, const QueryBatch *batch, size_t count)
@@ -171,32 +171,35 @@ static inline uint32_t limit_of(const Screener *screener, const QueryBatch *batc
 }
 
 /*
- * Chooses the prefix from the last trial. Costs are in spans for each block, and one more span
- * spares about two thirds of the needless full scores.
+ * Chooses the prefix from the last trial. Costs are in spans for each block. A block that passes
+ * the prefix is screened again in full, which is wasted if it then fails. One more span in the
+ * prefix spares about two thirds of that waste.
  */
 static void adapt(Screener *screener)
 {
-    double all = (double)screener->screen->spans, look = all / (double)screener->screened;
-    double looks = look * (double)screener->passed_prefix;
-    double needless = looks - look * (double)screener->passed, spans = (double)screener->spans;
-    if (spans < all && (needless > 1.5 || spans + looks > all)) {
+    double full = (double)screener->screen->spans, prefix = (double)screener->spans;
+    double screened = (double)screener->screened;
+    double repeated = full * (double)screener->passed_prefix / screened;
+    double wasted = repeated - full * (double)screener->passed / screened;
+    if (prefix < full && (wasted > 1.5 || prefix + repeated > full)) {
         screener->spans++;
-        screener->settling = SETTLING_TRIALS;
-    } else if (screener->settling > 0) {
-        screener->settling--;
-    } else if (spans > 1 && needless < 0.5 && spans - 1 + looks < all) {
+        screener->trials_to_wait = TRIALS_BEFORE_SHRINKING;
+    } else if (screener->trials_to_wait > 0) {
+        screener->trials_to_wait--;
+    } else if (prefix > 1 && wasted < 0.5 && prefix - 1 + repeated < full) {
         screener->spans--;
     }
-    /* A scan of shells starts badly, so only a run of futile trials earns a long rest. */
-    bool futile = screener->passed > screener->useful + screener->screened / 2;
-    screener->rest = futile ? screener->next_rest : 0;
-    screener->next_rest = futile ? SMOTE_MIN(2 * screener->rest + TRIAL, MOST_REST) : 0;
-    screener->screened = screener->passed_prefix = screener->passed = screener->useful = 0;
+    /* A scan of shells starts with wide radii, so only a run of bad trials earns a long pause. */
+    bool too_coarse = screener->passed > screener->confirmed + screener->screened / 2;
+    screener->pause = too_coarse ? screener->next_pause : 0;
+    screener->next_pause = too_coarse ? SMOTE_MIN(2 * screener->pause + TRIAL, LONGEST_PAUSE) : 0;
+    screener->screened = screener->passed_prefix = screener->passed = screener->confirmed = 0;
 }
 
-/* Leaves in `screener->kept` the probes that pass the first `spans` of a block, and counts them. */
+/* Leaves in `screener->kept` the queries that pass the first `spans` of a block, and counts them.
+ */
 static size_t screen_prefix(Screener *screener, const char *block, const char *upcoming,
-                            size_t spans, ByteQuery *probes, size_t count)
+                            size_t spans, ByteQuery *queries, size_t count)
 {
     const Screen *screen = screener->screen;
     size_t row = BLOCK * screen->lane_bytes;
@@ -206,8 +209,8 @@ static size_t screen_prefix(Screener *screener, const char *block, const char *u
                        .upcoming = upcoming,
                        .upcoming_size = upcoming ? screen_block_size(screen) : 0};
     for (size_t i = 0; i < SCREEN_OVERRUN; i++)
-        probes[count + i] = probes[0];
-    return screener->kernel->screen(&bytes, probes, count, screener->kept);
+        queries[count + i] = queries[0];
+    return screener->kernel->screen(&bytes, queries, count, screener->kept);
 }
 
 void screen_blocks(Screener *screener, const QueryBatch *batch, ScreenedBlocks blocks,
@@ -216,15 +219,15 @@ void screen_blocks(Screener *screener, const QueryBatch *batch, ScreenedBlocks b
     const Screen *screen = screener->screen;
     if (screener->screened >= TRIAL)
         adapt(screener);
-    if (!screen->width || screener->rest) {
-        screener->useful = 0;
-        screener->rest -= SMOTE_MIN(screener->rest, count * blocks.count);
+    if (!screen->width || screener->pause) {
+        screener->confirmed = 0;
+        screener->pause -= SMOTE_MIN(screener->pause, count * blocks.count);
         memset(marks, UINT8_MAX, count);
         return;
     }
     memset(marks, 0, count);
     for (uint32_t i = 0; i < count; i++)
-        screener->probes[i] =
+        screener->queries[i] =
             (ByteQuery){screener->lanes + queries[i] * screen->width / 2,
                         limit_of(screener, batch, blocks.rounding, queries[i], screener->spans), i};
     ByteQuery *kept = screener->kept;
@@ -232,7 +235,7 @@ void screen_blocks(Screener *screener, const QueryBatch *batch, ScreenedBlocks b
         const char *block = blocks.first + i * blocks.stride;
         const char *upcoming = i + 1 < blocks.count ? block + blocks.stride : NULL;
         size_t passed =
-            screen_prefix(screener, block, upcoming, screener->spans, screener->probes, count);
+            screen_prefix(screener, block, upcoming, screener->spans, screener->queries, count);
         screener->passed_prefix += passed;
         if (screener->spans < screen->spans) {
             for (size_t j = 0; j < passed; j++)

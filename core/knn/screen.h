@@ -13,7 +13,7 @@ enum {
 
 typedef struct Screen {
     size_t width;      /* the leading coordinates that it covers; 0 for no screen */
-    size_t spans;      /* the prefixes of them that can be screened alone */
+    size_t spans;      /* runs of 16 of them; a prefix of whole spans can be screened alone */
     float scale;       /* cells per unit of distance */
     size_t lane_bytes; /* the kernel's */
     float most_cell;   /* cells are clamped to plus or minus this */
@@ -37,14 +37,14 @@ typedef struct QueryPrefix {
 typedef struct Screener {
     const Screen *screen;
     const Kernel *kernel;
-    size_t spans;    /* in that prefix */
-    size_t settling; /* trials before a prefix that grew may shrink again */
-    /* Counts of blocks. The caller adds to `useful` those that its finer scores also passed. */
-    size_t screened, passed_prefix, passed, useful;
-    size_t rest, next_rest; /* in blocks, that go without a screen which rules out too few */
+    size_t spans;          /* in that prefix */
+    size_t trials_to_wait; /* before a prefix that grew may shrink again */
+    /* Counts of blocks. The caller adds to `confirmed` those that its finer scores also passed. */
+    size_t screened, passed_prefix, passed, confirmed;
+    size_t pause, next_pause; /* blocks that skip the screen, because it ruled out too few */
     uint32_t *lanes;
     QueryPrefix *prefixes;
-    ByteQuery *probes, *kept;
+    ByteQuery *queries, *kept;
 } Screener;
 
 Screen screen_fit(const Embedding *embedding, const PointCloud *references);

@@ -16,3 +16,16 @@ SELECT CAST(count(*) BETWEEN 500 AND 5000 AS integer), count(*) - (SELECT count(
 FROM in_two_steps;
 --> 1 | 0
 SELECT * FROM in_two_steps EXCEPT SELECT * FROM in_one;
+
+-- Each shop has two pairs of rows. By x alone, the rows of other shops are nearer than a row's
+-- partner is. Only in every tenth shop do partners differ in class.
+CREATE TABLE visits AS
+SELECT 'shop ' || CAST(i / 4 AS text) AS shop, i % 4 / 2 * 10 + i % 2 + i * 0.00001 AS x,
+    CASE WHEN i % 40 IN (0, 2) THEN 'a' ELSE 'b' END AS label
+FROM generate_series(0, 19999) AS i;
+
+-- test: a category with thousands of values decides the neighbours
+SELECT count(*), count(DISTINCT shop)
+FROM tomek_links(NULL::visits, 'label', roles => '{"shop": "category"}',
+    emit => 'removed');
+--> 1000 | 500

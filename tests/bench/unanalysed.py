@@ -1,10 +1,13 @@
 """A PostgreSQL table that was just loaded, and never vacuumed or analysed."""
 
+import functools
+
 from .kit import (
     SAMPLERS,
     clusters,
     databases,
     fill,
+    floors,
     race_report,
     scaled,
     time_ours,
@@ -27,4 +30,5 @@ def run():
                 fill(db, "source", table)
                 ours = time_ours(db, table, SMOTE)
                 trip = with_trip(db, table, time_peer(table, SMOTE))
-                report.ratio([table.name, SMOTE, "into", db.host], ours, trip, goal=4)
+                explain = functools.partial(floors, db, table, "into")
+                report.ratio([table.name, SMOTE, "into", db.host], ours, trip, 4, explain)

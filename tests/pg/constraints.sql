@@ -39,6 +39,16 @@ INSERT INTO dated SELECT timestamptz '2020-01-01' + x * interval '99 days', labe
 SELECT is(count(*), 0::bigint, 'a check may read the clock')
 FROM smote(NULL::dated, 'label', emit => 'synthetic') JOIN dated USING (placed);
 
+SELECT current_setting('server_version_num')::int >= 180000 AS has_virtual_columns \gset
+\if :has_virtual_columns
+    CREATE TABLE computed (n int, x float8, next int GENERATED ALWAYS AS (n + 1) VIRTUAL CHECK (next % 7 <> 1),
+        label boolean);
+    INSERT INTO computed (n, x, label) SELECT n, x, label FROM points WHERE n % 7 > 0;
+    SELECT is(count(*), 0::bigint, 'a virtual column is computed afresh')
+    FROM smote(NULL::computed, 'label') WHERE next <> n + 1;
+    SELECT cmp_ok(smote_into('computed', 'computed', 'label', 'smote', :grow), '>', 0::bigint, 'and checked');
+\endif
+
 -- Partitions leave gaps, and have checks of their own.
 CREATE TABLE listed (n int, x float8, label boolean) PARTITION BY LIST (n);
 SELECT format('CREATE TABLE listed_%s PARTITION OF listed FOR VALUES IN (%s)', n % 3, string_agg(n::text, ','))

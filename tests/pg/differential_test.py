@@ -1,6 +1,6 @@
 """On random schemas and statements, each shortcut gives the rows of the server's ordinary path.
 
-The ordinary path reads a view, which is neither narrowed nor scanned twice, through a function scan.
+The ordinary path is a function scan of a view, which is neither narrowed nor scanned twice.
 """
 
 import random
@@ -54,7 +54,8 @@ STATEMENTS = [
     "SELECT x FROM {rows} a UNION ALL SELECT -x FROM {rows} b",
     "SELECT count(*) FROM {rows} a JOIN {rows} b USING (x)",
     "WITH c AS MATERIALIZED (SELECT * FROM {rows} r) SELECT {columns} FROM c",
-    "WITH RECURSIVE c (n) AS (SELECT 0 UNION SELECT n + 1 FROM c, {rows} r WHERE label = n) TABLE c",
+    "WITH RECURSIVE c (n) AS (SELECT 0 UNION SELECT n + 1 FROM c, {rows} r WHERE label = n)"
+    " TABLE c",
     "SELECT x, rank() OVER (PARTITION BY label ORDER BY x) FROM {rows} r",
     "UPDATE t SET x = t.x FROM {rows} r WHERE r.x < 0.5 AND t.label = r.label AND t.x < 0.12"
     " RETURNING t.x",

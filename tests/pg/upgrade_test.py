@@ -138,7 +138,8 @@ def grants_last(release):
         db.execute("ALTER EXTENSION smote UPDATE")
         query = """SELECT DISTINCT proname, has_function_privilege(?, oid, 'EXECUTE'),
                        has_function_privilege(?, oid, 'EXECUTE')
-                   FROM pg_proc WHERE proname IN ('smote', 'smote_compare', 'smote_into') ORDER BY 1"""
+                   FROM pg_proc WHERE proname IN ('smote', 'smote_compare', 'smote_into')
+                   ORDER BY 1"""
         wanted = [
             ("smote", True, True),
             ("smote_compare", True, False),

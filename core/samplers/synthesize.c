@@ -192,5 +192,6 @@ const SmoteFunction SYNTHESIZE_FUNCTION = {
         PARAMETER_IN(common, seed, SEED), COUNTS, SCALE, ROLES_AND_FILTER,
         PARAMETER(group_by, TEXT)),
     SAMPLER(synthesize),
+    .keeps_no_real_row = true,
     .label_may_be_continuous = true,
 };

@@ -183,6 +183,13 @@ SELECT count(x) BETWEEN 1400 AND 1600, count(CASE WHEN x > 1e300 THEN 1 END) BET
 FROM synthesize(NULL::endless, 'label', size => 10, seed => 1);
 --> 1 | 1
 
+-- test: a release may be appended to its own source
+CREATE TABLE growing AS SELECT x, n, label FROM t;
+SELECT smote_into('growing', 'growing', 'label', 'synthesize', '{"if_exists": "append", "seed": 1}');
+--> 200
+SELECT count(*), count(DISTINCT x) FROM growing;
+--> 400 | 400
+
 -- test: an empty source gives no rows
 SELECT * FROM synthesize('t', 'label', filter => 'id < 0');
 --> (no rows)

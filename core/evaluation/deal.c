@@ -236,8 +236,10 @@ uint8_t *deal_folds(const Dealer *dealer, const Sample *sample, size_t folds)
     SmoteMark mark = smote_mark(job);
     size_t *sizes;
     Quotas quotas = quotas_new(dealer, sample, folds, &sizes);
-    for (size_t cell = 0; cell < quotas.strata * folds; cell++)
-        quotas.rows[cell] = (double)sizes[cell / folds] / (double)folds;
+    for (size_t cell = 0; cell < quotas.strata * folds; cell++) {
+        size_t size = sizes[cell / folds];
+        quotas.rows[cell] = (double)size / (double)folds;
+    }
     /* Each class is dealt on from where the last one ends, so the folds' sizes are even too. */
     size_t *dealt = SMOTE_NEW(job, size_t, quotas.strata);
     for (size_t s = 1; s < quotas.strata; s++)

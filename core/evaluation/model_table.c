@@ -37,6 +37,28 @@ static bool lies_within(const Sample *sample, size_t column, const uint64_t *gro
     return nested;
 }
 
+/* Whole numbers that leave few gaps number their groups, and do not measure them. */
+static bool numbers_groups(const Sample *sample, size_t column)
+{
+    const Table *table = sample->table;
+    if (table->columns[column].role != ROLE_INTEGER || table->columns[column].declared->packed)
+        return false;
+    SmoteMark mark = smote_mark(table->job);
+    RowReader *reader = row_reader_new(sample);
+    HashIndex values = {0};
+    double least = INFINITY, most = -INFINITY;
+    for (size_t row = 0; row < sample->row_count; row++) {
+        SmoteValue number = table_meaning(table, column, row_read(reader, row)->values[column]);
+        if (!is_finite_number(number))
+            continue;
+        hash_index_add(table->job, &values, value_hash(number));
+        least = fmin(least, smote_as_real(number));
+        most = fmax(most, smote_as_real(number));
+    }
+    smote_release(table->job, mark);
+    return 2 * (double)values.count > most - least;
+}
+
 const Table *table_for_models(const Sample *sample, size_t dealt_by)
 {
     const Table *table = sample->table;
@@ -47,6 +69,9 @@ const Table *table_for_models(const Sample *sample, size_t dealt_by)
         bool is_new = groups && (column == dealt_by || lies_within(sample, column, groups));
         table = with_category(table, column, !is_new);
     }
+    /* Subjects are often numbered class by class, so their numbers would give the label away. */
+    if (groups && numbers_groups(sample, dealt_by))
+        table = table_with_role(table, dealt_by, ROLE_CARRIED);
     smote_free(table->job, groups);
     return table;
 }

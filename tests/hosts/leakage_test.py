@@ -107,6 +107,9 @@ def an_entity_is_found_under_any_name(db):
     equal(sorted(db.column(scores, "turned", None)), without_who)
     db.load("numbered", f"who bigint, {VISIT}", visits())
     assert_chance(db, "numbered", "5 folds, grouped by who")
+    db.execute("""CREATE TABLE by_class AS SELECT visit, sex, height, pulse, label,
+        dense_rank() OVER (ORDER BY label, who) AS who FROM numbered""")
+    assert_chance(db, "by_class", "5 folds, grouped by who")
     db.load("keyed", f"who bigint, {VISIT}, PRIMARY KEY (who, visit)", visits())
     assert_chance(db, "keyed", "5 folds, grouped by who")
 

@@ -1,4 +1,5 @@
 /* From the values that a caller gave to checked options. */
+#include <float.h>
 #include <math.h>
 
 #include "function/parameters.h"
@@ -101,6 +102,8 @@ static const char *valid_values(SmoteJob *job, const SmoteParameter *parameter)
         return smote_format(job, "a whole number from %.0f to %.0f", parameter->least,
                             parameter->most);
     case SMOTE_TAKES_REAL:
+        if (parameter->least == -DBL_MAX && parameter->most == DBL_MAX)
+            return "a finite number";
         return smote_format(job, "a number %s %.15g and %s %.15g",
                             parameter->least_excluded ? "above" : "of at least", parameter->least,
                             parameter->most_excluded ? "below" : "at most", parameter->most);

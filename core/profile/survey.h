@@ -70,7 +70,7 @@ typedef struct Survey {
     /* Hashes of texts that need only be counted if they come again, and their spellings. */
     uint64_t known_hashes[KNOWN_TEXTS];
     uint8_t known_spellings[KNOWN_TEXTS];
-    uint32_t known_decimal_shapes; /* the same, for any decimal of such a sign and length */
+    uint64_t known_shapes; /* the same, for plain numbers of each sign and length */
 
     bool has_stored_real, has_stored_fraction;
     NumberFacts numbers;

@@ -7,6 +7,7 @@
 enum {
     LONGEST_EXAMPLE = 200,
     LONGEST_TOTAL = 12,
+    FIRST_INTEGER_LENGTH = MOST_COMMON_DIGITS + 1, /* in a shape, after those of decimals */
     LONGEST_KNOWN = 24, /* longer text is seldom one of a few categories */
     SAFE_INTEGER_DIGITS = 18
 };
@@ -83,7 +84,7 @@ static void examine_numeral(SmoteJob *job, Survey *survey, const Numeral *numera
 {
     NumeralFacts *facts = &survey->numerals;
     /* Spreadsheets write zero so, whatever the decimals and unit of the other numbers. */
-    if (text.size == 1 && text.bytes[0] == '0') {
+    if (is_bare_zero(text)) {
         record_value(job, &survey->numbers, numeral, DECIMAL_POINT, times);
         return;
     }
@@ -205,11 +206,32 @@ static bool examine_spelled(SmoteJob *job, Survey *survey, SmoteValue text, Spel
     return !awaits_repeat;
 }
 
-/* A bit for each sign and number of decimals, or 0 if it is no common decimal. */
-static uint32_t decimal_shape(SmoteValue text)
+/* A bit for each sign and count of decimals, or of an integer's digits; 0 for any other text. */
+static uint64_t number_shape(SmoteValue text)
 {
-    size_t decimals = common_decimals(text);
-    return decimals ? UINT32_C(1) << (2 * decimals + (text.bytes[0] == '-')) : 0;
+    CommonNumber number;
+    if (!common_number_parse(text, &number))
+        return 0;
+    size_t length = number.decimals ? number.decimals : FIRST_INTEGER_LENGTH + number.whole_digits;
+    return UINT64_C(1) << (2 * length + number.negative);
+}
+
+static bool is_integer_shape(uint64_t shape)
+{
+    return shape >> 2 * FIRST_INTEGER_LENGTH != 0;
+}
+
+/* After this number, others of its shape can teach nothing but an integer's value. */
+static void remember_shape(Survey *survey, SmoteValue text)
+{
+    const NumeralFacts *numerals = &survey->numerals;
+    if (survey->may_be_key || survey->distinct_wanted || is_bare_zero(text) ||
+        numerals->without_unit.type == SMOTE_NULL)
+        return;
+    uint64_t shape = number_shape(text);
+    if (is_integer_shape(shape) ||
+        (survey->numbers.has_fraction && numerals->needs[DECIMAL_POINT].type != SMOTE_NULL))
+        survey->known_shapes |= shape;
 }
 
 /* Most values are spelled as an earlier one was, and need only be counted. */
@@ -222,7 +244,10 @@ static bool count_if_familiar(SmoteJob *job, Survey *survey, SmoteValue text, ui
         return true;
     }
     int64_t instant;
-    if (survey->known_decimal_shapes && (survey->known_decimal_shapes & decimal_shape(text)))
+    uint64_t shape = survey->known_shapes ? survey->known_shapes & number_shape(text) : 0;
+    if (is_integer_shape(shape) && !survey->numbers.has_fraction)
+        numbers_add_whole(&survey->numbers, smote_integer(common_integer(text)), times);
+    if (shape)
         survey->texts[SPELLS_NUMBER] += times;
     else if (survey->texts[SPELLS_DATE] && !survey->may_be_key && common_time_parse(text, &instant))
         survey->texts[SPELLS_DATE] += times;
@@ -242,14 +267,11 @@ void survey_examine_text(SmoteJob *job, Survey *survey, SmoteValue text, size_t 
     Spelling spelling = spelling_of(text, &parsed);
     keep_example(job, survey, &survey->examples[spelling], text);
     survey->texts[spelling] += times;
-    if (!spells_missing(spelling) &&
-        !examine_spelled(job, survey, text, spelling, &parsed, hash, times))
-        return;
-    survey->known_hashes[hash % KNOWN_TEXTS] = hash;
-    survey->known_spellings[hash % KNOWN_TEXTS] = (uint8_t)spelling;
-    const NumeralFacts *numerals = &survey->numerals;
-    if (spelling == SPELLS_NUMBER && numerals->needs[DECIMAL_POINT].type != SMOTE_NULL &&
-        numerals->without_unit.type != SMOTE_NULL && !survey->may_be_key &&
-        !survey->distinct_wanted)
-        survey->known_decimal_shapes |= decimal_shape(text);
+    if (spells_missing(spelling) ||
+        examine_spelled(job, survey, text, spelling, &parsed, hash, times)) {
+        survey->known_hashes[hash % KNOWN_TEXTS] = hash;
+        survey->known_spellings[hash % KNOWN_TEXTS] = (uint8_t)spelling;
+    }
+    if (spelling == SPELLS_NUMBER)
+        remember_shape(survey, text);
 }

@@ -80,7 +80,7 @@ SmoteValue spell_number(const Column *column, SmoteValue number, SmoteValue like
     if (like.type != SMOTE_TEXT)
         return like.type == SMOTE_REAL ? smote_real(smote_as_real(number)) : number;
     SmoteValue bare = trimmed(like);
-    if (bare.size == 1 && bare.bytes[0] == '0') {
+    if (is_bare_zero(bare)) {
         if (smote_as_real(number) == 0)
             return like;
         if (column->unit_pattern.type == SMOTE_TEXT)

@@ -27,20 +27,23 @@ static uint64_t put_last_digits(char *end, uint64_t digits, size_t count)
 size_t common_decimal_print(double number, SmoteValue like, const NumberFormat *format,
                             char text[SPELLING_CAPACITY])
 {
-    size_t decimals = common_decimals(like);
+    CommonNumber parts;
+    if (!common_number_parse(like, &parts))
+        return 0;
+    size_t decimals = parts.decimals;
     uint64_t digits;
-    if (decimals == 0 || format->decimal != DECIMAL_POINT || format->grouping ||
-        format->negative > SIGN_MINUS || format->least_decimals > (int)decimals ||
-        decimals > -LOWEST_PLAIN_PLACE || !has_exact_decimals(number, (int)decimals, &digits))
+    if (format->decimal != DECIMAL_POINT || format->grouping || format->negative > SIGN_MINUS ||
+        format->least_decimals > (int)decimals || decimals > -LOWEST_PLAIN_PLACE ||
+        !has_exact_decimals(number, (int)decimals, &digits))
         return 0;
     size_t whole = 1;
     while (fabs(number) >= POWERS_OF_TEN[whole])
         whole++;
     text[0] = '-';
-    char *point = text + (number < 0) + whole, *end = point + 1 + decimals;
+    char *point = text + (number < 0) + whole, *end = point + (decimals > 0) + decimals;
     put_last_digits(point, put_last_digits(end, digits, decimals), whole);
     *point = '.';
-    if (like.bytes[like.size - 1] != '0') {
+    if (decimals > 0 && like.bytes[like.size - 1] != '0') {
         while (end - 1 - point > format->least_decimals && end[-1] == '0')
             end--;
         end -= end[-1] == '.';

@@ -1,6 +1,7 @@
 /*
- * Shortcuts for the spellings that most values have: decimals like -12.50, and the times 2024-02-29
- * and 2024-02-29 13:45:00. They give what numeral.h and time_text.h give, several times as fast.
+ * Shortcuts for the spellings that most values have: numbers like 7 or -12.50, and the times
+ * 2024-02-29 and 2024-02-29 13:45:00. They give what numeral.h and time_text.h give, several times
+ * as fast.
  */
 #ifndef SMOTE_COMMON_SPELLINGS_H
 #define SMOTE_COMMON_SPELLINGS_H
@@ -10,20 +11,35 @@
 #include "value/scanner.h"
 
 enum {
-    MOST_COMMON_DECIMALS = 15
+    MOST_COMMON_DIGITS = 15 /* on each side of the point */
 };
 
-/* The digits after the point of such a decimal; 0 for any other text. */
-static inline size_t common_decimals(SmoteValue text)
+typedef struct CommonNumber {
+    bool negative;
+    size_t whole_digits, decimals;
+} CommonNumber;
+
+static inline bool common_number_parse(SmoteValue text, CommonNumber *number)
 {
     Scanner scanner = scanner_of(text);
-    take(&scanner, '-');
+    number->negative = take(&scanner, '-');
     char first = peek(&scanner);
-    size_t whole = take_digits(&scanner);
-    if (whole == 0 || (whole > 1 && first == '0') || !take(&scanner, '.'))
-        return 0;
-    size_t decimals = take_digits(&scanner);
-    return scanner.at == scanner.end && decimals <= MOST_COMMON_DECIMALS ? decimals : 0;
+    size_t whole = number->whole_digits = take_digits(&scanner);
+    bool has_point = take(&scanner, '.');
+    number->decimals = take_digits(&scanner);
+    return scanner.at == scanner.end && whole > 0 && (whole == 1 || first != '0') &&
+           has_point == (number->decimals > 0) && whole <= MOST_COMMON_DIGITS &&
+           number->decimals <= MOST_COMMON_DIGITS;
+}
+
+/* Of text that is such a number, without decimals. */
+static inline int64_t common_integer(SmoteValue text)
+{
+    bool negative = text.bytes[0] == '-';
+    int64_t magnitude = 0;
+    for (size_t i = negative; i < text.size; i++)
+        magnitude = magnitude * 10 + (text.bytes[i] - '0');
+    return negative ? -magnitude : magnitude;
 }
 
 bool common_time_parse(SmoteValue text, int64_t *instant);

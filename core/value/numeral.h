@@ -57,6 +57,11 @@ typedef struct Numeral {
 /* `text` is trimmed. */
 bool numeral_parse(SmoteValue text, Numeral *numeral);
 
+static inline bool is_bare_zero(SmoteValue text)
+{
+    return text.size == 1 && text.bytes[0] == '0';
+}
+
 static inline bool numeral_allows(const Numeral *numeral, DecimalMark mark)
 {
     return numeral->as[mark].whole_end != NULL;

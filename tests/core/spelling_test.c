@@ -222,6 +222,12 @@ static void common_decimals_agree_with_the_rest(void **state)
         numeral_print(smote_real(number), &numeral, &format, ordinary);
         assert_int_equal(common_decimal_print(number, like, &format, common), strlen(ordinary));
         assert_string_equal(common, ordinary);
+
+        int64_t whole = (int64_t)number;
+        smote_print_integer(whole, ordinary);
+        common_decimal_print((double)whole, smote_string("-120"), &(NumberFormat){0}, common);
+        assert_string_equal(common, ordinary);
+        assert_int_equal(common_integer(smote_string(common)), whole);
     }
 }
 

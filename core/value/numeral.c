@@ -206,32 +206,11 @@ static bool take_numeral(Scanner *scanner, Numeral *numeral)
     return numeral->sign != SIGN_BRACKETS || take(scanner, ')');
 }
 
-/* Most numerals are like -12 or 3.25, and need none of the above. */
-static bool parse_common(Scanner scanner, Numeral *numeral)
-{
-    Sign sign = take(&scanner, '-') ? SIGN_MINUS : SIGN_NONE;
-    const char *digits = scanner.at;
-    if (!take_digits(&scanner))
-        return false;
-    const char *whole_end = scanner.at;
-    bool has_point = take(&scanner, '.');
-    if ((has_point && take_digits(&scanner) == 3) || scanner.at != scanner.end)
-        return false;
-    numeral->sign = sign;
-    numeral->digits = digits;
-    numeral->digits_end = scanner.at;
-    numeral->as[DECIMAL_POINT].whole_end = whole_end;
-    numeral->as[DECIMAL_COMMA].whole_end = has_point ? NULL : whole_end;
-    return true;
-}
-
 bool numeral_parse(SmoteValue text, Numeral *numeral)
 {
     static const Numeral EMPTY;
     *numeral = EMPTY;
     Scanner scanner = scanner_of(text);
-    if (parse_common(scanner, numeral))
-        return true;
     if (!take_numeral(&scanner, numeral) || scanner.at != scanner.end)
         return false;
     /* Last, so that most text that is no number is spared the lists. */

@@ -18,12 +18,12 @@ enum {
 /* An estimate is enough, since it decides only the speed. */
 static size_t estimate_included(const Search *search)
 {
-    size_t count = search->references.count, sample = SMOTE_MIN(count, MASK_SAMPLE), included = 0;
-    if (!search->excluded || sample == 0)
+    size_t count = search->references.count, step = count / MASK_SAMPLE + 1, included = 0;
+    if (!search->excluded)
         return count;
-    for (size_t i = 0; i < sample; i++)
-        included += !search->excluded[i * count / sample];
-    return SMOTE_MAX(included, 1) * count / sample;
+    for (size_t position = 0; position < count; position += step)
+        included += !search->excluded[position];
+    return SMOTE_MIN(SMOTE_MAX(included, 1) * step, count);
 }
 
 static KnnAlgorithm choose_algorithm(const Search *search)

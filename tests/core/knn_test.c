@@ -596,7 +596,7 @@ static void only_categories_of_many_values_are_searched_by_value(void **state)
     knn_index_search(job, knn_index_new(job, many.search.metric, &many.search.references, 20000),
                      &many.search);
     for (size_t query = 0; query < 20000; query += 200) {
-        Neighbor expected[4];
+        Neighbor expected[4] = {0};
         assert_int_equal(brute_force(&many.search, query, expected), many.counts[query]);
         for (size_t i = 0; i < 3; i++)
             assert_int_equal(many.found[query * 3 + i].position, expected[i].position);

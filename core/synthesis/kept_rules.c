@@ -55,12 +55,10 @@ static bool would_identify(const Table *table, const Rule *rule, const Rarity *r
 
 static bool names_withheld_column(const Population *population, const Rule *rule)
 {
-    /* A determinant that is NULL breaks nothing, and the rule still serves its other rows. */
-    size_t first_checked = rule->kind == RULE_DETERMINES;
     for (size_t i = 0; i < rule->column_count; i++) {
         const Column *column = &population->table->columns[rule->columns[i]];
-        if (!is_released(column) || (column->role == ROLE_CATEGORY && i >= first_checked &&
-                                     population->maskings[column->feature].blanks))
+        if (!is_released(column) ||
+            (column->role == ROLE_CATEGORY && population->maskings[column->feature].blanks))
             return true;
     }
     return false;

@@ -48,15 +48,14 @@ ExcerptColumn aspect_in_excerpt(const Aspect *aspect, const Excerpt *excerpt, ui
     HashIndex parts = {0};
     memset(level_rows, 0, (excerpt->row_count + 1) * sizeof *level_rows);
     for (size_t row = 0; row < excerpt->row_count; row++) {
+        bool missing = held->levels[row] == MISSING_LEVEL;
         uint64_t part;
         levels[row] = MISSING_LEVEL;
         if (aspect->kind == ASPECT_IS_MISSING)
-            levels[row] = held->levels[row] == MISSING_LEVEL;
-        else if (held->levels[row] == MISSING_LEVEL)
-            continue;
-        else if (aspect->kind == ASPECT_IS_ONE_VALUE)
+            levels[row] = missing;
+        else if (!missing && aspect->kind == ASPECT_IS_ONE_VALUE)
             levels[row] = held->levels[row] == aspect->level;
-        else if (calendar_part(aspect->kind, held->numbers[row] * unit, &part))
+        else if (!missing && calendar_part(aspect->kind, held->numbers[row] * unit, &part))
             levels[row] = hash_index_add(job, &parts, part);
         else
             continue;

@@ -86,7 +86,7 @@ static const RuleMethods METHODS = {RULE_DETERMINES, sizeof(Bands), holds, descr
 static double band_evidence(const Excerpt *excerpt, const ExcerptColumn *quantity,
                             const ExcerptColumn *category)
 {
-    uint32_t least[MOST_BANDS], most[MOST_BANDS], rows[MOST_BANDS] = {0};
+    uint32_t least[MOST_BANDS] = {0}, most[MOST_BANDS] = {0}, rows[MOST_BANDS] = {0};
     size_t count = category->level_count, all = 0;
     for (size_t row = 0; row < excerpt->row_count; row++) {
         uint32_t rank = quantity->levels[row], band = category->levels[row];

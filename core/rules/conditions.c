@@ -43,7 +43,7 @@ static void try_pair(Learner *learner, size_t category_column, size_t number_col
     const ExcerptColumn *category = &excerpt->columns[category_column];
     const ExcerptColumn *number = &excerpt->columns[number_column];
     const SpecialValues *special = learner->columns[number_column].special;
-    uint32_t fixed[MOST_CATEGORIES];
+    uint32_t fixed[MOST_CATEGORIES] = {0};
     uint32_t found = find_fixed_levels(excerpt, category, number, open, fixed);
     uint32_t all = UINT32_MAX >> (32 - category->level_count);
     /* If every category fixes the number, that is a functional dependency. */

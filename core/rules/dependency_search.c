@@ -88,8 +88,8 @@ static bool comes_from_parent(const DependencySearch *search, const Aspect *aspe
 static bool is_special(const DependencySearch *search, size_t column, uint32_t level)
 {
     const SpecialValues *special = search->learner->columns[column].special;
-    return special &&
-           special_values_include(special, search->excerpt->columns[column].values[level]);
+    const double *values = search->excerpt->columns[column].values;
+    return values && special && special_values_include(special, values[level]);
 }
 
 static bool is_common(const ExcerptColumn *column, uint32_t level)

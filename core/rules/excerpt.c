@@ -8,7 +8,7 @@
 enum {
     MOST_ROWS = 4096,
     LEAST_ROWS = 256, /* however wide they are */
-    MOST_CELLS = 1 << 18,
+    MOST_CELLS = 200000,
     MOST_POOLED_ELEMENTS = 1 << 14,
 
     SUFFICIENT_NUMBERS = 6,

@@ -217,11 +217,12 @@ static void narrow(Interval *interval, double coefficient, double limit)
 static double plainest(Interval interval, double *digits)
 {
     double middle = (interval.least + interval.most) / 2, place = 1e9;
-    for (int scale = LEAST_SCALE; scale <= MOST_SCALE; scale++, place /= 10) {
+    for (int scale = LEAST_SCALE; scale <= MOST_SCALE; scale++) {
         double number = round_to_scale(middle, scale);
         *digits = rint(fabs(number) / place);
         if (number >= interval.least && number <= interval.most)
             return number;
+        place /= 10;
     }
     return middle;
 }
@@ -301,7 +302,8 @@ bool formula_fit(Formula *formula, const Learner *learner, size_t anchor_row)
         return false;
     Formula exact = *formula;
     exact.is_approximate = false;
-    if (fit_constants(&exact, excerpt, anchor_row))
+    /* An offset that only stands in for the rounding of the operands would bias the result. */
+    if (fit_constants(&exact, excerpt, anchor_row) && (exact.offset == 0 || formula->offset != 0))
         *formula = exact;
     double tries = (double)(formula->operand_count + 1) *
                    portable_log(4.0 * (double)learner->table->column_count);

@@ -88,15 +88,15 @@ static bool passes_first_look(const Quantity *lesser, const Quantity *greater)
 static double shuffle_evidence(const OrderSearch *search, const Quantity *lesser,
                                const Quantity *greater, size_t rows)
 {
-    double chance = 1, fitting = 0, drawn = 0;
-    size_t next = 0;
+    double chance = 1;
+    size_t next = 0, fitting = 0, drawn = 0;
     for (size_t level = 0; level < greater->held->level_count; level++) {
         double bound = greater->held->values[level] * greater->unit;
         while (next < lesser->held->level_count &&
                lesser->held->values[next] * lesser->unit <= bound)
             fitting += search->lesser_rows[next++];
         for (uint32_t i = 0; i < search->greater_rows[level] && chance > 1e-100; i++, drawn++)
-            chance *= (fitting - drawn) / ((double)rows - drawn);
+            chance *= (double)(fitting - drawn) / (double)(rows - drawn);
     }
     return -portable_log(chance);
 }

@@ -12,6 +12,7 @@ BY_DEFAULT = False
 METHODS = json.dumps([{"method": "smote"}, {"method": "smote", "rules": "none"}])
 MEASURES = "roc_auc", "average_precision", "balanced_accuracy"
 SEEDS = range(3)
+TABLES = [name for name in ALL_LABELS if name != "forestfires"]  # whose label is a quantity
 
 
 def gains(db, name, label, model):
@@ -25,14 +26,14 @@ def gains(db, name, label, model):
 
 def run():
     report = Report(
-        f"`smote` with rules less `smote` without, in points, over {len(ALL_LABELS)} real tables: "
+        f"`smote` with rules less `smote` without, in points, over {len(TABLES)} real tables: "
         "the mean, its standard error and the worst table.",
         "Model",
         *MEASURES,
     )
     with connect("sqlite") as db:
         try:
-            labels = {name: load_shared(db, name) for name in ALL_LABELS}
+            labels = {name: load_shared(db, name) for name in TABLES}
         except Skip as reason:
             report.row(f"skipped: {reason}")
             return

@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from harness import SQLite
 
-from .halves import CONTINUOUS, with_dates_as_days
+from .halves import with_dates_as_days
 
 
 def ours(halves, size, seed, extension=None, **options):
@@ -70,8 +70,3 @@ def gaussian_copula(halves, size, seed):
     random = np.random.default_rng(seed)
     parts = [with_dates_as_days(rows) for rows in halves.strata()]
     return pd.concat(_copula(rows, size * len(rows), random) for rows in parts)
-
-
-def reads_label(halves, extension):
-    """0.1.0 refuses a continuous label."""
-    return not extension or halves.name not in CONTINUOUS

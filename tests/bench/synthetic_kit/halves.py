@@ -6,11 +6,18 @@ import functools
 import numpy as np
 import pandas as pd
 
-from harness import SHARED_LABELS, shared_path
+from harness.data import ALL_LABELS, SEPARATORS, shared_path
 
 MOST_ROWS = 3000
 LEAST_CLASS = 10  # so that each half has five rows of it
-IDENTIFIERS = "PassengerId customerID id policy_number insured_zip incident_location".split()
+IDENTIFIERS = [
+    "PassengerId",
+    "customerID",
+    "id",
+    "policy_number",
+    "insured_zip",
+    "incident_location",
+]
 DATES = "policy_bind_date", "incident_date"
 CONTINUOUS = {"forestfires": lambda area: area > 0}  # how the judge makes classes of the label
 
@@ -36,7 +43,7 @@ class Halves:
 def _read(name):
     table = pd.read_csv(
         shared_path(name),
-        sep=";" if name == "bank_additional" else ",",
+        sep=SEPARATORS.get(name, ","),
         na_values=["", " ", "?", "N/A"],
         keep_default_na=False,
     )
@@ -44,7 +51,7 @@ def _read(name):
 
 
 def halves(name, seed):
-    table, label = _read(name), SHARED_LABELS[name]
+    table, label = _read(name), ALL_LABELS[name]
     table = table.sample(min(len(table), MOST_ROWS), random_state=seed)
     if name not in CONTINUOUS:
         table = table[table.groupby(label)[label].transform("size") >= LEAST_CLASS]

@@ -20,7 +20,7 @@ ROWS = 200_000
 # Other groups time smote, adasyn and the plain cleaners.
 CLASSIC = {
     ROWS: ["borderline_smote", "random_undersample", "near_miss", "stratified_split"],
-    40_000: ["smote_enn"],
+    40_000: ["smote_tomek", "smote_enn"],
 }
 
 

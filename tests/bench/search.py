@@ -2,18 +2,17 @@
 
 import ctypes
 import functools
-import subprocess
 
 import numpy as np
 
-from harness import BUILD, ROOT, SQLite
+from harness import BUILD, SQLite
 
 from .kit import Report, Table, best_of, clusters, fill, scaled
 from .kit.neighbors import CORES, with_faiss, with_sklearn
+from .kit.released import released_library
 
 K = 5
 CHECKED_QUERIES = 20
-RELEASE_0_1_0 = "687f76f"
 
 
 @functools.cache
@@ -70,19 +69,6 @@ def against_faiss():
         name = f"{len(points):,} × {points.shape[1]}, {kind}"
         with report.case(name):
             report.ratio([name], time_search(points), time_engine(with_faiss, points), goal)
-
-
-@functools.cache
-def released_library():
-    """Builds 0.1.0 from the repository's history."""
-    folder = BUILD / "release-0.1.0"
-    if not (folder / "Makefile").exists():
-        archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE_0_1_0])
-        folder.mkdir(exist_ok=True)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    command = ["make", "-s", f"-j{CORES}", "-C", folder, "BUILD=build", "sqlite"]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return folder / "build" / "smote.so"
 
 
 def time_cleaner(table, method, **connection):

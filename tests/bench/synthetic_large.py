@@ -1,10 +1,6 @@
-"""Synthetic tables: a million rows beside release 0.1.0, and ten million.
-
-SMOTE_BASELINE names the SQLite library of 0.1.0. Without it, only our own figures are given.
-"""
+"""Synthetic tables: a million rows beside release 0.1.0, and ten million."""
 
 import multiprocessing
-import os
 import sqlite3
 import tempfile
 import time
@@ -16,6 +12,7 @@ from harness.settings import EXTENSION
 
 from .kit import Report, clusters, fill, scaled, verdict
 from .kit.databases import call, drop_result
+from .kit.released import released_library
 from .memory import watch
 
 BY_DEFAULT = False
@@ -53,12 +50,11 @@ def run():
     def add_row(count, name, figures, goal=""):
         report.row(f"{count:,} × 16", name, f"{figures[0]:.3g}", f"{figures[1]:.0f}", goal)
 
-    count, baseline = scaled(1_000_000), os.environ.get("SMOTE_BASELINE")
-    ours, *others = measure(count, [EXTENSION, baseline] if baseline else [EXTENSION])
+    count = scaled(1_000_000)
+    ours, old = measure(count, [EXTENSION, released_library()])
     add_row(count, "This one", ours)
-    for old in others:
-        times = old[0] / ours[0]
-        add_row(count, "0.1.0", old, verdict(f"{times:.1f} times as long; at least 8", times >= 8))
+    times = old[0] / ours[0]
+    add_row(count, "0.1.0", old, verdict(f"{times:.1f} times as long; at least 8", times >= 8))
     (tenfold,) = measure(10 * count, [EXTENSION])
     times = tenfold[0] / ours[0]
     goal = verdict(f"{times:.1f} times as long; at most 12", times <= 12)

@@ -1,21 +1,18 @@
 """Synthetic tables: usefulness and privacy.
 
 Each table is halved. One half is released, and scikit-learn judges the release against both.
-SMOTE_BASELINE may name the SQLite library of release 0.1.0, to be judged too.
 """
-
-import functools
-import os
 
 import numpy as np
 import pandas as pd
 
 from .kit import Report, verdict
 from .synthetic_kit.generators import gaussian_copula, ours, sequential_trees
-from .synthetic_kit.halves import CONTINUOUS, halves
+from .synthetic_kit.halves import halves
 from .synthetic_kit.judge import Judge
 from .synthetic_kit.lines import crossings, recovered
 
+BY_DEFAULT = False
 SPLITS = 10
 COSTLY_SPLITS = 5  # for forests and the tenfold release
 TUNING = [
@@ -42,9 +39,7 @@ GENERATORS = {
     "Sequential trees": sequential_trees,
     "Gaussian copula": gaussian_copula,
 }
-OURS, BASELINE = "`'blend'`", "0.1.0"
-if os.environ.get("SMOTE_BASELINE"):
-    GENERATORS[BASELINE] = functools.partial(ours, extension=os.environ["SMOTE_BASELINE"])
+OURS = "`'blend'`"
 
 # Each has a heading, a format, and goals for the mean and for the worst table.
 MEASURES = {
@@ -66,8 +61,6 @@ def measure_split(name, seed):
     models = ["logistic", "forest"] if seed < COSTLY_SPLITS else ["logistic"]
     real_aucs = {model: judge.auc(model, split.source) for model in models}
     for generator, generate in GENERATORS.items():
-        if generator == BASELINE and name in CONTINUOUS:
-            continue  # it refuses such a label
         release = generate(split, 1, seed)
         figures = {"table": name, "generator": generator, "drift": judge.drift(release)}
         figures |= judge.privacy(release)

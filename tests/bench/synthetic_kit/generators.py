@@ -13,9 +13,8 @@ from harness import SQLite
 from .halves import with_dates_as_days
 
 
-def ours(halves, size, seed, extension=None, **options):
-    """`extension` is the path of another build."""
-    with SQLite(extension=extension) if extension else SQLite() as db:
+def ours(halves, size, seed, **options):
+    with SQLite() as db:
         halves.source.to_sql("source", db.raw, index=False)
         options = json.dumps({"size": size, "seed": seed, **options})
         db.execute("SELECT smote_into('made', 'source', ?, 'synthesize', ?)", halves.label, options)

@@ -31,15 +31,6 @@ static Sample *rows_of(const Folds *folds, size_t trial, bool training)
     return sample;
 }
 
-/* The same rows, for a frame that is derived from `whole`. */
-static const Sample *as_models_see(const Table *model_table, const Sample *sample)
-{
-    Sample *copy = SMOTE_NEW(model_table->job, Sample, 1);
-    *copy = *sample;
-    copy->table = model_table;
-    return copy;
-}
-
 /* Learns what does not depend on the number of folds. */
 static Folds folds_new(const Sample *sample, const DealOptions *deal, const Model *model,
                        int64_t seed)
@@ -49,7 +40,7 @@ static Folds folds_new(const Sample *sample, const DealOptions *deal, const Mode
         .table = sample->table, .model = model, .dealer = dealer_new(sample, deal, seed)};
     const Table *model_table = table_for_models(sample, folds.dealer.group_column);
     require_examples(model_table);
-    folds.whole = frame_load(as_models_see(model_table, sample), NULL);
+    folds.whole = frame_load(sample_with_roles(sample, model_table), NULL);
     return folds;
 }
 
@@ -189,9 +180,9 @@ static Exercise prepare_trial(const Folds *folds, size_t number, const Treatment
         trial->real_rows += sample->class_sizes[c];
     if (treatment->resample)
         treatment->resample(treatment->context, sample);
-    Frame *train = frame_derive(folds->whole, as_models_see(model_table, sample));
+    Frame *train = frame_derive(folds->whole, sample_with_roles(sample, model_table));
     Frame *test =
-        frame_derive(folds->whole, as_models_see(model_table, rows_of(folds, number, false)));
+        frame_derive(folds->whole, sample_with_roles(rows_of(folds, number, false), model_table));
     for (size_t i = 0; i < test->count; i++) {
         space->truth[i] = test->ordered_classes[i];
         space->rows[i] = (uint32_t)frame_row(test, test->order[i]);

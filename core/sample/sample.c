@@ -12,6 +12,15 @@ Sample *sample_new(const Table *table)
     return sample;
 }
 
+const Sample *sample_with_roles(const Sample *sample, const Table *table)
+{
+    Sample *copy = SMOTE_NEW(table->job, Sample, 1);
+    *copy = *sample;
+    copy->table = table;
+    copy->original = sample;
+    return copy;
+}
+
 void sample_add(Sample *sample, Batch *batch)
 {
     SmoteJob *job = sample->table->job;
@@ -68,6 +77,9 @@ ClassId sample_synthetic_class(const Sample *sample, size_t row)
 
 RowReader *row_reader_new(const Sample *sample)
 {
+    /* A batch makes its rows with the features as they were numbered when it was added. */
+    while (sample->original)
+        sample = sample->original;
     const Table *table = sample->table;
     RowReader *reader = SMOTE_NEW(table->job, RowReader, 1);
     *reader = (RowReader){

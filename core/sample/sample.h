@@ -39,6 +39,7 @@ typedef struct Sample {
     Batch **batches;
     size_t batch_count;
     const uint32_t *source_rows; /* of a partition: each row's number in the whole table; or NULL */
+    const struct Sample *original; /* of one from sample_with_roles(); or NULL */
 
     const struct Rules *rules; /* that new rows keep, or NULL; see rules/rules.h */
     bool needs_host;           /* to make its synthetic rows */
@@ -46,6 +47,9 @@ typedef struct Sample {
 
 /* All of the table's rows. */
 Sample *sample_new(const Table *table);
+/* The same rows, for reading only. `table` is the sample's own, with other roles for some columns.
+ */
+const Sample *sample_with_roles(const Sample *sample, const Table *table);
 void sample_add(Sample *sample, Batch *batch);
 void sample_drop(Sample *sample, size_t row);
 void sample_drop_all(Sample *sample);

@@ -53,6 +53,11 @@ static Method make_method(SmoteJob *job, const Comparison *call, int64_t seed,
         return (Method){.kind = kind, .name = KIND_NAMES[kind]};
     }
     SmoteArguments arguments = {.function = find_sampler(job, sampler)};
+    if (arguments.function->label_is_continuous)
+        smote_fail(job, SMOTE_BAD_ARGUMENT,
+                   "methods has %s, which is for a label that is a quantity" SMOTE_REMEDY
+                   "Methods are compared on classes. Use smote, or take it out of methods.",
+                   arguments.function->name);
     SmoteText listed = smote_text(job);
     for (size_t i = 0; i < given.count; i++) {
         const JsonMember *option = &given.members[i];

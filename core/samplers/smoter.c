@@ -30,12 +30,12 @@ static double *read_labels(const Sample *sample)
     const Table *table = sample->table;
     double *labels = SMOTE_NEW(table->job, double, table->row_count);
     RowReader *reader = row_reader_new(sample);
-    double unit = table->columns[table->label].declared->unit;
+    const Column *column = &table->columns[table->label];
     for (size_t row = 0; row < table->row_count; row++) {
         const SmoteValue *values = row_read(reader, row)->values;
         SmoteValue label = table_meaning(table, table->label, values[table->label]);
         bool present = sample_has(sample, row) && is_finite_number(label);
-        labels[row] = present ? smote_as_real(label) * (unit > 0 ? unit : 1) : NAN;
+        labels[row] = present ? column_in_common_unit(column, smote_as_real(label)) : NAN;
     }
     return labels;
 }

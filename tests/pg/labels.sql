@@ -73,3 +73,9 @@ SELECT throws_ok($$SELECT smote('t', 'label')$$, '42883',
 
 SELECT * FROM finish();
 ROLLBACK;
+
+-- test: an amount of money that equals smoter's bound is not rare
+CREATE TABLE prices AS
+SELECT i * 0.5 AS x, (LEAST(i, 57) * 0.01)::money AS price FROM generate_series(1, 60) AS i;
+SELECT count(*) FROM smoter('prices', 'price', above => 0.57) WHERE synthetic;
+--> 0

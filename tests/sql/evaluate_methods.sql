@@ -64,6 +64,16 @@ FROM smote_compare('t', 'label', '["smote", {"method": "smote", "seed": 5},
                                    {"method": "smote", "scale": "none"}]', 'forest');
 --> 3
 
+-- test: new rows are right where the models do without the numbers that rows are grouped by
+CREATE TABLE sites AS
+SELECT i * 7 % 30 AS site, CASE WHEN i % 4 = 0 THEN 200 ELSE 100 END + i * 37 % 101 * 0.25 AS x,
+       CASE WHEN i % 4 = 0 THEN 'b' ELSE 'a' END AS label
+FROM generate_series(1, 240) AS i;
+SELECT method, balanced_accuracy
+FROM smote_compare('sites', 'label', '["synthesize", "gaussian_smote"]', group_by => 'site');
+--> synthesize | 1
+--> gaussian_smote | 1
+
 -- test: an empty source gives no rows
 SELECT * FROM smote_compare('t', 'label', filter => 'x < 0');
 --> (no rows)
@@ -81,6 +91,8 @@ SELECT * FROM smote_compare('t', 'label', '[]');
 --! 22023 methods is empty
 SELECT * FROM smote_compare('t', 'label', '["smoke"]');
 --! 22023 unknown method "smoke"
+SELECT * FROM smote_compare('t', 'label', '["smoter"]');
+--! 22023 methods has smoter, which is for a label that is a quantity
 SELECT * FROM smote_compare('t', 'label', '[{"k": 3}]');
 --! 22023 has no "method"
 SELECT * FROM smote_compare('t', 'label', '[{"method": "smote", "beta": 1}]');

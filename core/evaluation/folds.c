@@ -203,8 +203,8 @@ static size_t trials_at_once(const Folds *folds)
         (table->numbers + table->categories + 4 * table->class_count) * sizeof(double);
     size_t bytes = TRIAL_MEMORY_FACTOR * row_bytes * folds->whole->count +
                    HISTOGRAM_BYTES * (table->numbers + table->categories);
-    size_t limit = smote_memory_limit(table->job);
-    return SMOTE_MAX(1, SMOTE_MIN(limit ? limit / bytes : SIZE_MAX, (size_t)MOST_TRIALS_AT_ONCE));
+    size_t affordable = smote_memory_limit(table->job) / bytes;
+    return SMOTE_MAX(1, SMOTE_MIN(affordable, (size_t)MOST_TRIALS_AT_ONCE));
 }
 
 Trial *folds_try(const Folds *folds, const Treatment *treatment)

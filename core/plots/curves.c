@@ -73,7 +73,7 @@ static void begin_stroke(SmoteText *svg, size_t curve)
     smote_append_format(svg,
                         "<path fill=\"none\" stroke=\"%s\" stroke-width=\"2\" "
                         "stroke-dasharray=\"%s\" d=\"",
-                        svg_colour(curve % SVG_COLOURS), DASHES[curve % SMOTE_COUNT_OF(DASHES)]);
+                        svg_colour(curve), DASHES[curve % SMOTE_COUNT_OF(DASHES)]);
 }
 
 static void draw_curve(SmoteText *svg, const Chart *chart, const Curve *curve, size_t number)

@@ -14,7 +14,7 @@ const char *svg_colour(size_t number)
     static const char *const COLOURS[SVG_COLOURS] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                                      "#000000", "#e69f00", "#56b4e9", "#882255",
                                                      "#999933", "#332288"};
-    return number < SVG_COLOURS ? COLOURS[number] : "#999999";
+    return COLOURS[number % SVG_COLOURS];
 }
 
 char *svg_document(const SmoteText *body, double width, double height, const char *title)

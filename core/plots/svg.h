@@ -14,7 +14,7 @@ enum {
     SVG_MARGIN = 16 /* around the picture */
 };
 
-/* Colours that colour-blind readers can tell apart, the most distinct first; then grey. */
+/* Colours that colour-blind readers can tell apart, the most distinct first. They repeat. */
 const char *svg_colour(size_t number);
 
 /* Adds the background around `body`. `title` is for screen readers. */

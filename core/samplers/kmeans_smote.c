@@ -54,9 +54,8 @@ static Subclusters *find_subclusters(const Growths *growths, const Options *opti
 
         Subclusters *own = &found[growth->class_id];
         own->items = SMOTE_NEW(table->job, Subcluster, SMOTE_MIN(count, size));
-        for (size_t start = 0, end = 0; start < size; start = end) {
-            while (end < size && keys[end] == keys[start])
-                end++;
+        for (size_t start = 0, end; start < size; start = end) {
+            end = start + sorted_run_length(keys, start, size);
             if (end - start > (size_t)options->k)
                 own->items[own->count++] =
                     (Subcluster){{frame->numbers, frame->codes, rows + start, end - start},

@@ -155,6 +155,13 @@ static void hold_discrete(Excerpt *excerpt, size_t index, size_t row, SmoteValue
         column->numbers = NULL;
 }
 
+/* Of several spellings the lowest is kept, so that the order of the rows does not show. */
+static bool is_better_example(const Column *column, SmoteValue value, SmoteValue example)
+{
+    return example.type == SMOTE_NULL ||
+           (column->spelled && !column->declared->packed && value_compare(value, example) < 0);
+}
+
 static void hold_numbers(Excerpt *excerpt, size_t index, size_t row, RowReader *reader,
                          SmoteArena *arena)
 {
@@ -172,7 +179,7 @@ static void hold_numbers(Excerpt *excerpt, size_t index, size_t row, RowReader *
         column->numbers[row * width + i] = real_or_nan(number);
         if (!is_finite_number(number))
             continue;
-        if (column->example.type == SMOTE_NULL)
+        if (is_better_example(&table->columns[index], value, column->example))
             column->example = value_keep(table->job, arena, value);
         if (column->integers && is_whole(number))
             column->integers[row * width + i] = canonical(number).integer;

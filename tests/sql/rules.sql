@@ -36,6 +36,15 @@ WHERE kind IN ('determines', 'formula', 'order') OR rule LIKE 'price is from%' O
 --> formula | tax = amount * 0.175
 --> determines | the month of sold gives quarter
 
+-- test: the words do not depend on which spelling is read first
+CREATE TABLE visits AS
+SELECT i AS id, CASE i % 3 WHEN 0 THEN '5 Jan 2020' WHEN 1 THEN '17 March 2021' ELSE '9 Jun 2022' END AS seen
+FROM generate_series(1, 60) AS i;
+CREATE VIEW visits_backwards AS SELECT * FROM visits ORDER BY id DESC;
+SELECT rule FROM smote_rules('visits') WHERE kind = 'special value'
+UNION SELECT rule FROM smote_rules('visits_backwards') WHERE kind = 'special value';
+--> seen is always 5 January 2020, 17 March 2021 or 9 June 2022
+
 -- test: smote_rules takes roles and a filter
 SELECT kind FROM smote_rules('repairs', roles => '{"total": "carried"}') WHERE kind = 'sum';
 --> (no rows)

@@ -22,11 +22,6 @@ typedef struct RowHashing {
     uint64_t *hashes;
 } RowHashing;
 
-static double real_or_nan(SmoteValue number)
-{
-    return is_finite_number(number) ? smote_as_real(number) + 0.0 : NAN;
-}
-
 static bool fits_double(int64_t integer)
 {
     return fabs((double)integer) < 0x1p63 && (int64_t)(double)integer == integer;
@@ -103,11 +98,10 @@ static void take_lowest(Excerpt *excerpt, const uint32_t *rows, const uint64_t *
     }
     sort_by_key(job, keys, items, low);
     while (next < low && taken < wanted) {
-        size_t first = next;
-        while (next < low && keys[next] == keys[first])
-            next++;
-        excerpt->rows[taken] = items[first];
-        excerpt->copies[taken++] = (uint32_t)(next - first);
+        size_t copies = sorted_run_length(keys, next, low);
+        excerpt->rows[taken] = items[next];
+        excerpt->copies[taken++] = (uint32_t)copies;
+        next += copies;
     }
     excerpt->row_count = taken;
     excerpt->complete = next == count;

@@ -16,6 +16,12 @@ enum {
     FEW_VALUES = 12
 };
 
+/* NaN stands for a missing or infinite number, and -0 becomes 0. */
+static inline double real_or_nan(SmoteValue number)
+{
+    return is_finite_number(number) ? smote_as_real(number) + 0.0 : NAN;
+}
+
 /* Keys, carried and generated columns are left empty. The elements of an array are pooled. */
 typedef struct ExcerptColumn {
     /* For a numeric column or a flag: its numbers, row by row, with NaN where they are missing. */

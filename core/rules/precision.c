@@ -2,6 +2,7 @@
 
 #include "support/gaussian.h"
 #include "value/calendar.h"
+#include "value/numeral.h"
 
 enum {
     UNROUNDED = MOST_DECIMALS + 1,
@@ -13,9 +14,6 @@ enum {
 
 /* Less than usual, since rounding by mistake does little harm. */
 static const double ROUNDING_EVIDENCE = 9;
-
-static const double POWERS_OF_TEN[MOST_DECIMALS + 1] = {
-    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
 static const struct {
     int64_t microseconds;
@@ -296,11 +294,10 @@ static void learn_steps(Precision *precision, const Excerpt *excerpt, size_t ind
     }
     precision->plain_step = plain;
     for (int decimals = 0; decimals <= precision->decimals; decimals++) {
-        int64_t place = (int64_t)POWERS_OF_TEN[precision->decimals - decimals], *both;
-        both = &precision->steps[decimals];
-        if (precision->origin != 0 ||
-            __builtin_mul_overflow(step / common_divisor(step, place), place, both))
-            *both = step;
+        int64_t place = (int64_t)POWERS_OF_TEN[precision->decimals - decimals], common_multiple;
+        bool overflows =
+            __builtin_mul_overflow(step / common_divisor(step, place), place, &common_multiple);
+        precision->steps[decimals] = overflows || precision->origin != 0 ? step : common_multiple;
     }
 }
 

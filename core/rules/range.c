@@ -21,7 +21,7 @@ static bool confirm(Rule *rule, const Draft *draft)
     const Column *column = &draft->table->columns[rule->columns[0]];
     const SmoteValue *numbers = draft->numbers + column->feature;
     for (size_t i = 0; i < column->width; i++) {
-        double number = is_finite_number(numbers[i]) ? smote_as_real(numbers[i]) : NAN;
+        double number = real_or_nan(numbers[i]);
         if (number < range->least)
             range->least = number >= 0 ? 0 : -INFINITY;
         if (number > range->most)

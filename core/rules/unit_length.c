@@ -17,8 +17,7 @@ static double squared_length(const Draft *draft, size_t index)
     const Column *column = &draft->table->columns[index];
     double sum = 0;
     for (size_t i = column->feature; i < column->feature + column->width; i++) {
-        double number =
-            is_finite_number(draft->numbers[i]) ? smote_as_real(draft->numbers[i]) : NAN;
+        double number = real_or_nan(draft->numbers[i]);
         sum += number * number;
     }
     return sum;

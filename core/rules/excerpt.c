@@ -161,9 +161,11 @@ static void hold_numbers(Excerpt *excerpt, size_t index, size_t row, RowReader *
 {
     const Table *table = excerpt->table;
     ExcerptColumn *column = &excerpt->columns[index];
-    size_t width = table->columns[index].width;
+    const Column *described = &table->columns[index];
+    size_t width = described->width;
     SmoteValue value = reader->row.values[index];
-    if (!column->integers && table->columns[index].plain_double && value.type == SMOTE_REAL) {
+    if (!column->integers && described->plain_double && !described->spelled &&
+        value.type == SMOTE_REAL) {
         column->numbers[row] = real_or_nan(value);
         return;
     }
@@ -173,7 +175,7 @@ static void hold_numbers(Excerpt *excerpt, size_t index, size_t row, RowReader *
         column->numbers[row * width + i] = real_or_nan(number);
         if (!is_finite_number(number))
             continue;
-        if (is_better_example(&table->columns[index], value, column->example))
+        if (is_better_example(described, value, column->example))
             column->example = value_keep(table->job, arena, value);
         if (column->integers && is_whole(number))
             column->integers[row * width + i] = canonical(number).integer;

@@ -89,7 +89,8 @@ People people_find(const Sample *sample, const Frame *frame, const char *group_b
         if (hashes)
             people.identities[people.identity_count++] = (Identity){i, ids_of(sample, hashes)};
     }
-    drop_few_names(&people, table);
+    if (!group_by)
+        drop_few_names(&people, table);
     if (people.copies)
         people.identities[people.identity_count++] = (Identity){NO_COLUMN, people.copies};
     return people;

@@ -114,6 +114,18 @@ def a_few_doctors_are_withheld_but_are_not_the_patients(db):
 
 
 @on_both
+def group_by_holds_for_a_few_names_beside_a_date_of_birth(db):
+    draw = random.Random(1)
+    people = [(NAMES[i], f"19{50 + i}-03-0{i + 1}", f"town {i}") for i in range(8)]
+    rows = [(*people[i % 8], draw.random(), i // 8 % 2) for i in range(320)]
+    db.load("t", "name text, dob date, town text, x float8, y integer", rows)
+    release(db, group_by="name")
+    equal(db.value("SELECT count(town) FROM released"), 0)
+    db.execute("UPDATE released SET town = 'town 3'")
+    equal(audit(db, "identifying_in_column", "name")["town"], 320)
+
+
+@on_both
 def one_vast_salary_does_not_show_through_the_averages(db):
     draw = random.Random(1)
     rows = [(draw.gauss(50e3, 5e3) if i else 4.2e6, draw.random(), i % 2) for i in range(100)]

@@ -38,7 +38,9 @@ static double anchor_value(const Anchor *anchor, Features row)
 double anchor_remove(const Anchor *anchor, Features row, double number)
 {
     double value = anchor_value(anchor, row);
-    return anchor->is_product ? number / value : number - value;
+    double offset = anchor->is_product ? number / value : number - value;
+    /* A row that the search did not see may underflow or overflow. It counts as on its anchor. */
+    return isfinite(offset) ? offset : anchor->is_product ? 1 : 0;
 }
 
 double anchor_restore(const Anchor *anchor, Features row, double offset)

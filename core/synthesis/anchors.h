@@ -26,7 +26,7 @@ typedef struct Anchor {
     } terms[MOST_ANCHOR_TERMS];
 } Anchor;
 
-/* How far `number` is from its anchor in this row: the difference, or for a product the ratio. */
+/* How far `number` is from its anchor in this row: a finite difference, or a product's ratio. */
 double anchor_remove(const Anchor *anchor, Features row, double number);
 
 /* The inverse. */

@@ -228,6 +228,14 @@ def meaning(value):
     return value if isinstance(value, str) and value.isalpha() else float(value)
 
 
+@on_both
+def a_formula_may_underflow_in_one_row(db):
+    numbers = [1 + i * 0.0137 for i in range(1, 2001)] + [1e-200]
+    db.load("t", "x float8, y float8", [(x, x * x) for x in numbers])
+    make(db, "released", "t", None)
+    equal(db.value("SELECT count(y) FROM released"), 2001)
+
+
 @on_postgres
 def arrays_times_and_decimals_fit_their_types(db):
     db.execute(

@@ -52,13 +52,16 @@ static Features masked(const Guard *guard, Features row, uint32_t *codes)
     return (Features){row.numbers, codes};
 }
 
-Features guard_masked_row(Guard *guard, size_t row)
+static Features real_row(const Guard *guard, size_t row)
 {
     const Frame *frame = guard->population->frame;
-    return masked(guard,
-                  row < frame->count ? frame_features(frame, row)
-                                     : frame_features(guard->avoided, row - frame->count),
-                  guard->real_codes);
+    return row < frame->count ? frame_features(frame, row)
+                              : frame_features(guard->avoided, row - frame->count);
+}
+
+Features guard_masked_row(Guard *guard, size_t row)
+{
+    return masked(guard, real_row(guard, row), guard->real_codes);
 }
 
 size_t guard_row_count(const Guard *guard)
@@ -106,7 +109,8 @@ static void find_crowds(Guard *guard, const uint32_t *numbers)
         ClassId class_id = table->row_classes[row];
         if (!repeated[numbers[row]] || class_id == NO_CLASS)
             continue;
-        hashes[count] = with_class(guard, guard->distinct.hashes[numbers[row]], class_id);
+        hashes[count] =
+            with_class(guard, features_hash(table, guard_masked_row(guard, row)), class_id);
         unmasked_hashes[count] = with_class(
             guard, features_hash(table, frame_features(population->frame, row)), class_id);
         rows[count++] = (uint32_t)row;
@@ -176,14 +180,6 @@ static bool is_within_radius(const Guard *guard, const double *a, const double *
     return squares <= most;
 }
 
-static const double *numbers_of(const Guard *guard, size_t distinct)
-{
-    const Frame *frame = guard->population->frame;
-    size_t row = guard->examples[distinct];
-    return row < frame->count ? frame_features(frame, row).numbers
-                              : frame_features(guard->avoided, row - frame->count).numbers;
-}
-
 /* Counts the distinct rows within the radius, in the place's cell and in any beside it from `axis`
  * on that the radius reaches into. */
 static size_t count_near(Guard *guard, const double *numbers, Place place, size_t axis)
@@ -201,7 +197,7 @@ static size_t count_near(Guard *guard, const double *numbers, Place place, size_
     uint32_t cell = hash_index_find(&grid->cells, cell_hash(place));
     for (uint32_t other = cell == HASH_ABSENT ? END_OF_CELL : grid->firsts[cell];
          other != END_OF_CELL; other = grid->nexts[other], grid->comparisons++)
-        near += is_within_radius(guard, numbers, numbers_of(guard, other));
+        near += is_within_radius(guard, numbers, real_row(guard, guard->examples[other]).numbers);
     return near;
 }
 
@@ -240,10 +236,11 @@ static void make_grid(Guard *guard)
     grid->firsts = SMOTE_NEW(guard->table->job, uint32_t, guard->distinct.count);
     grid->nexts = SMOTE_NEW(guard->table->job, uint32_t, guard->distinct.count);
     grid->radius = COPY_DISTANCE;
-    for (int shrinks = 0; shrinks <= MOST_SHRINKS; shrinks++, grid->radius /= SHRINKING) {
+    for (int shrinks = 0; shrinks <= MOST_SHRINKS; shrinks++) {
         fill_grid(guard);
         if (grid_is_sparse(guard))
             return;
+        grid->radius /= SHRINKING;
     }
     grid->radius = 0;
 }

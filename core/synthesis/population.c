@@ -2,7 +2,8 @@
 
 #include "support/random.h"
 
-Sample *sample_ignoring_labels(const Table *table)
+/* All of the table's rows as one class, so that a frame takes in those without a label too. */
+static Sample *sample_ignoring_labels(const Table *table)
 {
     return sample_new(
         table_with_classes(table, SMOTE_NEW(table->job, ClassId, table->row_count), 1));

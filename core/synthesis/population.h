@@ -35,9 +35,6 @@ Population *population_load(const Table *table, const char *group_by);
 /* Another table's rows in the population's codes. Point i is row i. */
 Frame *population_encode(const Population *population, const Table *table);
 
-/* All of the table's rows as one class, so that a frame takes in those without a label too. */
-Sample *sample_ignoring_labels(const Table *table);
-
 /* Keys, groups and carried columns are NULL in a release. */
 static inline bool is_released(const Column *column)
 {

@@ -133,7 +133,7 @@ static void draw_line(Knot from, Knot to, size_t *edge, QuantileStep *steps, siz
     }
 }
 
-/* A moving average whose window always holds a crowd. The rows are one. */
+/* A moving average whose window always holds a crowd. The rows must be a crowd. */
 static void blur(const People *people, const SortedRows *sorted, QuantileStep *steps)
 {
     Knot last = {0};

@@ -5,7 +5,7 @@
 #include "synthesis/bands.h"
 #include "synthesis/one_hot.h"
 
-/* Beside the bands, these stand in place of the hash of a row's level. */
+/* Like a band's number, these take the place of a hash in Learner.hashes. */
 enum {
     SETTLED_EARLIER = MOST_BANDS,
     MISSING
@@ -101,7 +101,7 @@ static void add_categories(Learner *learner, const size_t *leaders, size_t leade
     add(learner, &choice);
 }
 
-/* It comes before every element, whose turn is never 0. */
+/* Its `distinct` stays 0, so it is drawn before the elements, which have at least 1. */
 static void add_gaps(Learner *learner, const Column *array)
 {
     const Training *training = learner->training;

@@ -55,6 +55,8 @@ static Doubt find_format(const Evidence *column, Role role, Format *format)
     else if (role_is_numeric(role))
         doubt = role == ROLE_TIME ? find_time_format(column, format)
                                   : find_number_format(column, format);
+    if (column->hint->given.has_order)
+        format->time.order = given->time.order;
     format->missing = given->missing;
     format->missing_count = given->missing_count;
     return doubt;
@@ -123,6 +125,9 @@ static void assign(Column *column, const Evidence *evidence, Decision decision)
     column->spelled = survey_texts(evidence->survey) > 0 ||
                       (column->declared->packed && column->declared->kind == SMOTE_KIND_DECIMAL) ||
                       format_changes_numbers(&column->format);
+    column->decimal_chosen = column->spelled || evidence->hint->given.has_decimal;
+    column->order_chosen =
+        exists(evidence->survey->times.example) || evidence->hint->given.has_order;
     if (doubt.cause)
         column_set_doubt(column, doubt);
     if (role_is_numeric(column->role))

@@ -30,7 +30,7 @@ static void decide_decimal(Evidence *column)
     } else if (point || comma) {
         column->decimal = point ? DECIMAL_POINT : DECIMAL_COMMA;
         column->decimal_in_doubt = point && comma;
-    } else if (hint->reference && hint->reference->spelled && holds_any_text(column)) {
+    } else if (hint->reference && hint->reference->decimal_chosen && holds_any_text(column)) {
         column->decimal = hint->reference->format.number.decimal;
     } else if (parts_thousands(column, DECIMAL_POINT)) {
         column->decimal = DECIMAL_COMMA;

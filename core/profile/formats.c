@@ -169,7 +169,7 @@ static unsigned possible_orders(const Evidence *column)
         orders |= (unsigned)!exists(times->rules_out[order]) << order;
     if (hint->given.has_order)
         return orders & 1U << hint->given.format.time.order;
-    if (hint->reference && hint->reference->format.time.order != ORDER_YMD &&
+    if (hint->reference && hint->reference->order_chosen &&
         orders >> hint->reference->format.time.order & 1)
         return 1U << hint->reference->format.time.order;
 

@@ -43,6 +43,8 @@ typedef struct Column {
     const char *remedy;  /* if it is ambiguous */
     const char *comment; /* what a copy of the column needs to be read alike, or NULL */
     Format format;
+    /* Its values or a setting chose these parts of the format, so they hold for another table. */
+    bool decimal_chosen, order_chosen;
     SmoteValue unit_pattern; /* a value with a unit, if only its zeros have none; else NULL */
     size_t missing;          /* exact only after table_describe() */
     bool names_people; /* a category of names, emails or phone numbers, unless roles made it one */

@@ -328,3 +328,15 @@ SELECT count(*) FROM again WHERE d NOT LIKE '%/02/2024' OR e NOT LIKE '1,5%';
 --> 0
 SELECT count(*) FROM smote_columns('again', 'label') WHERE role = 'ambiguous';
 --> 0
+
+-- test: a format that is given for one table holds for those that are read with it
+CREATE TABLE earlier AS SELECT '24/01/' || (10 + i % 19) AS d, '2024-01-' || (10 + i % 19) AS iso, 1000 + i AS x, label
+FROM n WHERE i <= 40;
+CREATE TABLE later AS SELECT '24/02/' || (10 + i % 19) AS d, '03/04/2024' AS iso, '1,' || (100 + i) AS x, label
+FROM n WHERE i <= 8;
+SELECT count(*) FROM smote_scores('earlier', 'later', 'label',
+    roles => '{"d": {"format": "YY/MM/DD"}, "iso": {"format": "DD/MM/YYYY"}, "x": {"decimal": "."}}');
+--> 8
+SELECT count(*) FROM smote_scores('earlier', 'later', 'label',
+    roles => '{"d": {"format": "YY/MM/DD"}, "x": {"decimal": "."}}');
+--! 22000 column "iso" is ambiguous

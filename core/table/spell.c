@@ -80,19 +80,19 @@ SmoteValue spell_number(const Column *column, SmoteValue number, SmoteValue like
     if (like.type != SMOTE_TEXT)
         return like.type == SMOTE_REAL ? smote_real(smote_as_real(number)) : number;
     SmoteValue bare = trimmed(like);
+    /* A file with a space after each comma has one before each value. */
+    size_t indent = (size_t)(bare.bytes - like.bytes);
     if (is_bare_zero(bare)) {
         if (smote_as_real(number) == 0)
             return like;
         if (column->unit_pattern.type == SMOTE_TEXT)
-            bare = like = column->unit_pattern;
+            bare = column->unit_pattern;
     }
     size_t size = format->reading == READ_AS_TIME ? print_time(column, number, bare, text)
                                                   : print_to_fit(column, number, bare, text);
     size_t room = column->declared->max_length ? column->declared->max_length : SPELLING_CAPACITY;
     if (size == 0 || size > room)
         return like;
-    /* A file with a space after each comma has one before each value. */
-    size_t indent = (size_t)(bare.bytes - like.bytes);
     if (indent > 0 && size + indent <= SMOTE_MIN(room, SPELLING_CAPACITY - 1)) {
         memmove(text + indent, text, size + 1);
         memcpy(text, like.bytes, indent);

@@ -340,3 +340,10 @@ SELECT count(*) FROM smote_scores('earlier', 'later', 'label',
 SELECT count(*) FROM smote_scores('earlier', 'later', 'label',
     roles => '{"d": {"format": "YY/MM/DD"}, "x": {"decimal": "."}}');
 --! 22000 column "iso" is ambiguous
+
+-- test: a number that is spelled after a bare zero keeps that zero's indent
+DELETE FROM pair;
+INSERT INTO pair SELECT CASE WHEN i % 8 = 0 THEN ' 0' ELSE ' $' || i END, label FROM n WHERE i <= 16;
+SELECT count(*) FROM smote(NULL::pair, 'label', k => 3, rules => 'none', counts => '{"b": 60}')
+WHERE x NOT LIKE ' %';
+--> 0

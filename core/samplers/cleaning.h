@@ -32,9 +32,9 @@ typedef struct Cleaning {
     Metric metric;
     Points everyone;
     const ClassId *classes; /* by position */
-    ClassId minority;
-    bool *cleaned; /* for each class: whether it may lose rows */
-    bool *removed; /* by position; set by the cleaner */
+    ClassId minority;       /* NO_CLASS if no row has a label */
+    bool *cleaned;          /* for each class: whether it may lose rows */
+    bool *removed;          /* by position; set by the cleaner */
 } Cleaning;
 
 Cleaning cleaning_begin(Sample *sample, int classes, int scale);
@@ -42,8 +42,7 @@ Cleaning cleaning_begin(Sample *sample, int classes, int scale);
 size_t *cleaning_class_sizes(const Cleaning *cleaning);
 /* The removed rows as a search's `excluded`: NULL if there are none, which is quicker. */
 const bool *cleaning_exclusions(const Cleaning *cleaning);
-/* Fails if every row of some class is removed. In a partition, that class keeps its rows instead.
- */
+/* Fails if every row of a class is removed. In a partition, the class keeps its rows instead. */
 void cleaning_refuse_erasure(const Cleaning *cleaning, const char *method, const char *remedy);
 /* Drops the rows, and frees all that was allocated since the start. */
 void cleaning_finish(const Cleaning *cleaning);

@@ -36,9 +36,9 @@ static void neighborhood_cleaning(Sample *sample, const Options *options)
                                        .k = (size_t)options->k,
                                        .visit = judge,
                                        .context = &verdicts});
-    double least = options->threshold * (double)sample->class_sizes[cleaning.minority];
     for (size_t position = 0; position < cleaning.everyone.count; position++) {
         ClassId class_id = cleaning.classes[position];
+        double least = options->threshold * (double)sample->class_sizes[cleaning.minority];
         cleaning.removed[position] |= verdicts.misleads[position] && cleaning.cleaned[class_id] &&
                                       (double)sample->class_sizes[class_id] > least;
     }

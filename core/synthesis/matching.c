@@ -102,7 +102,8 @@ Matching *matching_new(const Training *training)
             matching->means[class_id * width + i] +=
                 values[i] / (double)training_class_size(training, class_id);
     }
-    double *products = smote_alloc(job, width * width, sizeof *products), rows = 0;
+    double *products = smote_alloc(job, width * width, sizeof *products);
+    size_t rows = 0;
     for (size_t position = 0; position < training->count; position += step, rows++) {
         smote_check(job);
         read_offsets(matching, training_features(training, position),
@@ -111,7 +112,7 @@ Matching *matching_new(const Training *training)
             for (size_t j = 0; j <= i; j++)
                 products[i * width + j] += values[i] * values[j];
     }
-    ridge_factor(products, width, PENALTY * rows, matching->factor);
+    ridge_factor(products, width, PENALTY * (double)rows, matching->factor);
     return matching;
 }
 

@@ -76,11 +76,11 @@ static SmoteValue get_bytes(const char *block, const char *cell, uint8_t type)
                         .bytes = block + extent.offset};
 }
 
-/* Counts a block's values row by row. Returns false unless this one has a stored form. */
-static bool find_plain_bytes(const Spool *spool, const char *block, size_t value, Extent *plain)
+/* Returns false unless this value has a stored form. */
+static bool find_plain_bytes(const Spool *spool, const char *block, size_t row, size_t column,
+                             Extent *plain)
 {
-    const char *cells = block + value / spool->width * spool->row_size;
-    size_t column = value % spool->width;
+    const char *cells = block + row * spool->row_size;
     memcpy(plain, cells + column * CELL_SIZE, CELL_SIZE);
     return cells[spool->width * CELL_SIZE + column] & HAS_STORED_FORM;
 }
@@ -95,12 +95,14 @@ static void pack(const Spool *spool, const Block *block, char *memory)
 {
     size_t to = block->row_count * spool->row_size, from = block->back;
     Extent plain;
-    for (size_t i = block->plain_size ? block->row_count * spool->width : 0; i-- > 0;) {
-        if (!find_plain_bytes(spool, memory, i, &plain))
-            continue;
-        memmove(memory + to, memory + from, plain.offset - from);
-        to += plain.offset - from;
-        from = (size_t)plain.offset + plain.size;
+    for (size_t row = block->plain_size ? block->row_count : 0; row-- > 0;) {
+        for (size_t column = spool->width; column-- > 0;) {
+            if (!find_plain_bytes(spool, memory, row, column, &plain))
+                continue;
+            memmove(memory + to, memory + from, plain.offset - from);
+            to += plain.offset - from;
+            from = (size_t)plain.offset + plain.size;
+        }
     }
     memmove(memory + to, memory + from, block->size - from);
 }
@@ -109,15 +111,17 @@ static void unpack(const Spool *spool, const Block *block, char *memory)
 {
     size_t from = size_in_file(spool, block), to = block->size;
     Extent plain;
-    for (size_t i = 0; block->plain_size && i < block->row_count * spool->width; i++) {
-        if (!find_plain_bytes(spool, memory, i, &plain))
-            continue;
-        size_t end = (size_t)plain.offset + plain.size;
-        from -= to - end;
-        memmove(memory + end, memory + from, to - end);
-        to = plain.offset;
-        smote_host(spool->job)
-            ->spill->expand(spool->job, memory + end + 1, memory + to, plain.size);
+    for (size_t row = 0; block->plain_size && row < block->row_count; row++) {
+        for (size_t column = 0; column < spool->width; column++) {
+            if (!find_plain_bytes(spool, memory, row, column, &plain))
+                continue;
+            size_t end = (size_t)plain.offset + plain.size;
+            from -= to - end;
+            memmove(memory + end, memory + from, to - end);
+            to = plain.offset;
+            smote_host(spool->job)
+                ->spill->expand(spool->job, memory + end + 1, memory + to, plain.size);
+        }
     }
     memmove(memory + block->back, memory + block->row_count * spool->row_size, to - block->back);
 }
@@ -142,13 +146,14 @@ static char *spill(Spool *spool, Block *block)
  * Spills the latest block once the budget is used, and returns its memory; else NULL. A very large
  * table gives up its early blocks too, since it needs the room for its features.
  */
-static char *make_room(Spool *spool)
+static char *make_room(Spool *spool, Block *latest)
 {
     SmoteJob *job = spool->job;
     size_t budget = SMOTE_MIN(MEMORY_BUDGET, smote_memory_limit(job) / 4);
-    if (!smote_host(job)->spill || (spool->bytes_in_memory <= budget && !spool->largest_spilled))
+    bool has_room = spool->bytes_in_memory <= budget && !spool->largest_spilled;
+    if (!smote_host(job)->spill || !latest || has_room)
         return NULL;
-    char *memory = spill(spool, &spool->blocks[spool->block_count - 1]);
+    char *memory = spill(spool, latest);
     bool very_large = smote_host(job)->spilled > LARGE_SPILL || spool->row_count > MANY_ROWS;
     for (size_t i = 0; very_large && spool->bytes_in_memory > 0; i++) {
         smote_check(job);
@@ -157,7 +162,7 @@ static char *make_room(Spool *spool)
     return memory;
 }
 
-static Block *start_block(Spool *spool, size_t row_size)
+static Block *start_block(Spool *spool, Block *latest, size_t row_size)
 {
     SmoteJob *job = spool->job;
     if (row_size > UINT32_MAX)
@@ -165,7 +170,7 @@ static Block *start_block(Spool *spool, size_t row_size)
                    "a row is larger than the limit of 4 GB" SMOTE_REMEDY
                    "Leave its largest columns out, with a view.");
     smote_check(job);
-    char *memory = make_room(spool);
+    char *memory = make_room(spool, latest);
     size_t size = (size_t)FIRST_BLOCK_SIZE << SMOTE_MIN(spool->block_count, BLOCK_DOUBLINGS);
     size = SMOTE_MAX(size, row_size);
     SMOTE_RESERVE(job, spool->blocks, spool->block_count + 1);
@@ -212,7 +217,7 @@ void spool_append(Spool *spool, const SmoteValue *row)
             bytes += room_for_bytes(row[i]);
     Block *block = spool->block_count > 0 ? &spool->blocks[spool->block_count - 1] : NULL;
     if (!block || (block->row_count + 1) * spool->row_size + bytes > block->back)
-        block = start_block(spool, spool->row_size + bytes);
+        block = start_block(spool, block, spool->row_size + bytes);
 
     char *cells = block->memory + block->row_count * spool->row_size;
     char *types = cells + width * CELL_SIZE;

@@ -159,6 +159,19 @@ static bool is_prefixed_id(SmoteValue text)
            scanner.at == scanner.end;
 }
 
+/* SPELLS_WORDS if the text identifies nothing. */
+static Spelling identifier_spelling(SmoteValue text)
+{
+    uint8_t uuid[UUID_SIZE];
+    if (uuid_parse(text, uuid))
+        return SPELLS_UUID;
+    if (!is_digit(text.bytes[text.size - 1]))
+        return is_email(text) ? SPELLS_EMAIL : SPELLS_WORDS;
+    if (is_letter(text.bytes[0]))
+        return is_prefixed_id(text) ? SPELLS_ID : SPELLS_WORDS;
+    return is_phone(text) ? SPELLS_PHONE : SPELLS_WORDS;
+}
+
 Spelling spelling_of(SmoteValue text, Parsed *parsed)
 {
     if (text.size == 0)
@@ -180,12 +193,5 @@ Spelling spelling_of(SmoteValue text, Parsed *parsed)
         return special;
     if ((first == '{' && last == '}') || (first == '[' && last == ']'))
         return SPELLS_JSON;
-    uint8_t uuid[UUID_SIZE];
-    if (uuid_parse(text, uuid))
-        return SPELLS_UUID;
-    if (!is_digit(last))
-        return is_email(text) ? SPELLS_EMAIL : SPELLS_WORDS;
-    if (is_letter(first))
-        return is_prefixed_id(text) ? SPELLS_ID : SPELLS_WORDS;
-    return is_phone(text) ? SPELLS_PHONE : SPELLS_WORDS;
+    return identifier_spelling(text);
 }

@@ -376,7 +376,7 @@ static char *print_field(char *end, int value, const TimeText *like, TimeField f
     SmoteValue old = smote_bytes(SMOTE_TEXT, field_text(like, field), like->fields[field].size);
     if (field == TIME_MERIDIEM)
         return print_letters(end, value ? "p" : "a", 1, old);
-    if (is_name(like, field)) {
+    if (is_name(like, field) && value > 0) { /* months and weekdays count from 1 */
         const char *const *names = field == TIME_WEEKDAY ? WEEKDAYS : MONTHS;
         bool full = !names[like->fields[field].value - 1][old.size] &&
                     (old.size > ABBREVIATION || format->full_months);

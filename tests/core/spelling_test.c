@@ -14,6 +14,7 @@
 static const int64_t SECOND = SECOND_TICKS, DAY = DAY_TICKS;
 
 /* Each example ends with a bar. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): long lists are broken over lines. */
 static const char *const EXAMPLES[SPELLING_COUNT] = {
     [SPELLS_NOTHING] = "| \t\r\n|\u00a0 \u00a0|",
     [SPELLS_NULL] = "NA|n/a|Null| NaN |#N/A|<NA>|\\N|#DIV/0!|#WERT!|NaT|",
@@ -37,13 +38,13 @@ static const char *const EXAMPLES[SPELLING_COUNT] = {
     [SPELLS_UUID] = "123e4567-E89B-42d3-a456-426614174000|",
     [SPELLS_ID] = "H114874|CUST-00042|507f1f77bcf86cd799439011|",
     [SPELLS_JSON] = "{}|[1, 2]|",
-    [SPELLS_WORDS] =
-        "$|e5|1e|1e+|0x1F|1,2,3|1.2.3|1.2.10|10.0.0.1|555-12-3456|24:00|13:00 PM|"
-        "2024-13|1234-05|1/"
-        "2000|Mar-19|2024-02-29T|2024-02-29T13:45+|12:00:00.|à|nan%|2023-02-29|13/13/2024|"
-        "shop 12|try 5|4G|11th|12A|(5|1,23,45|250/500|@home|a@b|"
-        "P0042|product12345|",
+    [SPELLS_WORDS] = "$|e5|1e|1e+|0x1F|1,2,3|1.2.3|1.2.10|10.0.0.1|555-12-3456|24:00|13:00 PM|"
+                     "2024-13|1234-05|1/2000|Mar-19|2024-02-29T|2024-02-29T13:45+|"
+                     "12:00:00.|à|nan%|2023-02-29|13/13/2024|"
+                     "shop 12|try 5|4G|11th|12A|(5|1,23,45|250/500|@home|a@b|"
+                     "P0042|product12345|",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static void each_example_has_its_spelling(void **state)
 {

@@ -75,7 +75,8 @@ static bool is_exact_number(const SmoteJob *job, const Numeral *numeral)
 static Reading reading_of(const SmoteJob *job, const Labels *labels, const Hint *hint)
 {
     size_t numbers = 0, booleans = 0, values = 0;
-    for (const Label *label = labels->labels; label < labels->labels + labels->count; label++) {
+    for (size_t i = 0; i < labels->count; i++) {
+        const Label *label = &labels->labels[i];
         if (is_absent(job, hint, label->stored))
             continue;
         Parsed parsed;
@@ -158,7 +159,8 @@ bool labels_look_continuous(const Labels *labels, const Table *table, const Hint
     format.reading = READ_AS_NUMBER;
     HashIndex values = {0};
     size_t rows = 0, fractions = 0;
-    for (const Label *label = labels->labels; label < labels->labels + labels->count; label++) {
+    for (size_t i = 0; i < labels->count; i++) {
+        const Label *label = &labels->labels[i];
         SmoteValue meaning = meaning_in(table->job, &format, label->stored);
         if (meaning.type == SMOTE_NULL)
             continue;

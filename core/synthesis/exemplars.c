@@ -135,14 +135,14 @@ static Spellings *count_spellings(Exemplars *exemplars, const Training *training
 /* Leaves a training position for each form. */
 static void choose_commonest(SmoteJob *job, const Spellings *spellings, Forms *forms)
 {
-    const struct SpellingUse *uses = spellings->uses, *end = uses + spellings->index.count;
-    for (const struct SpellingUse *use = uses; use < end; use++)
-        forms->count = SMOTE_MAX(forms->count, (size_t)use->form + 1);
+    for (size_t i = 0; i < spellings->index.count; i++)
+        forms->count = SMOTE_MAX(forms->count, (size_t)spellings->uses[i].form + 1);
     forms->parents = SMOTE_NEW(job, uint32_t, forms->count);
     memset(forms->parents, 0xff, forms->count * sizeof *forms->parents);
     forms->rows = SMOTE_NEW(job, uint32_t, forms->count);
     uint32_t *most = SMOTE_NEW(job, uint32_t, forms->count);
-    for (const struct SpellingUse *use = uses; use < end; use++) {
+    for (size_t i = 0; i < spellings->index.count; i++) {
+        const struct SpellingUse *use = &spellings->uses[i];
         uint32_t *best = &forms->parents[use->form];
         forms->rows[use->form] += use->rows;
         if (use->rows > most[use->form] ||

@@ -202,7 +202,7 @@ static bool is_entity(const Examined *examined, size_t number)
     SortedPoints sorted = sort_points(examined->frame, column, examined->hashes[number]);
     Triple *triples = SMOTE_NEW(job, Triple, sorted.count / 2);
     size_t count = list_triples(examined, &sorted, triples);
-    bool found = count >= LEAST_ENTITIES;
+    bool found = count >= FEWEST_GROUPS;
     if (found && role_is_numeric(column->role))
         found = !labels_differ_as_by_chance(examined->frame, triples, count);
     if (found && column->role != ROLE_KEY)

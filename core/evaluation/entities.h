@@ -7,10 +7,6 @@
 
 #include "sample/contents.h"
 
-enum {
-    LEAST_ENTITIES = 20 /* in a column, as for the role `group` */
-};
-
 /*
  * The first few such columns, with those of numbers and times last. The repeating parts of a key
  * count too. `shuffled` holds the sample's rows, of which the first are examined.

@@ -101,7 +101,7 @@ static bool has_only_new_values(const Table *train, size_t train_column, const T
     }
     smote_release(job, mark);
     return !shared &&
-           (train->columns[train_column].role == ROLE_GROUP || values[1].count >= LEAST_ENTITIES);
+           (train->columns[train_column].role == ROLE_GROUP || values[1].count >= FEWEST_GROUPS);
 }
 
 static size_t matching_column(const Table *train, size_t column, const Table *test)

@@ -42,7 +42,7 @@ Decision decide_discrete(const Evidence *column, const char *what)
 
 Decision decide_entities(const Evidence *column, const char *reason)
 {
-    bool few = different_values(column) < FEW_VALUES;
+    bool few = different_values(column) < FEWEST_GROUPS;
     return decide(few ? ROLE_CATEGORY : ROLE_GROUP, reason, counts_if(few));
 }
 

@@ -10,7 +10,8 @@
 #include "profile/evidence.h"
 
 enum {
-    FEW_VALUES = 20 /* under this, entities are a category; up to it, so are numbers with words */
+    /* Up to this, numbers with words are a category. One survey's count serves both limits. */
+    FEW_VALUES = FEWEST_GROUPS
 };
 
 /* What must be learned of the rows that a survey has not seen. */

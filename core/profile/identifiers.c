@@ -16,7 +16,7 @@ static bool nearly_consecutive(const Evidence *column)
     double taken = (double)(repeats ? different_values(column) : column->values);
     /* So do many quantities that repeat, but those seldom start from 1. */
     return holds_bare_wholes(column) && taken >= range * 0.8 &&
-           (!repeats || (facts->least == 1 && taken >= FEW_VALUES));
+           (!repeats || (facts->least == 1 && taken >= FEWEST_GROUPS));
 }
 
 Decision from_id_name(const Evidence *column)
@@ -122,7 +122,7 @@ Decision from_row_numbers(const Evidence *column)
 bool text_names_entities(const Evidence *column)
 {
     const NameClues *name = &column->hint->name;
-    return different_values(column) >= FEW_VALUES &&
+    return different_values(column) >= FEWEST_GROUPS &&
            (name->owner || (!name->code && nearly_all(column, column->survey->texts[SPELLS_ID])));
 }
 
@@ -135,7 +135,7 @@ bool names_people(const Evidence *column)
         return false;
     const NameClues *name = &hint->name;
     bool named = name->personal_name || ((name->person || name->personal_detail) &&
-                                         different_values(column) >= FEW_VALUES);
+                                         different_values(column) >= FEWEST_GROUPS);
     return column->values > 0 && ((named && has_words(column)) || holds_phones(column) ||
                                   column->survey->texts[SPELLS_EMAIL] * 2 > column->values);
 }

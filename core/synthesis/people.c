@@ -6,10 +6,6 @@
 #include "support/random.h"
 #include "synthesis/births.h"
 
-enum {
-    MANY_GROUPS = 20 /* as a column needs for the role group */
-};
-
 static size_t chosen_column(const Table *table, const char *group_by)
 {
     return group_by && *group_by ? table_find_column(table, group_by, "group_by") : NO_COLUMN;
@@ -42,9 +38,9 @@ static const uint32_t *ids_of(const Sample *sample, uint64_t *hashes)
 static bool has_many_groups(SmoteJob *job, const Identity *identity, size_t rows)
 {
     HashIndex seen = {0};
-    for (size_t row = 0; row < rows && seen.count < MANY_GROUPS; row++)
+    for (size_t row = 0; row < rows && seen.count < FEWEST_GROUPS; row++)
         hash_index_add(job, &seen, random_draw(0, identity->ids[row]));
-    bool many = seen.count == MANY_GROUPS;
+    bool many = seen.count == FEWEST_GROUPS;
     hash_index_clear(job, &seen);
     return many;
 }

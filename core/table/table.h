@@ -21,6 +21,10 @@ typedef enum Role {
 
 extern const char *const ROLE_NAMES[ROLE_COUNT];
 
+enum {
+    FEWEST_GROUPS = 20 /* a column with fewer different entities is a category */
+};
+
 static inline bool role_is_numeric(Role role)
 {
     return role <= ROLE_TIME;
